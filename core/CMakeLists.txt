@@ -1,0 +1,29 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgcodecs imgproc)
+find_package(OpenMP REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(dnnl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
+add_library(patchscope_core STATIC ${sources})
+target_include_directories(patchscope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+# Kernels are built for AVX-512, AVX2 and plain code, and the CPU picks among them at run time.
+target_compile_definitions(patchscope_core PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+target_link_libraries(patchscope_core
+  PUBLIC fmt::fmt
+  PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::libzip PkgConfig::matio
+          TIFF::TIFF ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs
+          opencv_imgproc tomlplusplus::tomlplusplus)
+target_precompile_headers(patchscope_core PRIVATE
+  <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span>
+  <stop_token> <string> <variant> <vector> <fmt/format.h>)

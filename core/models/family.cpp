@@ -1,0 +1,24 @@
+#include "core/models/family.h"
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+
+namespace patchscope {
+
+const std::vector<Family>& families() {
+  static const std::vector<Family> all = {};
+  return all;
+}
+
+const Family& family(std::string_view kind) {
+  std::vector<std::string> kinds;
+  for (const Family& candidate : families()) {
+    if (candidate.kind == kind) return candidate;
+    kinds.push_back(candidate.kind);
+  }
+  throw InputError(
+      fmt::format("model.kind should be one of {}, not \"{}\".", fmt::join(kinds, ", "), kind));
+}
+
+}  // namespace patchscope

@@ -1,0 +1,54 @@
+#include "core/numeric/matrix.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace patchscope {
+
+Matrix::Matrix(int rows, int cols, float fill)
+    : rows_(rows), cols_(cols), values_(offset(rows), fill) {}
+
+Matrix::Matrix(int rows, int cols, std::span<const float> values)
+    : rows_(rows), cols_(cols), values_(values.begin(), values.end()) {
+  assert(values.size() == offset(rows));
+}
+
+Matrix Matrix::identity(int rows, int cols) {
+  Matrix result(rows, cols);
+  for (int i = 0; i < std::min(rows, cols); ++i) result(i, i) = 1;
+  return result;
+}
+
+void Matrix::fill(float value) { std::ranges::fill(values_, value); }
+
+Matrix Matrix::transposed() const {
+  Matrix result(cols_, rows_);
+  for (int r = 0; r < rows_; ++r) {
+    for (int c = 0; c < cols_; ++c) result(c, r) = (*this)(r, c);
+  }
+  return result;
+}
+
+Matrix Matrix::block(int first_row, int first_col, int rows, int cols) const {
+  assert(first_row + rows <= rows_ && first_col + cols <= cols_);
+  Matrix result(rows, cols);
+  for (int r = 0; r < rows; ++r) {
+    std::ranges::copy(row(first_row + r).subspan(first_col, cols), result.row(r).begin());
+  }
+  return result;
+}
+
+void Matrix::set_block(int first_row, int first_col, const Matrix& block) {
+  assert(first_row + block.rows() <= rows_ && first_col + block.cols() <= cols_);
+  for (int r = 0; r < block.rows(); ++r) {
+    std::ranges::copy(block.row(r), row(first_row + r).begin() + first_col);
+  }
+}
+
+Matrix Matrix::select_rows(std::span<const int> indices) const {
+  Matrix result(static_cast<int>(indices.size()), cols_);
+  for (int r = 0; r < result.rows(); ++r) std::ranges::copy(row(indices[r]), result.row(r).begin());
+  return result;
+}
+
+}  // namespace patchscope

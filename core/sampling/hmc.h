@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/numeric/random.h"
+#include "core/sampling/energy.h"
+
+namespace patchscope {
+
+/// A tile of Markov chains, with the energy and its gradient where they stand.
+struct Chains {
+  explicit Chains(int dimension) : position(make_tile(dimension)), gradient(make_tile(dimension)) {}
+
+  /// Needed whenever the position or the target has changed from outside.
+  void refresh(Energy& target) { target.evaluate(position, gradient, &energy); }
+
+  Tile position;
+  Tile gradient;
+  Lanes energy;
+};
+
+/// Follows Hamilton's equations with unit mass, each particle with its own step size.
+/// The chains must be fresh, and are left so.
+void leapfrog(Energy& target, Chains& chains, Tile& momentum, const Lanes& step, int steps);
+
+/// Hamiltonian Monte Carlo. It holds only scratch space, and allocates nothing once built.
+class Hmc {
+ public:
+  explicit Hmc(int dimension);
+
+  /// New momenta, `steps` of leapfrog and a Metropolis test, which rejects a NaN. Returns each
+  /// chain's probability of acceptance. The chains must be fresh, and are left so.
+  Lanes transition(Energy& target, Chains& chains, const Lanes& step, int steps, Random& random);
+
+ private:
+  Chains start_;
+  Tile momentum_;
+};
+
+/// Moves each step size toward the one that is accepted with probability `target`.
+void adapt_steps(Lanes& step, const Lanes& acceptance, float target, float speed);
+
+}  // namespace patchscope

@@ -1,0 +1,35 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# One program for a folder, and one CTest test for each *_test.cpp in it.
+function(add_suite folder)
+  sources_under(${CMAKE_CURRENT_SOURCE_DIR}/${folder} sources)
+  add_executable(${folder}_tests ${sources} support/suite.cpp)
+  set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_definitions(${folder}_tests PRIVATE
+    PATCHSCOPE_SOURCE_DIR="${source_from_here}")
+  target_link_libraries(${folder}_tests PRIVATE Qt6::Test ${ARGN})
+  target_precompile_headers(${folder}_tests PRIVATE <QtTest> <span> <stop_token> <fmt/format.h>)
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
+    set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+  endforeach()
+endfunction()
+
+# Relative to the programs, so that ccache can share objects between checkouts.
+file(RELATIVE_PATH source_from_here ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_suite(core patchscope_core Eigen3::Eigen)
+add_suite(ui patchscope_ui)
+
+# The command line is tested from outside, with Debian's Python and its NumPy, SciPy and h5py.
+set(PATCHSCOPE_PYTHON /usr/bin/python3 CACHE FILEPATH "Python for the command-line tests")
+file(GLOB scripts CONFIGURE_DEPENDS app/*_test.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME app/${name} COMMAND ${PATCHSCOPE_PYTHON} -B ${script})
+  set_tests_properties(app/${name} PROPERTIES ENVIRONMENT PATCHSCOPE=$<TARGET_FILE:patchscope>)
+endforeach()

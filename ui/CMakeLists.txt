@@ -1,0 +1,12 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
+add_library(patchscope_ui STATIC ${sources})
+set_target_properties(patchscope_ui PROPERTIES AUTOMOC ON AUTORCC ON)
+target_link_libraries(patchscope_ui
+  PUBLIC patchscope_core Qt6::Widgets
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+# This code waits on Qt and on the core, so deeper optimisation would only lengthen the build.
+target_compile_options(patchscope_ui PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(patchscope_ui PRIVATE
+  <QtWidgets> <qcustomplot.h> <span> <stop_token> <fmt/format.h>)
