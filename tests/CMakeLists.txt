@@ -1,5 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# Qt would define two absolute paths, which stop ccache from sharing objects between checkouts.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
 # One program for a folder, and one CTest test for each *_test.cpp in it.
 function(add_suite folder)
   sources_under(${CMAKE_CURRENT_SOURCE_DIR}/${folder} sources)
