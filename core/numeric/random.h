@@ -37,8 +37,12 @@ class Random {
   using Key = std::array<std::uint32_t, 4>;
   const Key& key() const { return key_; }
 
+  enum class Law { bits, uniform, normal };
+
  private:
   static constexpr int kBuffered = 64;
+
+  void fill(Law law, void* out, std::size_t count);
 
   Key key_;
   std::uint32_t item_;

@@ -10,6 +10,8 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "core/numeric/tile.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,6 +28,20 @@ inline constexpr int kWidth = hn::MaxLanes(kFloats);
 HWY_INLINE Floats splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kFloats, to); }
+
+/// For arrays of any length: lanes past the end read as 0, and are not written.
+HWY_INLINE Floats load_at(std::span<const float> values, std::size_t i) {
+  if (HWY_LIKELY(i + kWidth <= values.size())) return load(&values[i]);
+  float padded[kWidth] = {};
+  std::memcpy(padded, &values[i], (values.size() - i) * sizeof(float));
+  return load(padded);
+}
+HWY_INLINE void store_at(Floats value, std::span<float> values, std::size_t i) {
+  if (HWY_LIKELY(i + kWidth <= values.size())) return store(value, &values[i]);
+  float padded[kWidth];
+  store(value, padded);
+  std::memcpy(&values[i], padded, (values.size() - i) * sizeof(float));
+}
 
 /// c₀ + c₁x + c₂x² + …
 template <typename... Rest>

@@ -21,6 +21,10 @@ struct Chains {
 /// The chains must be fresh, and are left so.
 void leapfrog(Energy& target, Chains& chains, Tile& momentum, const Lanes& step, int steps);
 
+/// Accepts each proposal with probability min(1, e^−rise), and puts the others back at `start`.
+/// NaN is a rejection. Returns the probabilities.
+Lanes metropolis(const Chains& start, Chains& proposal, const Lanes& rise, Random& random);
+
 /// Hamiltonian Monte Carlo. It holds only scratch space, and allocates nothing once built.
 class Hmc {
  public:

@@ -1,0 +1,63 @@
+#include "core/numeric/product.h"
+
+#include <dnnl.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cassert>
+#include <new>
+
+#include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+/// Large enough that packing `b` again for each block costs little.
+constexpr int kBlockRows = 192;
+
+void sgemm(const Operand& a, const Operand& b, float* out, float scale, float keep) {
+  // oneDNN would otherwise start threads of its own, and split the sums by their number.
+  omp_set_num_threads(1);
+  const dnnl_status_t status =
+      dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', a.rows, b.cols, a.cols, scale,
+                 a.data, a.stride, b.data, b.stride, keep, out, b.cols);
+  if (status == dnnl_out_of_memory) throw std::bad_alloc();
+  assert(status == dnnl_success);
+}
+
+}  // namespace
+
+Operand Operand::row_range(int first, int count) const {
+  Operand part = *this;
+  part.data += static_cast<std::size_t>(first) * (transposed ? 1 : stride);
+  part.rows = count;
+  return part;
+}
+
+Operand transpose(Operand a) {
+  std::swap(a.rows, a.cols);
+  a.transposed = !a.transposed;
+  return a;
+}
+
+void multiply(Operand a, Operand b, Matrix& out, float scale, float keep) {
+  assert(a.cols == b.rows && out.rows() == a.rows && out.cols() == b.cols);
+  if (out.empty()) return;
+  if (a.cols == 0) return keep == 0 ? out.fill(0) : patchscope::scale(out.values(), keep);
+  if (a.rows <= kBlockRows) return sgemm(a, b, out.data(), scale, keep);
+  const int blocks = (a.rows + kBlockRows - 1) / kBlockRows;
+  const int rows = (a.rows + blocks - 1) / blocks;
+  parallel_for((a.rows + rows - 1) / rows, [&](int block, int /*worker*/) {
+    const int first = block * rows;
+    sgemm(a.row_range(first, std::min(rows, a.rows - first)), b, &out(first, 0), scale, keep);
+  });
+}
+
+Matrix product(Operand a, Operand b) {
+  Matrix out(a.rows, b.cols);
+  multiply(a, b, out);
+  return out;
+}
+
+}  // namespace patchscope
