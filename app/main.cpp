@@ -1,1 +1,62 @@
-int main() { return 0; }
+#include <iostream>
+
+#include "app/command_line.h"
+#include "app/signals.h"
+#include "core/base/error.h"
+#include "core/numeric/parallel.h"
+
+#ifdef PATCHSCOPE_WINDOW
+#include "ui/window/launch.h"
+#endif
+
+namespace patchscope {
+namespace {
+
+int open_window([[maybe_unused]] char** argv, [[maybe_unused]] const Invocation& invocation,
+                [[maybe_unused]] const std::stop_token& stop) {
+#ifdef PATCHSCOPE_WINDOW
+  int argc = 1;
+  return launch_window(argc, argv, {invocation.demo, invocation.preset, invocation.paths});
+#else
+  throw InputError("This build has no window. Run patchscope --help for the subcommands.");
+#endif
+}
+
+void print(const Report& report, bool as_json) {
+  // File names need not be valid UTF-8, which JSON demands.
+  if (as_json) std::cout << report.json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  if (!as_json) std::cout << report.text;
+  if (!std::cout.flush()) throw std::runtime_error("Cannot write to standard output.");
+}
+
+int run_program(int argc, char** argv) {
+  const std::stop_token stop = stop_on_signals();
+  Console console(stop);
+  try {
+    const Invocation invocation = parse_command_line(argc, argv);
+    if (invocation.exit_status) return *invocation.exit_status;
+    set_thread_count(invocation.threads);
+    if (!invocation.command) return open_window(argv, invocation, stop);
+    const Report report = invocation.command->run(console);
+    console.clear();
+    print(report, invocation.json);
+    return 0;
+  } catch (const InputError& error) {
+    console.note(std::string("patchscope: ") + error.what());
+    return 2;
+  } catch (const Cancelled&) {
+    console.note("patchscope: stopped.");
+    return 130;
+  } catch (const std::bad_alloc&) {
+    console.note("patchscope: there is not enough memory for this job.");
+    return 1;
+  } catch (const std::exception& error) {
+    console.note(std::string("patchscope: ") + error.what());
+    return 1;
+  }
+}
+
+}  // namespace
+}  // namespace patchscope
+
+int main(int argc, char** argv) { return patchscope::run_program(argc, argv); }

@@ -1,0 +1,135 @@
+#include "app/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <map>
+
+// The only file that includes CLI11, so it also implements options.h.
+
+namespace patchscope {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+struct Enrolled {
+  std::string summary;
+  std::unique_ptr<Command> command;
+};
+
+std::map<std::string, Enrolled>& enrolled_commands() {
+  static std::map<std::string, Enrolled> commands;
+  return commands;
+}
+
+template <typename T>
+CLI::Option* bind(CLI::App& app, const std::string& name, T& target, const std::string& help) {
+  CLI::Option* option = app.add_option(name, target, help);
+  if constexpr (std::is_same_v<T, std::vector<std::string>>) option->allow_extra_args(false);
+  return option;
+}
+
+CLI::Option* bind(CLI::App& app, const std::string& name, bool& target, const std::string& help) {
+  return app.add_flag(name, target, help);
+}
+
+void add_threads(Options options, Invocation& invocation) {
+  options.add("--threads", &invocation.threads, "Threads to use (default: every CPU allowed)")
+      .value_name("N")
+      .range(1, kMostThreads);
+}
+
+}  // namespace
+
+bool enrol_command(const char* name, const char* summary,
+                   std::unique_ptr<Command> (*make)()) noexcept {
+  return enrolled_commands().emplace(name, Enrolled{summary, make()}).second;
+}
+
+Option& Option::required() {
+  option_->required();
+  return *this;
+}
+
+// CLI::Range would let NaN through.
+Option& Option::range(double low, double high) {
+  option_->check([low, high](const std::string& text) -> std::string {
+    double value = 0;
+    if (CLI::detail::lexical_cast(text, value) && value >= low && value <= high) return {};
+    return fmt::format("should be a number from {} to {}, not \"{}\"", low, high, text);
+  });
+  return *this;
+}
+
+Option& Option::choices(const std::vector<std::string>& allowed) {
+  option_->check(CLI::IsMember(allowed))->type_name("");
+  return *this;
+}
+
+Option& Option::value_name(const std::string& name) {
+  option_->type_name(name);
+  return *this;
+}
+
+Option& Option::show_default() {
+  option_->capture_default_str();
+  return *this;
+}
+
+Option& Option::excludes(const Option& other) {
+  option_->excludes(other.option_);
+  return *this;
+}
+
+Option Options::add(const std::string& name, Target target, const std::string& help) {
+  Option option(std::visit([&](auto* value) { return bind(app_, name, *value, help); }, target));
+  if (std::holds_alternative<Path*>(target) || std::holds_alternative<std::vector<Path>*>(target)) {
+    option.value_name("PATH");
+  }
+  return option;
+}
+
+void Options::add_run_file(Path* path) {
+  add("run", path, "A run file").value_name("RUN.h5").required();
+}
+
+Invocation parse_command_line(int argc, char** argv) {
+  Invocation invocation;
+  CLI::App app("Learns probabilistic models of image patches. With no subcommand, opens the window.",
+               "patchscope");
+  app.set_version_flag("--version", "patchscope " PATCHSCOPE_VERSION);
+  app.require_subcommand(0, 1);
+  Options window(app);
+  window.add("paths", &invocation.paths, "Run files to open, or data to train on");
+  window.add("--demo", &invocation.demo, "Train on the bundled photographs");
+  window.add("--preset", &invocation.preset, "Settings for the demo or the data")
+      .value_name("NAME");
+  add_threads(window, invocation);
+
+  for (auto& [name, entry] : enrolled_commands()) {
+    CLI::App* subcommand = app.add_subcommand(name, entry.summary);
+    Options options(*subcommand);
+    Command* command = entry.command.get();
+    command->declare(options);
+    add_threads(options, invocation);
+    options.add("--json", &invocation.json, "Print one JSON object on standard output");
+    subcommand->callback([&invocation, command] { invocation.command = command; });
+  }
+
+  try {
+    app.parse(argc, argv);
+    if (invocation.command && (invocation.demo || !invocation.preset.empty())) {
+      throw CLI::ValidationError("Options of a subcommand go after its name.");
+    }
+    if (invocation.command && !invocation.paths.empty()) {
+      throw CLI::ExtrasError({invocation.paths.front().string()});
+    }
+  } catch (const CLI::ParseError& error) {
+    invocation.exit_status = app.exit(error) == 0 ? 0 : 2;
+  }
+  return invocation;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,72 @@
+#include "app/console.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace patchscope {
+namespace {
+
+constexpr int kBarCells = 20;
+
+std::string duration_text(double seconds) {
+  const long whole = std::lround(std::min(seconds, 1e8));
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+// A closed pipe or a full log must not end the job, and fmt::print would throw.
+void print_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+}  // namespace
+
+Console::Console(std::stop_token stop) : stop_(std::move(stop)), terminal_(isatty(STDERR_FILENO)) {}
+
+Console::~Console() { erase_bar(); }
+
+Progress Console::progress(std::string label) {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+  label_ = std::move(label);
+  started_ = drawn_ = Clock::now();
+  return {stop_, [this](double share) { show(share); }};
+}
+
+void Console::show(double share, std::string_view detail) {
+  using std::chrono::milliseconds;
+  const std::lock_guard lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  if (now - drawn_ < milliseconds(terminal_ ? 100 : 10'000)) return;
+  drawn_ = now;
+
+  share = std::clamp(share, 0.0, 1.0);
+  const double elapsed = std::chrono::duration<double>(now - started_).count();
+  const std::string left = share > 0 ? duration_text(elapsed * (1 - share) / share) : "?";
+  const std::string line =
+      fmt::format("{} [{:<{}}] {:3.0f}% {} left  {}", label_,
+                  std::string(std::lround(share * kBarCells), '#'), kBarCells, 100 * share, left,
+                  detail);
+  // Wrapping is off while the bar is drawn, or a narrow terminal would scroll.
+  print_error(terminal_ ? "\r\x1b[?7l" + line + "\x1b[K\x1b[?7h" : line + "\n");
+  bar_shown_ = terminal_;
+}
+
+void Console::note(std::string_view message) {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+  print_error(fmt::format("{}\n", message));
+}
+
+void Console::clear() {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+}
+
+void Console::erase_bar() {
+  if (bar_shown_) print_error("\r\x1b[K");
+  bar_shown_ = false;
+}
+
+}  // namespace patchscope

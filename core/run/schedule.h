@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/models/learner.h"
+
+namespace patchscope {
+
+/// The schedule from one iteration on. It counts iterations only, so a list of plans replays a run
+/// whatever the clock did. The rates hold at 1 for the first part of the phase, then fall in a
+/// straight line: to 0 if there is a budget, else to a floor.
+struct Plan {
+  std::int64_t iteration = 0;  ///< The first step that it governs.
+  std::int64_t end = 0;        ///< The iteration at which the budget is spent; 0 if open-ended.
+  double deadline = 0;  ///< For a budget of time, the run's seconds at its end; otherwise 0.
+  double phase = 0;     ///< At `iteration`: 0 is warm and 1 is cold.
+  double phase_per_step = 0;
+  double progress = 0;  ///< Step::progress at `iteration`.
+  double progress_per_step = 0;
+  double rate_scale = 1;  ///< Halved by each divergence.
+
+  Step step(std::int64_t at) const;
+  bool spent(std::int64_t at) const { return end > 0 && at >= end; }
+
+  /// The same schedule, restated from a later iteration.
+  Plan from(std::int64_t at) const;
+  /// Goes on from the present rates, to be cold after `steps` more.
+  Plan stretched(std::int64_t at, std::int64_t steps) const;
+  /// Starts again from full rates, to be cold after `steps` more.
+  Plan warmed(std::int64_t at, std::int64_t steps) const;
+
+  bool operator==(const Plan&) const = default;
+};
+
+/// How much more to train. With neither, training is open-ended.
+struct Budget {
+  std::int64_t iterations = 0;
+  double seconds = 0;
+};
+
+}  // namespace patchscope
