@@ -1,0 +1,186 @@
+#include "core/data/options.h"
+
+#include "core/data/dataset.h"
+
+namespace patchscope {
+namespace {
+
+bool takes_log(const Settings& settings) { return settings.flag("data.log"); }
+bool whitens(const Settings& settings) { return settings.text("data.whitening") != "none"; }
+
+std::vector<Setting> declare_data_settings() {
+  std::vector<Setting> settings = {
+      {.key = "data.patch_size",
+       .label = "Patch size",
+       .initial = 16,
+       .low = 0,
+       .high = 64,
+       .help = "The side of a patch in pixels. 0 takes each item whole, whatever its size."},
+      {.key = "data.patches",
+       .label = "Patches",
+       .initial = 0,
+       .low = 0,
+       .high = 2e7,
+       .help = "The most training patches. 0 takes 100,000 from images, or every item that has the "
+               "patch's size."},
+      {.key = "data.colour",
+       .label = "Colour",
+       .initial = false,
+       .help = "Keep red, green and blue. Otherwise colour is turned to grey."},
+      {.key = "data.srgb_to_linear",
+       .label = "sRGB to linear",
+       .initial = false,
+       .help = "Undo the sRGB curve, so that pixels are proportional to light."},
+      {.key = "data.log",
+       .label = "Log of intensity",
+       .initial = false,
+       .help = "Take the log of each pixel. It suits linear data, such as van Hateren's."},
+      {.key = "data.log_floor",
+       .label = "Floor of the log",
+       .initial = 1.0 / 65535,
+       .low = 1e-12,
+       .high = 1,
+       .logarithmic = true,
+       .help = "Darker pixels are raised to this share of full scale before the log.",
+       .advanced = true,
+       .applies = takes_log},
+      {.key = "data.downscale",
+       .label = "Downscale by",
+       .initial = 1,
+       .low = 1,
+       .high = 64,
+       .help = "Average blocks of this many pixels a side first, which also hides JPEG artefacts."},
+      {.key = "data.margin",
+       .label = "Margin",
+       .initial = 0,
+       .low = 0,
+       .high = 1024,
+       .help = "Cut no patch from this many pixels at an image's edges.",
+       .advanced = true},
+      {.key = "data.remove_patch_mean",
+       .label = "Remove patch means",
+       .initial = true,
+       .help = "Subtract each patch's own mean.",
+       .advanced = true},
+      {.key = "data.normalise",
+       .label = "Scale each patch",
+       .initial = "none",
+       .choices = {"none", "norm", "variance"},
+       .help = "Scale each patch to unit norm, or to unit variance per pixel.",
+       .advanced = true},
+      {.key = "data.centre",
+       .label = "Centre",
+       .initial = true,
+       .help = "Subtract the training patches' mean. Without it, PCA is uncentred.",
+       .advanced = true},
+      {.key = "data.whitening",
+       .label = "Whitening",
+       .initial = "pca",
+       .choices = {"pca", "zca", "none"},
+       .help =
+           "PCA gives the kept components unit variance. ZCA also turns them back into pixels."},
+      {.key = "data.components",
+       .label = "Components",
+       .initial = 100,
+       .low = 0,
+       .high = 4096,
+       .help = "The most principal components to keep. 0 keeps all that vary.",
+       .applies = whitens},
+      {.key = "data.variance",
+       .label = "Variance kept",
+       .initial = 0.0,
+       .low = 0,
+       .high = 1,
+       .help = "Above 0, keep the fewest components that hold this share of the variance, in place "
+               "of data.components.",
+       .applies = whitens},
+      {.key = "data.split",
+       .label = "Hold out",
+       .initial = "region",
+       .choices = {"region", "image"},
+       .help = "With no test data, hold out a strip of each image, or whole images."},
+      {.key = "data.held_out",
+       .label = "Held-out patches",
+       .initial = 0,
+       .low = 0,
+       .high = 1e6,
+       .help = "The most held-out patches. 0 takes 1,000, or every test item that has the patch's "
+               "size.",
+       .advanced = true},
+      {.key = "data.held_out_share",
+       .label = "Held-out share",
+       .initial = 0.1,
+       .low = 0.01,
+       .high = 0.5,
+       .help =
+           "How much of the data is set aside for held-out patches, when there are no test data.",
+       .advanced = true},
+      {.key = "data.seed",
+       .label = "Seed of the patches",
+       .initial = 0,
+       .low = 0,
+       .high = 4294967295,
+       .help = "Picks the patches. The learner has a seed of its own.",
+       .advanced = true},
+      {.key = "data.full_scale",
+       .label = "Full scale",
+       .initial = 0.0,
+       .low = 0,
+       .high = 1e30,
+       .help = "The value of white in files of floats or wide integers. 0 picks 1, 255 or 65,535 "
+               "by the largest value.",
+       .advanced = true},
+      {.key = "data.layout",
+       .label = "Array layout",
+       .initial = "auto",
+       .choices = {"auto", "hw", "hwc", "chw", "nhw", "hwn", "nhwc", "nchw", "hwcn", "nd", "dn"},
+       .help = "The axes of an array: n counts items, h and w are height and width, c is colour, "
+               "and d is a flattened item.",
+       .advanced = true},
+      {.key = "data.variable",
+       .label = "Array name",
+       .initial = "",
+       .help = "Which array to read from an .npz, MATLAB or HDF5 file that holds several.",
+       .advanced = true},
+  };
+  for (Setting& setting : settings) setting.section = Section::data;
+  return settings;
+}
+
+}  // namespace
+
+const std::vector<Setting>& data_settings() {
+  static const std::vector<Setting> settings = declare_data_settings();
+  return settings;
+}
+
+DataOptions::DataOptions(const Settings& settings) {
+  Settings all = default_settings(data_settings());
+  for (const Setting& setting : data_settings()) {
+    if (!settings.contains(setting.key)) continue;
+    all.set(setting.key, checked(setting, settings.at(setting.key)));
+  }
+  patch_size = all.integer("data.patch_size");
+  patches = all.integer("data.patches");
+  colour = all.flag("data.colour");
+  srgb_to_linear = all.flag("data.srgb_to_linear");
+  log = all.flag("data.log");
+  log_floor = all.number("data.log_floor");
+  downscale = all.integer("data.downscale");
+  margin = all.integer("data.margin");
+  remove_patch_mean = all.flag("data.remove_patch_mean");
+  normalise = all.text("data.normalise");
+  centre = all.flag("data.centre");
+  whitening = all.text("data.whitening");
+  components = all.integer("data.components");
+  variance = all.number("data.variance");
+  split = all.text("data.split");
+  held_out = all.integer("data.held_out");
+  held_out_share = all.number("data.held_out_share");
+  seed = all.integer("data.seed");
+  full_scale = all.number("data.full_scale");
+  layout = all.text("data.layout");
+  variable = all.text("data.variable");
+}
+
+}  // namespace patchscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/base/settings.h"
+
+namespace patchscope {
+
+/// The `data.*` settings as typed values; data_settings() explains each.
+struct DataOptions {
+  /// Ignores other keys, and gives missing ones their defaults.
+  explicit DataOptions(const Settings& settings = {});
+
+  int patch_size;
+  int patches;
+  bool colour;
+  bool srgb_to_linear;
+  bool log;
+  double log_floor;
+  int downscale;
+  int margin;
+  bool remove_patch_mean;
+  std::string normalise;
+  bool centre;
+  std::string whitening;
+  int components;
+  double variance;
+  std::string split;
+  int held_out;
+  double held_out_share;
+  std::uint64_t seed;
+  double full_scale;
+  std::string layout;
+  std::string variable;
+};
+
+}  // namespace patchscope

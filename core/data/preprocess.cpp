@@ -1,0 +1,145 @@
+#include "core/data/preprocess.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/numeric/parallel.h"
+#include "core/numeric/product.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+constexpr int kRowsAtOnce = 4096;
+
+float linear_from_srgb(float value) {
+  return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+}
+
+float srgb_from_linear(float value) {
+  return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+}
+
+PatchLevel prepare_patch(const Preprocess& preprocess, std::span<float> patch) {
+  preprocess.apply_tone(patch);
+  PatchLevel level;
+  if (preprocess.remove_patch_mean) {
+    level.mean = std::accumulate(patch.begin(), patch.end(), 0.0) / patch.size();
+    for (float& value : patch) value -= level.mean;
+  }
+  if (preprocess.patch_norm > 0) {
+    level.norm = norm(patch) / preprocess.patch_norm;
+    if (level.norm > 0) scale(patch, 1 / level.norm);
+  }
+  return level;
+}
+
+}  // namespace
+
+PatchShape PatchShape::holding(int size) {
+  for (const int channels : {1, 3}) {
+    const int side = std::lround(std::sqrt(size / channels));
+    if (side > 1 && side * side * channels == size) return {side, side, channels};
+  }
+  return {1, size, 1};
+}
+
+Preprocess Preprocess::identity(int dimension) {
+  const Matrix unit = Matrix::identity(dimension, dimension);
+  return {.shape = PatchShape::holding(dimension),
+          .as_is = true,
+          .mean = std::vector<float>(dimension),
+          .whiten = unit,
+          .dewhiten = unit,
+          .eigenvalues = std::vector<float>(dimension, 1),
+          .eigenvectors = unit};
+}
+
+double Preprocess::variance_kept() const {
+  // The trace of dewhiten · whiten, a projection, counts the components that it keeps.
+  const auto kept = std::clamp<long>(
+      std::lround(dot(dewhiten.transposed().values(), whiten.values())), 0, eigenvalues.size());
+  const double total = std::accumulate(eigenvalues.begin(), eigenvalues.end(), 0.0);
+  if (total <= 0) return 1;
+  return std::accumulate(eigenvalues.begin(), eigenvalues.begin() + kept, 0.0) / total;
+}
+
+void Preprocess::validate() const {
+  const int size = whiten.cols();
+  const auto has_shape = [](const Matrix& m, int rows, int cols) {
+    return m.rows() == rows && m.cols() == cols;
+  };
+  const bool shapes_agree = dimension() > 0 && shape.height > 0 && shape.width > 0 &&
+                            (shape.channels == 1 || shape.channels == 3) &&
+                            1.0 * shape.height * shape.width * shape.channels == size &&
+                            std::ssize(mean) == size && has_shape(dewhiten, size, dimension()) &&
+                            std::ssize(eigenvalues) == size && has_shape(eigenvectors, size, size);
+  if (!shapes_agree) throw InputError("The preprocessing's arrays do not fit its patch shape.");
+  const bool finite = all_finite(mean) && all_finite(whiten.values()) &&
+                      all_finite(dewhiten.values()) && all_finite(eigenvalues) &&
+                      all_finite(eigenvectors.values()) &&
+                      std::isfinite(pixel_scale + log_floor + patch_norm);
+  if (!finite || pixel_scale <= 0 || log_floor <= 0 || patch_norm < 0) {
+    throw InputError("The preprocessing holds a value that is out of range or not finite.");
+  }
+}
+
+Matrix Preprocess::apply(const Matrix& raw) const { return project(prepare(raw)); }
+
+Matrix Preprocess::prepare(Matrix raw, std::vector<PatchLevel>* levels) const {
+  if (levels != nullptr) levels->resize(raw.rows());
+  parallel_for((raw.rows() + kRowsAtOnce - 1) / kRowsAtOnce, [&](int block, int /*worker*/) {
+    const int end = std::min(raw.rows(), (block + 1) * kRowsAtOnce);
+    for (int r = block * kRowsAtOnce; r < end; ++r) {
+      const PatchLevel level = prepare_patch(*this, raw.row(r));
+      if (levels != nullptr) (*levels)[r] = level;
+    }
+  });
+  return raw;
+}
+
+Matrix Preprocess::project(const Matrix& prepared) const {
+  Matrix whitened(prepared.rows(), dimension());
+  for (int first = 0; first < prepared.rows(); first += kRowsAtOnce) {
+    Matrix centred = prepared.row_range(first, std::min(kRowsAtOnce, prepared.rows() - first));
+    for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
+    whitened.set_block(first, 0, product(centred, transpose(whiten)));
+  }
+  return whitened;
+}
+
+Matrix Preprocess::basis_pixels(const Matrix& vectors) const {
+  return product(vectors, transpose(dewhiten));
+}
+
+Matrix Preprocess::filter_pixels(const Matrix& vectors) const { return product(vectors, whiten); }
+
+Matrix Preprocess::patch_pixels(const Matrix& whitened) const {
+  Matrix prepared = basis_pixels(whitened);
+  for (int r = 0; r < prepared.rows(); ++r) add_scaled(prepared.row(r), mean);
+  return prepared;
+}
+
+Matrix Preprocess::unprepare(Matrix prepared, std::span<const PatchLevel> levels) const {
+  for (int r = 0; r < prepared.rows(); ++r) {
+    for (float& value : prepared.row(r)) value = value * levels[r].norm + levels[r].mean;
+  }
+  undo_tone(prepared.values());
+  return prepared;
+}
+
+void Preprocess::apply_tone(std::span<float> pixels) const {
+  if (srgb_to_linear) std::ranges::transform(pixels, pixels.begin(), linear_from_srgb);
+  if (!log) return;
+  const auto floor = static_cast<float>(log_floor);
+  for (float& value : pixels) value = std::log(std::max(value, floor));
+}
+
+void Preprocess::undo_tone(std::span<float> pixels) const {
+  if (log) exponentiate(pixels);
+  if (srgb_to_linear) std::ranges::transform(pixels, pixels.begin(), srgb_from_linear);
+}
+
+}  // namespace patchscope

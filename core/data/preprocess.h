@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+
+#include "core/numeric/matrix.h"
+
+namespace patchscope {
+
+/// A patch's D values lie in row-major order, channels last.
+struct PatchShape {
+  int height = 0;
+  int width = 0;
+  int channels = 1;  ///< 1, or 3 for RGB.
+
+  int size() const { return height * width * channels; }
+  /// A grey or colour square of `size` values if there is one, and otherwise a single row.
+  static PatchShape holding(int size);
+  bool operator==(const PatchShape&) const = default;
+};
+
+/// What was taken from one patch, and is needed to give it back.
+struct PatchLevel {
+  float mean = 0;
+  float norm = 1;
+};
+
+/// The way from pixels to a model's space, and back. Every matrix has one patch a row.
+///
+///   raw       (N, D)  pixels as shares of full scale, so 0 to 1 for an ordinary image
+///   prepared  (N, D)  after sRGB to linear, the log, and each patch's own mean and norm
+///   whitened  (N, L)  whiten · (prepared − mean)
+struct Preprocess {
+  PatchShape shape;
+  /// The value that stands for full scale in the training files' own units.
+  double pixel_scale = 1;
+  /// Whether those files' number type implied it, as 8 and 16 bits do. If not, later files of
+  /// floats are taken to have the same units.
+  bool scale_from_type = false;
+  bool srgb_to_linear = false;
+  bool log = false;
+  double log_floor = 1.0 / 65535;  ///< As a share of full scale.
+  bool remove_patch_mean = false;
+  double patch_norm = 0;  ///< Each patch is scaled to this norm; 0 leaves it alone.
+  /// The run file held only a model, whose input is (N, L) vectors as they are.
+  bool as_is = false;
+
+  std::vector<float> mean;  ///< (D); zeros for uncentred PCA.
+  Matrix whiten;            ///< (L, D)
+  Matrix dewhiten;          ///< (D, L)
+  /// All D of the prepared patches' principal components, largest first, one a row.
+  std::vector<float> eigenvalues;
+  Matrix eigenvectors;
+
+  /// For a run file that holds only a model.
+  static Preprocess identity(int dimension);
+
+  int dimension() const { return whiten.rows(); }
+  /// The share of the prepared patches' variance that survives whitening.
+  double variance_kept() const;
+  /// For values read from a file: throws InputError unless all shapes agree and all is finite.
+  void validate() const;
+
+  /// Raw to whitened.
+  Matrix apply(const Matrix& raw) const;
+  /// The first half of apply(). `levels`, if given, receives one entry a patch.
+  Matrix prepare(Matrix raw, std::vector<PatchLevel>* levels = nullptr) const;
+  /// The second half of apply().
+  Matrix project(const Matrix& prepared) const;
+
+  /// Whitened basis vectors as pictures (N, D), through de-whitening.
+  Matrix basis_pixels(const Matrix& vectors) const;
+  /// Whitened filters as the weights (N, D) that they give to pixels: the transposed whitening.
+  Matrix filter_pixels(const Matrix& vectors) const;
+  /// Whitened patches or samples as prepared ones: de-whitening, plus the mean.
+  Matrix patch_pixels(const Matrix& whitened) const;
+  /// Prepared to raw: the reverse of prepare().
+  Matrix unprepare(Matrix prepared, std::span<const PatchLevel> levels) const;
+
+  /// The part of prepare() that treats each pixel alone (sRGB and the log), and its reverse.
+  void apply_tone(std::span<float> pixels) const;
+  void undo_tone(std::span<float> pixels) const;
+
+  bool operator==(const Preprocess&) const = default;
+};
+
+}  // namespace patchscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "core/data/image.h"
+
+namespace patchscope {
+
+/// Counts of values, so a colour pixel counts three times. The range is in the file's own units.
+struct PixelCounts {
+  std::int64_t total = 0;
+  std::int64_t nan = 0;
+  std::int64_t infinite = 0;
+  std::int64_t zero = 0;
+  std::int64_t saturated = 0;
+  std::int64_t flat_images = 0;  ///< Images of one value throughout.
+  float low = std::numeric_limits<float>::infinity();
+  float high = -std::numeric_limits<float>::infinity();
+
+  void add(const Image& image);
+  void add(const PixelCounts& other);
+  /// The largest finite magnitude.
+  double peak() const;
+};
+
+/// What became of one file.
+struct FileReport {
+  std::filesystem::path path;
+  std::string problem;  ///< Why it was skipped; empty if it was used.
+  std::string format;   ///< "PNG, 16 bit"
+  std::uint64_t bytes = 0;
+  std::string hash;  ///< Of the file's bytes: "crc32:1c291ca3".
+  int images = 0;
+  PatchShape shape;       ///< Of its first image.
+  double full_scale = 0;  ///< As in Image.
+  PixelCounts pixels;
+  bool test = false;  ///< It came from the test paths.
+
+  bool used() const { return problem.empty(); }
+};
+
+/// One line for each file that was skipped, with its name and the reason.
+std::vector<std::string> skipped_files(const std::vector<FileReport>& files);
+
+}  // namespace patchscope

@@ -1,0 +1,21 @@
+#include "core/data/size_limits.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace patchscope {
+
+void check_memory(double bytes, std::string_view what) {
+  constexpr double kGibibyte = 1 << 30;
+  const double installed = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (bytes <= std::min(installed, kMostArrayBytes)) return;
+  throw InputError(fmt::format(
+      "{} would take {:.1f} GiB. The limit is {:.0f} GiB, and this computer has {:.1f}.", what,
+      bytes / kGibibyte, kMostArrayBytes / kGibibyte, installed / kGibibyte));
+}
+
+}  // namespace patchscope
