@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/figures/catalogue.h"
+#include "ui/figures/plot.h"
+
+// The plots of a run's progress. All are quick enough for every frame.
+
+namespace patchscope {
+
+/// The held-out log-likelihood with its band, the baselines, and a mark for each live change.
+Plot likelihood_plot(const Scene& scene);
+
+/// One of run.curves, with the same marks.
+Plot measure_plot(const Scene& scene, const Curve& curve);
+
+/// The prior's density over a histogram of the posterior values. Nothing if there is no prior.
+std::optional<Plot> prior_plot(const Snapshot& snapshot);
+
+/// likelihood, curve-MEASURE, prior.
+std::vector<View> learning_views(const Scene& scene);
+
+}  // namespace patchscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/figures/catalogue.h"
+#include "ui/figures/group_columns.h"
+#include "ui/figures/mosaic.h"
+
+// The pictures of a model itself. They come as plain values, so that a page can adjust them before
+// make_figure(). All but the sampling in model_views() are quick enough for every frame.
+
+namespace patchscope {
+
+/// On its sheet, if the bank is topographic.
+Mosaic bank_mosaic(const Scene& scene, int bank);
+
+/// options.groups, or else options.count groups (by default 32) evenly spaced through all.
+GroupColumns group_columns(const Scene& scene, int grouping);
+
+/// Whitened samples or patches, (N, L).
+Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun);
+/// The first `count` held-out patches, which can be picked.
+Mosaic data_mosaic(const Scene& scene, int count);
+/// Whitened samples beside as many held-out patches, at one contrast.
+FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples);
+
+/// filters-BANK, groups-GROUPING, samples, data, samples-and-data.
+std::vector<View> model_views(const Scene& scene);
+
+}  // namespace patchscope
