@@ -3,11 +3,16 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
+#include "core/models/mixture/mixture_family.h"
 
 namespace patchscope {
 
 const std::vector<Family>& families() {
-  static const std::vector<Family> all = {};
+  static const std::vector<Family> all = {
+      gaussian_family(),
+      gsm_family(),
+      mogsm_family(),
+  };
   return all;
 }
 
