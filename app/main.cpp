@@ -16,7 +16,7 @@ int open_window([[maybe_unused]] char** argv, [[maybe_unused]] const Invocation&
                 [[maybe_unused]] const std::stop_token& stop) {
 #ifdef PATCHSCOPE_WINDOW
   int argc = 1;
-  return launch_window(argc, argv, {invocation.demo, invocation.preset, invocation.paths});
+  return launch_window(argc, argv, {invocation.demo, invocation.preset, invocation.paths, stop});
 #else
   throw InputError("This build has no window. Run patchscope --help for the subcommands.");
 #endif

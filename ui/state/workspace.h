@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QObject>
+#include <vector>
+
+#include "ui/state/document.h"
+#include "ui/state/selection.h"
+
+namespace patchscope {
+
+/// The open runs, the one that the pages show, and what is selected in it.
+class Workspace : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Workspace(QObject* parent = nullptr) : QObject(parent) {}
+
+  /// In the order in which they were opened. To keep one for later, use a QPointer.
+  const std::vector<Document*>& documents() const { return documents_; }
+  /// Null while nothing is open.
+  Document* current() const { return current_; }
+  void set_current(Document* document);
+  /// Numbers its name if that is taken. It becomes current only if nothing else is open. A copy
+  /// that it forks is added too, and becomes current.
+  Document* add(std::unique_ptr<Document> document);
+  /// Without asking.
+  void close(Document* document);
+
+  const Selection& selection() const { return selection_; }
+  void select(const Selection& selection);
+  void select_filter(int bank, int filter);
+  void select_group(int grouping, int group);
+  void select_patch(int patch);
+
+ signals:
+  /// A run was added or closed.
+  void documents_changed();
+  void current_changed();
+  /// Document::changed() of the current run, or another became current.
+  void changed();
+  void selection_changed();
+
+  // Anyone may emit these, and the window answers, asking first if work would be lost.
+  void request_reset(patchscope::Document* document);
+  void request_close(patchscope::Document* document);
+  /// Shows the dialog for opening runs.
+  void request_open();
+  /// Brings a page to the front, by its title.
+  void request_page(const QString& title);
+
+ private:
+  void follow_current();
+
+  std::vector<Document*> documents_;
+  Document* current_ = nullptr;
+  int generation_ = 0;
+  Selection selection_;
+};
+
+}  // namespace patchscope
