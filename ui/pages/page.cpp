@@ -39,3 +39,5 @@ void Page::catch_up() {
 }
 
 }  // namespace patchscope
+
+#include "moc_page.cpp"

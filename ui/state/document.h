@@ -2,12 +2,12 @@
 
 #include <QObject>
 #include <QTimer>
-#include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 
-#include "core/run/runner.h"
 #include "ui/state/job.h"
+#include "ui/state/start_runner.h"
 
 class QUndoStack;
 
@@ -22,9 +22,11 @@ class Document : public QObject {
   /// A new run, which starts to load its data. `settings` are complete, as resolve() returns them.
   Document(const Settings& settings, const DataPaths& paths);
   /// A run that was read with Reading::everything. `file` is empty if it has yet to be saved.
-  Document(Run run, std::filesystem::path file);
+  Document(const Run& run, std::filesystem::path file);
+  /// Unsaved work that an earlier process left behind.
+  Document(const Run& run, std::shared_ptr<Autosave> autosave);
   /// A run whose data are in memory already, as from restarted_run().
-  explicit Document(Trainable start);
+  explicit Document(const Trainable& start);
   ~Document() override;
 
   /// False until the first snapshot. Until then, only the name of run() means anything.
@@ -76,26 +78,26 @@ class Document : public QObject {
   const std::shared_ptr<const Dataset>& dataset() const { return dataset_; }
   /// (N, L): all the whitened training patches, or null while they are not loaded.
   std::shared_ptr<const Matrix> training_data() const;
-  /// Answers data_moved(), and goes on with the command that needed the data.
+  /// Answers data_moved(), and goes on with the command that needed the data. pause() gives up.
   void relocate_data(const DataPaths& paths);
 
   /// These are kept with the run, and saved with it. A null extra removes the entry.
-  void store(std::shared_ptr<const StoredEvaluation> evaluation);
-  void store(const std::string& name, std::shared_ptr<const Record> extra);
+  void store(const std::shared_ptr<const StoredEvaluation>& evaluation);
+  void store(const std::string& name, const std::shared_ptr<const Record>& extra);
 
   const std::filesystem::path& file() const { return file_; }
   /// Whether closing would lose anything.
   bool modified() const;
-  /// Ends in saved() or problem().
+  /// Ends in saved() or problem(). One at a time.
   void save(const std::filesystem::path& path);
-  bool saving() const { return saves_ > 0; }
+  bool saving() const { return saving_edits_.has_value(); }
   /// Shows a newer state of the file, unless this run has gone its own way.
   void follow(Run newer);
   /// For a program that must end now: writes unsaved work to the autosave, and waits for the disk.
   void rescue();
 
  signals:
-  /// Anything above may have changed. While training it comes about 20 times a second.
+  /// Anything above may have changed. While training it comes about 15 times a second.
   void changed();
   /// The budget is spent, or a closed-form fit is done.
   void finished();
@@ -109,36 +111,44 @@ class Document : public QObject {
 
  private:
   using Command = std::function<void(Runner&)>;
+  using Loader = std::function<Loaded(const Progress&)>;
 
-  Document();
+  Document(Settings settings, Run run);
   void command(Command order);
-  void load_new();
+  void keep(Command order);
+  void load(const Loader& loader, bool new_model);
+  void attach(Started started, bool new_model);
+  void give_up_loading();
+  void load_anew();
   void load_again();
-  void attach(Trainable start);
-  void detach();
   void apply(const Settings& settings);
+  void adopt_live_settings();
   void poll();
-  void handle(const Event& event);
-  void begin_generation();
+  void handle(const Event& event, bool still_training);
+  void finish_saving(const std::filesystem::path& path);
 
   Run run_;
   SnapshotPtr rewound_;
+  int generation_;
   Settings settings_;
+  Settings applied_;  ///< What the runner has, or will have once it has heard every command.
   DataPaths paths_;
-  std::shared_ptr<const Dataset> dataset_;
+  QUndoStack* undo_;
+
   std::shared_ptr<Runner> runner_;
-  std::deque<Command> waiting_;  ///< For the runner, once the data are loaded.
+  std::shared_ptr<const Dataset> dataset_;
+  std::vector<Command> waiting_;  ///< For the runner, once the data are loaded.
   Job loading_;
   QTimer polling_;
-  QUndoStack* undo_;
-  int generation_ = 0;
   bool training_ = false;
   double budget_spent_ = 0;
 
   std::filesystem::path file_;
-  class Storage;
-  std::unique_ptr<Storage> storage_;
-  int saves_ = 0;
+  std::shared_ptr<Autosave> autosave_;
+  Job writing_;  ///< Saves a run that has no runner.
+  int edits_ = 0;
+  int saved_edits_ = 0;
+  std::optional<int> saving_edits_;
 };
 
 }  // namespace patchscope

@@ -1,6 +1,5 @@
 #include "ui/state/job.h"
 
-#include <QCoreApplication>
 #include <QPointer>
 #include <QPromise>
 #include <QThreadPool>
@@ -19,15 +18,16 @@ constexpr int kLongestRestMs = 5000;
 
 /// More threads than cores, so that a long job never holds up a short one.
 QThreadPool& job_pool() {
-  static QThreadPool* const pool = [] {
-    auto* made = new QThreadPool(QCoreApplication::instance());
-    made->setMaxThreadCount(16);
-    return made;
-  }();
-  return *pool;
+  static QThreadPool pool;
+  pool.setMaxThreadCount(16);
+  return pool;
 }
 
 }  // namespace
+
+void run_in_background(std::function<void()> work) { job_pool().start(std::move(work)); }
+
+void wait_for_jobs() { job_pool().waitForDone(); }
 
 Job::Job(QObject* parent) : QObject(parent) {
   rest_.setSingleShot(true);
@@ -41,7 +41,9 @@ Job::~Job() { stop_.request_stop(); }
 void Job::cancel() {
   const bool was_busy = busy();
   abandon();
-  if (was_busy) emit stopped();
+  if (!was_busy) return;
+  emit stopped();
+  emit cancelled();
 }
 
 void Job::abandon() {
@@ -82,7 +84,8 @@ void Job::start_task(Task task) {
     try {
       promise->addResult(task(progress));
     } catch (...) {
-      promise->addResult(Delivery([error = std::current_exception()] { std::rethrow_exception(error); }));
+      promise->addResult(
+          Delivery([error = std::current_exception()] { std::rethrow_exception(error); }));
     }
     promise->finish();
   });
@@ -108,3 +111,5 @@ void Job::deliver() {
 }
 
 }  // namespace patchscope
+
+#include "moc_job.cpp"

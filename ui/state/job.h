@@ -52,6 +52,7 @@ class Job : public QObject {
   /// The work ended, with a result, an error or a cancellation.
   void stopped();
   void succeeded();
+  void cancelled();
   void failed(const QString& message);
 
  private:
@@ -79,5 +80,11 @@ class Job : public QObject {
   int threads_ = 1;
   double duty_ = 0.1;
 };
+
+/// For work that nobody waits for and that cannot fail, such as letting go of something large.
+void run_in_background(std::function<void()> work);
+
+/// Returns when every job has ended, the cancelled ones too. Call it before the program ends.
+void wait_for_jobs();
 
 }  // namespace patchscope

@@ -79,3 +79,5 @@ void Workspace::follow_current() {
 }
 
 }  // namespace patchscope
+
+#include "moc_workspace.cpp"

@@ -67,3 +67,5 @@ bool SettingsForm::has_controls() const {
 }
 
 }  // namespace patchscope
+
+#include "moc_settings_form.cpp"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QLockFile>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+namespace patchscope {
+
+/// The place where one open run is saved from time to time. A lock marks it as in use, and it is
+/// removed with this object, so a file with no living owner is work that was lost.
+class Autosave {
+ public:
+  /// A new place in the user's data folder.
+  Autosave();
+  explicit Autosave(std::filesystem::path path);
+  ~Autosave();
+  Autosave(const Autosave&) = delete;
+  Autosave& operator=(const Autosave&) = delete;
+
+  /// Takes over the files whose owners are gone. They are kept until keep(false).
+  static std::vector<std::shared_ptr<Autosave>> abandoned();
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Whether the file stays for the next start.
+  void keep(bool kept) { kept_ = kept; }
+
+ private:
+  std::filesystem::path path_;
+  QLockFile lock_;
+  bool kept_ = false;
+};
+
+}  // namespace patchscope
