@@ -24,6 +24,10 @@ function(sources_under folder result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# The programs in the build tree find their resources just as installed ones do.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/patchscope SYMBOLIC)
+
 add_subdirectory(core)
 if(PATCHSCOPE_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)

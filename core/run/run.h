@@ -23,12 +23,18 @@ struct DataPaths {
   bool operator==(const DataPaths&) const = default;
 };
 
+struct DataFile {
+  std::string path;
+  std::string hash;
+};
+
 /// The patches that a run keeps, so that it can be viewed and scored without its data.
 struct RunPatches {
   Matrix held_out;  ///< (N, L), whitened: all of them.
   Matrix training;  ///< (n, L), whitened: a few thousand, evenly spaced.
   int training_count = 0;  ///< How many the run trains on.
   std::string hash;        ///< Of all the training patches, to know them again.
+  std::vector<DataFile> files;  ///< Those that they were cut from.
 };
 
 /// A provisional held-out log-likelihood: a short annealing on a fixed subset, in nats per patch.

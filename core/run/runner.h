@@ -37,6 +37,7 @@ struct Event {
 struct Update {
   bool changed = false;  ///< Whether the run differs from what the last poll gave.
   bool training = false;
+  bool scoring = false;  ///< The likelihood curve or the baselines have yet to catch up.
   double budget_spent = 0;  ///< From 0 to 1, and 0 if open-ended.
   std::vector<Event> events;
 };
@@ -77,7 +78,8 @@ class Runner {
   void fork();
 
   /// Brings `run` up to date, and takes the events since the last poll. Snapshots that came between
-  /// two polls are skipped, but no curve point or event is. `run.checkpoint` is left null.
+  /// two polls are skipped, but no curve point or event is. `run.checkpoint` is left null,
+  /// and `run` is left alone until there is a model.
   Update poll(Run& run);
   /// Returns when there is an event to poll, or after `limit`.
   void wait(std::chrono::milliseconds limit);

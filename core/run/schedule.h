@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "core/models/learner.h"
 
@@ -20,22 +21,27 @@ struct Plan {
   double rate_scale = 1;  ///< Halved by each divergence.
 
   Step step(std::int64_t at) const;
-  bool spent(std::int64_t at) const { return end > 0 && at >= end; }
+  bool open_ended() const { return end == 0; }
 
   /// The same schedule, restated from a later iteration.
   Plan from(std::int64_t at) const;
   /// Goes on from the present rates, to be cold after `steps` more.
   Plan stretched(std::int64_t at, std::int64_t steps) const;
-  /// Starts again from full rates, to be cold after `steps` more.
-  Plan warmed(std::int64_t at, std::int64_t steps) const;
+  /// The same from higher rates: full ones if `steps` is at least `span`, and less if not, since a
+  /// few steps at full rate would only shake a good model.
+  Plan warmed(std::int64_t at, std::int64_t steps, std::int64_t span) const;
 
   bool operator==(const Plan&) const = default;
 };
 
-/// How much more to train. With neither, training is open-ended.
+/// The plan that governs step `at`, out of a run's plans.
+Plan plan_at(const std::vector<Plan>& plans, std::int64_t at);
+
+/// How much more to train. With none of these, training is open-ended.
 struct Budget {
   std::int64_t iterations = 0;
   double seconds = 0;
+  bool until_settled = false;  ///< In place of open-ended training, Learner::settling_steps().
 };
 
 }  // namespace patchscope

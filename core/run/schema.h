@@ -14,8 +14,14 @@ namespace patchscope {
 /// The settings of the data, `model.kind`, the kind's own, and `train.seed`, in that order.
 const std::vector<Setting>& declarations(std::string_view kind);
 
+/// Whether the key decides the patches and their whitening, rather than the model.
+bool is_data_key(std::string_view key);
+
 /// For an unknown key, the error names the nearest valid one, or the kinds that have it.
 const Setting& declaration(std::string_view kind, std::string_view key);
+
+/// Reads text as the setting's type, whatever the locale, and checks the value.
+Value parsed(const Setting& setting, const Value& value);
 
 /// Values that a user, a file or a preset asks for, unchecked and incomplete.
 struct Layer {
@@ -23,8 +29,8 @@ struct Layer {
   Settings values;
 };
 
-/// The defaults, overridden by each layer in turn: a complete and valid set. A layer that changes
-/// `model.kind` drops the `model.*` and `train.*` values below it, but for the seed.
+/// The defaults, overridden by each layer in turn: a complete and valid set. A layer that names
+/// another `model.kind` than the last gives only its `data.*` values and its seed.
 Settings resolve(const std::vector<Layer>& layers);
 
 /// `settings` with one value changed and checked. A new `model.kind` brings its own defaults.

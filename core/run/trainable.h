@@ -40,4 +40,7 @@ Trainable reopened_run(Run run, const Progress& progress = {});
 /// run's in all but the `data.*` keys.
 Trainable restarted_run(const Trainable& from, const Settings& settings);
 
+/// At most `most` of the patches, in their order.
+Matrix evenly_spaced(const Matrix& patches, int most);
+
 }  // namespace patchscope
