@@ -2,38 +2,26 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <functional>
 #include <span>
 #include <vector>
 
+// NumPy files, written atomically. These throw InputError if the file cannot be written.
+
 namespace patchscope {
 
-/// Writes a NumPy file a chunk at a time, with no need to know the number of items. The file takes
-/// its name only in finish(), so a failure or a cancel leaves an older one as it was.
-/// `Number` is float or std::int32_t. Throws InputError if the file cannot be written.
-template <typename Number>
-class NpyWriter {
- public:
-  explicit NpyWriter(std::filesystem::path file);
-  ~NpyWriter();
-  NpyWriter(const NpyWriter&) = delete;
-  NpyWriter& operator=(const NpyWriter&) = delete;
-
-  void append(std::span<const Number> values);
-  /// `item_shape` is the array's shape less its first axis.
-  void finish(const std::vector<int>& item_shape);
-
- private:
-  void check();
-
-  std::filesystem::path file_;
-  std::filesystem::path draft_;
-  std::ofstream out_;
-  std::int64_t written_ = 0;
-};
-
-/// (N, item_shape...) float32, in one go.
+/// (N, item_shape...) float32.
 void write_npy(const std::filesystem::path& file, std::span<const float> values,
                const std::vector<int>& item_shape);
+
+/// (N) int32.
+void write_npy(const std::filesystem::path& file, std::span<const std::int32_t> values);
+
+using AppendValues = std::function<void(std::span<const float>)>;
+
+/// For arrays too large to hold. `produce` appends the values a chunk at a time, and returns the
+/// shape of one item. If it throws, an older file stays as it was.
+void write_npy_in_chunks(const std::filesystem::path& file,
+                         const std::function<std::vector<int>(const AppendValues&)>& produce);
 
 }  // namespace patchscope

@@ -9,6 +9,13 @@
 
 namespace patchscope {
 
+void check_image_size(long long height, long long width) {
+  if (height <= 0 || width <= 0) throw InputError("The image has no pixels.");
+  if (1.0 * height * width <= kMostImagePixels) return;
+  throw InputError(fmt::format("An image of {} × {} pixels is past the limit of {:.0f} megapixels.",
+                               width, height, kMostImagePixels / 1e6));
+}
+
 void check_memory(double bytes, std::string_view what) {
   constexpr double kGibibyte = 1 << 30;
   const double installed = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);

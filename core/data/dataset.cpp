@@ -1,0 +1,214 @@
+#include "core/data/dataset.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/data/patch_collector.h"
+#include "core/data/reading.h"
+#include "core/data/whitening.h"
+
+namespace patchscope {
+namespace {
+
+constexpr int kUsualPatches = 100'000;
+constexpr int kUsualHeldOut = 1000;
+constexpr int kExamples = 400;
+constexpr std::size_t kBlockRows = 4096;
+
+Preprocess unfitted_preprocess(const DataOptions& options) {
+  return {.shape = {options.patch_size, options.patch_size, options.colour ? 3 : 1},
+          .srgb_to_linear = options.srgb_to_linear,
+          .log = options.log,
+          .log_floor = options.log_floor,
+          .remove_patch_mean = options.remove_patch_mean};
+}
+
+/// Streams the sources through `collector`, and adds to the reports and the notes.
+Collected collect(const Sources& sources, PatchCollector& collector, const DataOptions& options,
+                  const Preprocess& preprocess, std::vector<FileReport>& files,
+                  std::vector<std::string>& notes, const Progress& progress) {
+  const auto visit = [&](Item item) {
+    if (preprocess.as_is) item.image = conform(std::move(item.image), options, preprocess);
+    collector.add(std::move(item));
+  };
+  const auto reports = stream_images(sources, read_options(options, preprocess), visit, progress);
+  for (const FileReport& report : reports) refuse_signed_log(preprocess, report.pixels, report.path);
+  Collected collected = collector.finish();
+  std::ranges::copy(reports, std::back_inserter(files));
+  std::ranges::copy(skipped_files(reports), std::back_inserter(notes));
+  std::ranges::copy(collected.notes, std::back_inserter(notes));
+  return collected;
+}
+
+/// One scale for all the files whose type implies none, so that they keep their proportions.
+double common_scale(const std::vector<FileReport>& files, double known) {
+  if (known > 0) return known;
+  double peak = 0;
+  for (const FileReport& file : files) {
+    if (file.full_scale == 0) peak = std::max(peak, file.pixels.peak());
+  }
+  return likely_full_scale(peak);
+}
+
+void fit_scale_and_norm(const std::vector<FileReport>& files, const DataOptions& options,
+                        Preprocess& preprocess) {
+  preprocess.scale_from_type = std::ranges::none_of(
+      files, [](const FileReport& file) { return file.used() && file.full_scale == 0; });
+  preprocess.pixel_scale = preprocess.scale_from_type
+                               ? std::ranges::max(files, {}, &FileReport::full_scale).full_scale
+                               : common_scale(files, options.full_scale);
+  if (options.normalise == "norm") preprocess.patch_norm = 1;
+  if (options.normalise == "variance") preprocess.patch_norm = std::sqrt(preprocess.shape.size());
+}
+
+/// Moves the patches into blocks of rows, as shares of full scale. Blocks can be freed one at a
+/// time, so the patches are never in memory twice.
+std::vector<Matrix> raw_blocks(std::vector<RawPatch>& patches, double scale) {
+  std::vector<Matrix> blocks;
+  for (std::size_t first = 0; first < patches.size(); first += kBlockRows) {
+    Matrix& block = blocks.emplace_back(std::min(kBlockRows, patches.size() - first),
+                                        patches[first].values.size());
+    for (int r = 0; r < block.rows(); ++r) {
+      RawPatch& patch = patches[first + r];
+      const float white = patch.full_scale > 0 ? patch.full_scale : scale;
+      const std::vector<float> values = std::move(patch.values);
+      std::ranges::transform(values, block.row(r).begin(), [white](float v) { return v / white; });
+    }
+  }
+  return blocks;
+}
+
+std::string hash_blocks(const std::vector<Matrix>& blocks) {
+  uLong hash = 0;
+  for (const Matrix& block : blocks) {
+    hash = crc32_z(hash, reinterpret_cast<const Bytef*>(block.data()), block.values().size_bytes());
+  }
+  return fmt::format("{:08x}", hash);
+}
+
+void prepare_blocks(std::vector<Matrix>& blocks, const Preprocess& preprocess,
+                    const Progress& progress) {
+  for (Matrix& block : blocks) {
+    block = preprocess.prepare(std::move(block));
+    progress.check();
+  }
+}
+
+Matrix project_blocks(std::vector<Matrix> blocks, const Preprocess& preprocess,
+                      const Progress& progress) {
+  Matrix whitened((blocks.size() - 1) * kBlockRows + blocks.back().rows(), preprocess.dimension());
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    whitened.set_block(b * kBlockRows, 0, preprocess.project(std::exchange(blocks[b], {})));
+    progress.report((b + 1.0) / blocks.size());
+  }
+  return whitened;
+}
+
+void label_patches(const Collected& collected, Dataset& dataset) {
+  std::vector<std::string> names;
+  for (const auto* side : {&collected.patches, &collected.held_out}) {
+    for (const RawPatch& patch : *side) {
+      if (patch.label.empty()) return;
+      names.push_back(patch.label);
+    }
+  }
+  dataset.classes = sorted_classes(names);
+  const std::vector<int> labels = class_indices(names, dataset.classes);
+  const auto middle = labels.begin() + std::ssize(collected.patches);
+  dataset.train_labels.assign(labels.begin(), middle);
+  dataset.held_out_labels.assign(middle, labels.end());
+}
+
+}  // namespace
+
+Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
+                     const Progress& progress, const Preprocess* fitted) {
+  const DataOptions options(settings);
+  Dataset data{.preprocess = fitted != nullptr ? *fitted : unfitted_preprocess(options)};
+  Preprocess& preprocess = data.preprocess;
+  const SplitSources sources = find_split_sources(paths, test_paths, progress);
+  const Quota held_quota{options.held_out, kUsualHeldOut};
+
+  PatchCollector collector(options, preprocess.shape, {options.patches, kUsualPatches},
+                           sources.test.empty() ? std::optional(held_quota) : std::nullopt);
+  Collected raw = collect(sources.train, collector, options, preprocess, data.files, data.notes,
+                          progress.part(0, 0.7));
+  if (fitted == nullptr) {
+    preprocess.shape = collector.shape();
+    fit_scale_and_norm(data.files, options, preprocess);
+  }
+  if (!sources.test.empty()) {
+    const std::size_t first = data.files.size();
+    PatchCollector tester(options, preprocess.shape, held_quota, std::nullopt);
+    raw.held_out = collect(sources.test, tester, options, preprocess, data.files, data.notes,
+                           progress.part(0.7, 0.8))
+                       .patches;
+    for (FileReport& file : std::span(data.files).subspan(first)) file.test = true;
+  }
+  label_patches(raw, data);
+
+  const double scale = common_scale(data.files, untyped_scale(options, preprocess));
+  std::vector<Matrix> train = raw_blocks(raw.patches, scale);
+  std::vector<Matrix> held_out = raw_blocks(raw.held_out, scale);
+  data.hash = fmt::format("crc32:{}-{}", hash_blocks(train), hash_blocks(held_out));
+  data.examples = train.front().row_range(0, std::min(kExamples, train.front().rows()));
+  prepare_blocks(train, preprocess, progress);
+  prepare_blocks(held_out, preprocess, progress);
+  if (fitted == nullptr) {
+    fit_whitening(train, options, preprocess, data.notes, progress.part(0.8, 0.95));
+  }
+  data.held_out = std::make_shared<Matrix>(
+      project_blocks(std::move(held_out), preprocess, progress.part(0.95, 0.95)));
+  data.train = std::make_shared<Matrix>(
+      project_blocks(std::move(train), preprocess, progress.part(0.95, 1)));
+  return data;
+}
+
+Dataset dataset_of(Matrix train, Matrix held_out) {
+  Dataset data{.preprocess = Preprocess::identity(train.cols())};
+  data.examples = train.row_range(0, std::min(kExamples, train.rows()));
+  data.hash = fmt::format("crc32:{}-{}", hash_blocks({train}), hash_blocks({held_out}));
+  data.train = std::make_shared<Matrix>(std::move(train));
+  data.held_out = std::make_shared<Matrix>(std::move(held_out));
+  return data;
+}
+
+Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Settings& settings,
+                     int count, const Progress& progress) {
+  const DataOptions options(settings);
+  Patches result;
+  PatchCollector collector(options, preprocess.shape, {count, kUsualHeldOut}, std::nullopt);
+  Collected raw = collect(find_sources(paths, progress), collector, options, preprocess,
+                          result.files, result.notes, progress.part(0, 0.9));
+  std::vector<Matrix> blocks =
+      raw_blocks(raw.patches, common_scale(result.files, untyped_scale(options, preprocess)));
+  prepare_blocks(blocks, preprocess, progress);
+  result.whitened = project_blocks(std::move(blocks), preprocess, progress.part(0.9, 1));
+  return result;
+}
+
+Paths list_files(const Paths& paths) {
+  Paths files;
+  for (const Source& source : find_sources(paths)) files.push_back(source.file);
+  return files;
+}
+
+Image load_image(const std::filesystem::path& file, int index, const Preprocess& preprocess,
+                 const Settings& settings) {
+  const DataOptions options(settings);
+  try {
+    const ImageFile images = open_image_file(file, read_options(options, preprocess));
+    if (index < 0 || index >= images.count) {
+      throw InputError(fmt::format("It has no image {}, only 0 to {}.", index, images.count - 1));
+    }
+    return conform(images.image(index), options, preprocess);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace patchscope

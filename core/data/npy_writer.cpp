@@ -1,0 +1,65 @@
+#include "core/data/npy_writer.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cerrno>
+#include <fstream>
+#include <numeric>
+#include <system_error>
+
+#include "core/base/atomic_file.h"
+
+namespace patchscope {
+namespace {
+
+/// Always 128 bytes, so that it can be filled in once the number of items is known.
+std::string npy_header(std::string_view type, std::size_t values, const std::vector<int>& item) {
+  using namespace std::string_literals;
+  const auto item_size = std::accumulate(item.begin(), item.end(), 1LL, std::multiplies());
+  const std::string fields =
+      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                  std::endian::native == std::endian::little ? '<' : '>', type,
+                  values / std::max(item_size, 1LL), fmt::join(item, ", "));
+  return "\x93NUMPY\x01\x00\x76\x00"s + fmt::format("{:<117}\n", fields);
+}
+
+template <typename Number>
+std::string_view as_text(std::span<const Number> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+}  // namespace
+
+void write_npy(const std::filesystem::path& file, std::span<const float> values,
+               const std::vector<int>& item_shape) {
+  write_npy_in_chunks(file, [&](const AppendValues& append) {
+    append(values);
+    return item_shape;
+  });
+}
+
+void write_npy(const std::filesystem::path& file, std::span<const std::int32_t> values) {
+  write_file(file, npy_header("i4", values.size(), {}).append(as_text(values)));
+}
+
+void write_npy_in_chunks(const std::filesystem::path& file,
+                         const std::function<std::vector<int>(const AppendValues&)>& produce) {
+  write_atomically(file, [&](const std::filesystem::path& temporary) {
+    std::ofstream out(temporary, std::ios::binary);
+    const auto write = [&](std::string_view bytes) {
+      if (!(out << bytes)) throw std::system_error(errno, std::generic_category());
+    };
+    write(npy_header("f4", 0, {}));
+    std::size_t written = 0;
+    const std::vector<int> item_shape = produce([&](std::span<const float> values) {
+      write(as_text(values));
+      written += values.size();
+    });
+    out.seekp(0);
+    write(npy_header("f4", written, item_shape));
+    if (!out.flush()) throw std::system_error(errno, std::generic_category());
+  });
+}
+
+}  // namespace patchscope

@@ -1,0 +1,169 @@
+#include "core/data/patch_collector.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/data/size_limits.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+/// Takes a strip off one side of `region`, unless the rest would be too small for a patch.
+std::optional<Region> cut_strip(Region& region, const PatchShape& patch, double share,
+                                std::uint32_t choice) {
+  const bool upright_fits = region.width >= 2 * patch.width;
+  const bool level_fits = region.height >= 2 * patch.height;
+  if (!upright_fits && !level_fits) return std::nullopt;
+  const bool level = level_fits && (!upright_fits || (choice & 1) != 0);
+  const auto start = level ? &Region::top : &Region::left;
+  const auto extent = level ? &Region::height : &Region::width;
+
+  Region strip = region;
+  strip.*extent = std::max<int>(level ? patch.height : patch.width, share * (region.*extent));
+  region.*extent -= strip.*extent;
+  if ((choice & 2) != 0) {
+    region.*start += strip.*extent;
+  } else {
+    strip.*start += region.*extent;
+  }
+  return strip;
+}
+
+void append_up_to(std::vector<RawPatch>& patches, std::vector<RawPatch> more, int most) {
+  std::ranges::move(more, std::back_inserter(patches));
+  if (most > 0 && std::ssize(patches) > most) patches.resize(most);
+}
+
+}  // namespace
+
+PatchCollector::PatchCollector(DataOptions options, PatchShape shape, Quota quota,
+                               std::optional<Quota> held_out)
+    : options_(std::move(options)), shape_(shape), quota_(quota), held_quota_(held_out) {
+  if (shape_.height > 0) start_samplers();
+}
+
+void PatchCollector::start_samplers() {
+  if (shape_.size() > kMostPatchValues) {
+    throw InputError(fmt::format(
+        "A patch of {} × {} × {} is past the limit of {} values. Choose another data.patch_size.",
+        shape_.width, shape_.height, shape_.channels, kMostPatchValues));
+  }
+  // Raw and whitened patches are both in memory at the end.
+  check_memory(2.0 * sizeof(float) * shape_.size() * quota_.from_images(),
+               "The patches that data.patches asks for");
+  samplers_.emplace_back(shape_, quota_.from_images(), options_.seed);
+  if (held_quota_) samplers_.emplace_back(shape_, held_quota_->from_images(), ~options_.seed);
+}
+
+void PatchCollector::add(Item item) {
+  item.image = downscaled(with_channels(std::move(item.image), shape_.channels), options_.downscale);
+  const Image& image = item.image;
+  if (shape_.height == 0) {
+    shape_ = image.shape();
+    start_samplers();
+  }
+  if (image.shape() == shape_) return add_whole(std::move(item));
+
+  const int side = std::max(options_.margin, image.padding);
+  const Region region{options_.margin, side, image.height - 2 * options_.margin,
+                      image.width - 2 * side};
+  if (region.fits(shape_)) return add_larger(item, region);
+  if (too_small_++ == 0) {
+    first_too_small_ = fmt::format("{}, which leaves {} × {}", item.file.string(),
+                                   std::max(region.width, 0), std::max(region.height, 0));
+  }
+}
+
+void PatchCollector::add_whole(Item item) {
+  const int spare = held_quota_ ? held_quota_->from_images() : 0;
+  if (quota_.most > 0 && std::ssize(whole_) >= quota_.most + spare) return;
+  if (!all_finite(item.image.pixels)) {
+    ++whole_not_finite_;
+    return;
+  }
+  if (item.index == 0 && quota_.most == 0) {
+    check_memory(2.0 * sizeof(float) * shape_.size() * (item.count + whole_.size()),
+                 "With no limit in data.patches, the patches");
+  }
+  whole_.push_back({std::move(item.image.pixels), item.image.full_scale, std::move(item.label)});
+}
+
+void PatchCollector::add_larger(const Item& item, Region region) {
+  const int number = larger_images_++;
+  if (!held_quota_) return samplers_[0].offer(item.image, region, item.label);
+
+  // A strip would take much more than its share from each of many small images.
+  const double share = options_.held_out_share;
+  const bool many_small = item.count * share >= 1 && region.height * share < shape_.height;
+  if (options_.split == "region" && !many_small) {
+    if (const auto strip = cut_strip(region, shape_, share, fingerprint(item.image) >> 16)) {
+      samplers_[0].offer(item.image, region, item.label);
+      samplers_[1].offer(item.image, *strip, item.label);
+      return;
+    }
+  }
+  // Starting from the second image leaves one on each side as soon as there are two.
+  const bool held = number % std::lround(1 / share) == 1;
+  samplers_[held ? 1 : 0].offer(item.image, region, item.label);
+}
+
+void PatchCollector::hold_out_whole_items(Collected& result) {
+  const std::int64_t count = whole_.size();
+  std::int64_t held = 0;
+  if (held_quota_ && count > 1) {
+    held = std::clamp<std::int64_t>(count * options_.held_out_share, 1, held_quota_->from_images());
+  }
+  // Neighbours in an array may overlap, so its end is held out. Labelled items may be sorted by
+  // class, so there the held-out ones are spread evenly.
+  const bool spread = count > 0 && !whole_.front().label.empty();
+  for (std::int64_t i = 0; i < count; ++i) {
+    const bool out = spread ? (i + 1) * held / count > i * held / count : i >= count - held;
+    (out ? result.held_out : result.patches).push_back(std::move(whole_[i]));
+  }
+  whole_.clear();
+}
+
+std::vector<std::string> PatchCollector::notes() const {
+  std::int64_t flat = 0;
+  std::int64_t not_finite = whole_not_finite_;
+  for (const PatchSampler& sampler : samplers_) {
+    flat += sampler.flat();
+    not_finite += sampler.not_finite();
+  }
+  std::vector<std::string> lines;
+  if (too_small_ > 0) {
+    lines.push_back(fmt::format(
+        "Left out {} too small for a patch of {} × {}, such as {}. See data.patch_size, "
+        "data.downscale, data.margin and, for arrays, data.layout.",
+        too_small_ == 1 ? "1 image" : fmt::format("{} images", too_small_), shape_.width,
+        shape_.height, first_too_small_));
+  }
+  if (not_finite > 0) {
+    lines.push_back(fmt::format("Left out patches with NaN or infinite pixels: {}.", not_finite));
+  }
+  if (flat > 0) lines.push_back(fmt::format("Left out flat patches: {}.", flat));
+  return lines;
+}
+
+Collected PatchCollector::finish() {
+  Collected result{.notes = notes()};
+  hold_out_whole_items(result);
+  append_up_to(result.patches, samplers_.at(0).take(), quota_.most);
+  if (result.patches.empty()) {
+    throw InputError(fmt::format("The data give no usable patch. {}", fmt::join(result.notes, " ")));
+  }
+  if (!held_quota_) return result;
+  append_up_to(result.held_out, samplers_[1].take(), held_quota_->most);
+  if (result.held_out.empty()) {
+    throw InputError(
+        "The data give too few patches to hold any out. Add images or test data, or see data.split "
+        "and data.patch_size.");
+  }
+  return result;
+}
+
+}  // namespace patchscope

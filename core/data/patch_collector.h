@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "core/data/options.h"
+#include "core/data/patch_sampler.h"
+#include "core/data/sources.h"
+
+namespace patchscope {
+
+/// How many patches to take.
+struct Quota {
+  int most = 0;        ///< The user's number. With 0, items of the patch's size are all taken,
+  int usual = 0;       ///< and larger images give this many.
+
+  int from_images() const { return most > 0 ? most : usual; }
+};
+
+struct Collected {
+  std::vector<RawPatch> patches;
+  std::vector<RawPatch> held_out;
+  std::vector<std::string> notes;
+};
+
+/// Turns a stream of images into raw patches, in their files' own units, and holds some out if it
+/// is given a quota for that. No pixel is on both sides.
+class PatchCollector {
+ public:
+  /// A `shape` with no height takes its size from the first image.
+  PatchCollector(DataOptions options, PatchShape shape, Quota quota, std::optional<Quota> held_out);
+
+  void add(Item item);
+  /// Throws InputError, with the cause, if either side has no patch.
+  Collected finish();
+  const PatchShape& shape() const { return shape_; }
+
+ private:
+  void start_samplers();
+  void add_whole(Item item);
+  void add_larger(const Item& item, Region region);
+  void hold_out_whole_items(Collected& result);
+  std::vector<std::string> notes() const;
+
+  DataOptions options_;
+  PatchShape shape_;
+  Quota quota_;
+  std::optional<Quota> held_quota_;
+  std::vector<RawPatch> whole_;
+  std::vector<PatchSampler> samplers_;  ///< For the patches, then for the held-out ones.
+  int larger_images_ = 0;
+  int whole_not_finite_ = 0;
+  int too_small_ = 0;
+  std::string first_too_small_;
+};
+
+}  // namespace patchscope

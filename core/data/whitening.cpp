@@ -1,0 +1,110 @@
+#include "core/data/whitening.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/numeric/linalg.h"
+#include "core/numeric/product.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+/// Below this share of the largest, an eigenvalue may be nothing but float32's rounding.
+constexpr double kSmallestEigenvalue = 2e-7;
+
+std::vector<float> mean_patch(const std::vector<Matrix>& blocks, int count) {
+  std::vector<double> sum(blocks.front().cols());
+  for (const Matrix& block : blocks) {
+    for (int r = 0; r < block.rows(); ++r) {
+      std::ranges::transform(sum, block.row(r), sum.begin(), std::plus());
+    }
+  }
+  for (double& value : sum) value /= count;
+  return {sum.begin(), sum.end()};
+}
+
+Matrix second_moments(const std::vector<Matrix>& blocks, std::span<const float> mean, int count,
+                      const Progress& progress) {
+  const int size = mean.size();
+  std::vector<double> sum(mean.size() * size);
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    Matrix centred = blocks[b];
+    for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
+    const Matrix part = product(transpose(centred), centred);
+    std::ranges::transform(sum, part.values(), sum.begin(), std::plus());
+    progress.report((b + 1.0) / blocks.size());
+  }
+  Matrix moments(size, size);
+  std::ranges::transform(sum, moments.data(), [count](double value) { return value / count; });
+  if (!all_finite(moments.values())) {
+    throw InputError("The pixels are too large to work with. See data.full_scale.");
+  }
+  return moments;
+}
+
+int components_wanted(const std::vector<float>& eigenvalues, const DataOptions& options) {
+  if (options.variance == 0) return options.components;
+  double missing = options.variance * std::accumulate(eigenvalues.begin(), eigenvalues.end(), 0.0);
+  int count = 0;
+  while (missing > 0 && count < std::ssize(eigenvalues)) missing -= eigenvalues[count++];
+  return count;
+}
+
+int components_varying(const std::vector<float>& eigenvalues, int most) {
+  const double least = std::max(kSmallestEigenvalue * eigenvalues.front(), 1e-30);
+  return std::min<int>(most, std::ranges::count_if(eigenvalues, [&](float v) { return v > least; }));
+}
+
+}  // namespace
+
+void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
+                   Preprocess& preprocess, std::vector<std::string>& notes,
+                   const Progress& progress) {
+  const int size = preprocess.shape.size();
+  const int freedom = options.remove_patch_mean ? size - 1 : size;
+  int count = 0;
+  for (const Matrix& block : prepared) count += block.rows();
+  const bool by_count = options.whitening != "none" && options.variance == 0;
+  if (const int needed = std::min(options.components, freedom); by_count && count <= needed) {
+    throw InputError(fmt::format(
+        "{} training patches are too few for {} components. Add data, or lower data.components.",
+        count, needed));
+  }
+
+  preprocess.mean = options.centre ? mean_patch(prepared, count) : std::vector<float>(size);
+  Eigensystem system =
+      symmetric_eigensystem(second_moments(prepared, preprocess.mean, count, progress));
+  preprocess.eigenvectors = std::move(system.vectors);
+  preprocess.eigenvalues.clear();
+  for (const double value : system.values) preprocess.eigenvalues.push_back(std::max(value, 0.0));
+  const int varying = components_varying(preprocess.eigenvalues, std::min(freedom, count - 1));
+  if (varying == 0) throw InputError("The patches are flat or all alike, so nothing can be learned.");
+  if (options.whitening == "none") {
+    preprocess.whiten = preprocess.dewhiten = Matrix::identity(size, size);
+    return;
+  }
+
+  const int wanted = components_wanted(preprocess.eigenvalues, options);
+  const int kept = wanted == 0 ? varying : std::min(wanted, varying);
+  if (by_count && kept < wanted) {
+    notes.push_back(fmt::format("The patches vary in only {} components, not the {} asked for.",
+                                kept, wanted));
+  }
+  const Matrix axes = preprocess.eigenvectors.row_range(0, kept);
+  Matrix shrunk = axes;
+  Matrix stretched = axes;
+  for (int i = 0; i < kept; ++i) {
+    scale(shrunk.row(i), 1 / std::sqrt(preprocess.eigenvalues[i]));
+    scale(stretched.row(i), std::sqrt(preprocess.eigenvalues[i]));
+  }
+  const bool zca = options.whitening == "zca";
+  preprocess.whiten = zca ? product(transpose(axes), shrunk) : shrunk;
+  preprocess.dewhiten = zca ? product(transpose(stretched), axes) : stretched.transposed();
+}
+
+}  // namespace patchscope

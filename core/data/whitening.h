@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/progress.h"
+#include "core/data/options.h"
+#include "core/data/preprocess.h"
+
+namespace patchscope {
+
+/// Fills in `preprocess`'s mean, eigensystem and whitening from prepared patches, which come in
+/// blocks of rows. A component that does not vary is never whitened. Throws InputError if the
+/// patches are too few, and adds a note if they vary in fewer components than were asked for.
+void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
+                   Preprocess& preprocess, std::vector<std::string>& notes,
+                   const Progress& progress = {});
+
+}  // namespace patchscope
