@@ -23,7 +23,8 @@ target_link_libraries(patchscope_core
   PUBLIC fmt::fmt
   PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::libzip PkgConfig::matio
           TIFF::TIFF ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs
-          opencv_imgproc tomlplusplus::tomlplusplus)
+          opencv_imgproc tomlplusplus::tomlplusplus
+          exif jpeg linear png svm webp webpdemux)
 target_precompile_headers(patchscope_core PRIVATE
   <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span>
   <stop_token> <string> <variant> <vector> <fmt/format.h>)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/data/patch_collector.h"
@@ -31,12 +32,13 @@ Preprocess unfitted_preprocess(const DataOptions& options) {
 Collected collect(const Sources& sources, PatchCollector& collector, const DataOptions& options,
                   const Preprocess& preprocess, std::vector<FileReport>& files,
                   std::vector<std::string>& notes, const Progress& progress) {
-  const auto visit = [&](Item item) {
+  const auto visit = [&](StreamedImage item) {
     if (preprocess.as_is) item.image = conform(std::move(item.image), options, preprocess);
     collector.add(std::move(item));
   };
   const auto reports = stream_images(sources, read_options(options, preprocess), visit, progress);
-  for (const FileReport& report : reports) refuse_signed_log(preprocess, report.pixels, report.path);
+  for (const FileReport& report : reports)
+    refuse_signed_log(preprocess, report.pixels, report.path);
   Collected collected = collector.finish();
   std::ranges::copy(reports, std::back_inserter(files));
   std::ranges::copy(skipped_files(reports), std::back_inserter(notes));

@@ -34,8 +34,8 @@ std::string extension_of(const std::filesystem::path& file) { return lower_case(
 bool named_like_images(const std::filesystem::path& file) {
   // The last four are listed so that the user hears of them, although they cannot be read.
   static constexpr std::array kExtensions = {
-      ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".btf",  ".bmp",  ".webp",
-      ".pbm", ".pgm", ".ppm",  ".pnm", ".pfm",  ".iml", ".imc",  ".bin",  ".npy",  ".npz",
+      ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif",  ".tiff", ".btf", ".bmp", ".webp",
+      ".pbm", ".pgm", ".ppm",  ".pnm", ".pfm",  ".iml",  ".imc",  ".bin", ".npy", ".npz",
       ".mat", ".h5",  ".hdf5", ".hdf", ".gif",  ".heic", ".avif", ".jxl"};
   const std::string name = lower_case(file.filename());
   if (named_like_idx(file)) return name.find("labels") == std::string::npos;

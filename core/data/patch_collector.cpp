@@ -59,8 +59,9 @@ void PatchCollector::start_samplers() {
   if (held_quota_) samplers_.emplace_back(shape_, held_quota_->from_images(), ~options_.seed);
 }
 
-void PatchCollector::add(Item item) {
-  item.image = downscaled(with_channels(std::move(item.image), shape_.channels), options_.downscale);
+void PatchCollector::add(StreamedImage item) {
+  item.image =
+      downscaled(with_channels(std::move(item.image), shape_.channels), options_.downscale);
   const Image& image = item.image;
   if (shape_.height == 0) {
     shape_ = image.shape();
@@ -78,7 +79,7 @@ void PatchCollector::add(Item item) {
   }
 }
 
-void PatchCollector::add_whole(Item item) {
+void PatchCollector::add_whole(StreamedImage item) {
   const int spare = held_quota_ ? held_quota_->from_images() : 0;
   if (quota_.most > 0 && std::ssize(whole_) >= quota_.most + spare) return;
   if (!all_finite(item.image.pixels)) {
@@ -92,7 +93,7 @@ void PatchCollector::add_whole(Item item) {
   whole_.push_back({std::move(item.image.pixels), item.image.full_scale, std::move(item.label)});
 }
 
-void PatchCollector::add_larger(const Item& item, Region region) {
+void PatchCollector::add_larger(const StreamedImage& item, Region region) {
   const int number = larger_images_++;
   if (!held_quota_) return samplers_[0].offer(item.image, region, item.label);
 
@@ -154,7 +155,8 @@ Collected PatchCollector::finish() {
   hold_out_whole_items(result);
   append_up_to(result.patches, samplers_.at(0).take(), quota_.most);
   if (result.patches.empty()) {
-    throw InputError(fmt::format("The data give no usable patch. {}", fmt::join(result.notes, " ")));
+    throw InputError(
+        fmt::format("The data give no usable patch. {}", fmt::join(result.notes, " ")));
   }
   if (!held_quota_) return result;
   append_up_to(result.held_out, samplers_[1].take(), held_quota_->most);

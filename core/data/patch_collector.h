@@ -10,8 +10,8 @@ namespace patchscope {
 
 /// How many patches to take.
 struct Quota {
-  int most = 0;        ///< The user's number. With 0, items of the patch's size are all taken,
-  int usual = 0;       ///< and larger images give this many.
+  int most = 0;   ///< The user's number. With 0, items of the patch's size are all taken,
+  int usual = 0;  ///< and larger images give this many.
 
   int from_images() const { return most > 0 ? most : usual; }
 };
@@ -29,15 +29,15 @@ class PatchCollector {
   /// A `shape` with no height takes its size from the first image.
   PatchCollector(DataOptions options, PatchShape shape, Quota quota, std::optional<Quota> held_out);
 
-  void add(Item item);
+  void add(StreamedImage item);
   /// Throws InputError, with the cause, if either side has no patch.
   Collected finish();
   const PatchShape& shape() const { return shape_; }
 
  private:
   void start_samplers();
-  void add_whole(Item item);
-  void add_larger(const Item& item, Region region);
+  void add_whole(StreamedImage item);
+  void add_larger(const StreamedImage& item, Region region);
   void hold_out_whole_items(Collected& result);
   std::vector<std::string> notes() const;
 

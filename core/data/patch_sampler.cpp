@@ -49,7 +49,8 @@ std::uint32_t fingerprint(const Image& image) {
   const std::vector<float>& pixels = image.pixels;
   std::uint32_t hash = 2166136261;
   for (std::size_t i = 0; i < kComparisons; ++i) {
-    const bool rises = pixels[i * kStride % pixels.size()] < pixels[(i + 1) * kStride % pixels.size()];
+    const bool rises =
+        pixels[i * kStride % pixels.size()] < pixels[(i + 1) * kStride % pixels.size()];
     hash = (hash ^ (rises ? 1 : 0)) * 16777619;
   }
   return hash;

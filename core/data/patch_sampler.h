@@ -21,7 +21,9 @@ struct Region {
   int height = 0;
   int width = 0;
 
-  bool fits(const PatchShape& patch) const { return height >= patch.height && width >= patch.width; }
+  bool fits(const PatchShape& patch) const {
+    return height >= patch.height && width >= patch.width;
+  }
 };
 
 /// A number that depends on an image's picture, and not on its units or its file's name.

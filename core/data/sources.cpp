@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/data/formats/bytes.h"
@@ -58,9 +59,10 @@ struct FolderWalk {
     const fs::path top = resolved(root);
     const auto [in_target, in_top] = std::ranges::mismatch(target, top);
     if (in_target == target.end()) return true;
-    return in_top == top.end() && std::none_of(in_target, target.end(), [](const fs::path& part) {
-             return part.string().starts_with('.');
-           }) && (fs::is_directory(target, error) || named_like_images(target));
+    return in_top == top.end() &&
+           std::none_of(in_target, target.end(),
+                        [](const fs::path& part) { return part.string().starts_with('.'); }) &&
+           (fs::is_directory(target, error) || named_like_images(target));
   }
 };
 
@@ -76,7 +78,7 @@ void fingerprint_file(FileReport& report) {
 }
 
 FileReport stream_file(const Source& source, const ReadOptions& options,
-                       const std::function<void(Item)>& visit, const Progress& progress) {
+                       const std::function<void(StreamedImage)>& visit, const Progress& progress) {
   FileReport report{.path = source.file};
   ImageFile file;
   Image image;
@@ -93,7 +95,7 @@ FileReport stream_file(const Source& source, const ReadOptions& options,
   report.shape = image.shape();
   report.full_scale = image.full_scale;
   for (int index = 0; index < file.count; ++index) {
-    Item item{index == 0 ? std::exchange(image, {}) : file.image(index),
+    StreamedImage item{index == 0 ? std::exchange(image, {}) : file.image(index),
               file.labels.empty() ? source.label : file.labels[index], source.file, index,
               file.count};
     report.pixels.add(item.image);
@@ -138,13 +140,14 @@ SplitSources find_split_sources(const std::vector<fs::path>& paths,
   for (const Source& source : split.test) tested.insert(resolved(source.file));
   std::erase_if(split.train, [&](const Source& s) { return tested.contains(resolved(s.file)); });
   if (split.train.empty()) {
-    throw InputError("Every training file is among the test data too, so none is left to train on.");
+    throw InputError(
+        "Every training file is among the test data too, so none is left to train on.");
   }
   return split;
 }
 
 std::vector<FileReport> stream_images(const Sources& sources, const ReadOptions& options,
-                                      const std::function<void(Item)>& visit,
+                                      const std::function<void(StreamedImage)>& visit,
                                       const Progress& progress) {
   std::vector<FileReport> reports;
   const double count = sources.size();

@@ -36,7 +36,7 @@ SplitSources find_split_sources(const std::vector<std::filesystem::path>& paths,
                                 const std::vector<std::filesystem::path>& test_paths,
                                 const Progress& progress = {});
 
-struct Item {
+struct StreamedImage {
   Image image;  ///< In its file's own units.
   std::string label;
   std::filesystem::path file;
@@ -47,7 +47,7 @@ struct Item {
 /// Hands over one image at a time, and reports on each file. One that cannot be read whole is
 /// skipped, and it is an error if all are.
 std::vector<FileReport> stream_images(const Sources& sources, const ReadOptions& options,
-                                      const std::function<void(Item)>& visit,
+                                      const std::function<void(StreamedImage)>& visit,
                                       const Progress& progress = {});
 
 /// The distinct names in order: by value if all are whole numbers, and otherwise by their letters.

@@ -57,7 +57,8 @@ int components_wanted(const std::vector<float>& eigenvalues, const DataOptions& 
 
 int components_varying(const std::vector<float>& eigenvalues, int most) {
   const double least = std::max(kSmallestEigenvalue * eigenvalues.front(), 1e-30);
-  return std::min<int>(most, std::ranges::count_if(eigenvalues, [&](float v) { return v > least; }));
+  return std::min<int>(most,
+                       std::ranges::count_if(eigenvalues, [&](float v) { return v > least; }));
 }
 
 }  // namespace
@@ -83,7 +84,8 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
   preprocess.eigenvalues.clear();
   for (const double value : system.values) preprocess.eigenvalues.push_back(std::max(value, 0.0));
   const int varying = components_varying(preprocess.eigenvalues, std::min(freedom, count - 1));
-  if (varying == 0) throw InputError("The patches are flat or all alike, so nothing can be learned.");
+  if (varying == 0)
+    throw InputError("The patches are flat or all alike, so nothing can be learned.");
   if (options.whitening == "none") {
     preprocess.whiten = preprocess.dewhiten = Matrix::identity(size, size);
     return;
@@ -92,8 +94,8 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
   const int wanted = components_wanted(preprocess.eigenvalues, options);
   const int kept = wanted == 0 ? varying : std::min(wanted, varying);
   if (by_count && kept < wanted) {
-    notes.push_back(fmt::format("The patches vary in only {} components, not the {} asked for.",
-                                kept, wanted));
+    notes.push_back(
+        fmt::format("The patches vary in only {} components, not the {} asked for.", kept, wanted));
   }
   const Matrix axes = preprocess.eigenvectors.row_range(0, kept);
   Matrix shrunk = axes;

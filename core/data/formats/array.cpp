@@ -68,7 +68,8 @@ const NamedArray& choose_array(const std::vector<NamedArray>& arrays, std::strin
     names.resize(kMostNames);
     names.emplace_back("…");
   }
-  throw InputError(fmt::format("Set data.variable to one of its arrays: {}.", fmt::join(names, ", ")));
+  throw InputError(
+      fmt::format("Set data.variable to one of its arrays: {}.", fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -102,15 +103,17 @@ ImageFile open_array(std::string_view format, const Array& array, const ReadOpti
     }
     return image;
   };
-  return {.format = fmt::format("{} {} ({})", format, array.type.name(), fmt::join(array.shape, ", ")),
-          .count = static_cast<int>(axes['n'].size),
-          .image = read};
+  return {
+      .format = fmt::format("{} {} ({})", format, array.type.name(), fmt::join(array.shape, ", ")),
+      .count = static_cast<int>(axes['n'].size),
+      .image = read};
 }
 
 ImageFile open_named_arrays(std::string_view format, const std::vector<NamedArray>& arrays,
                             const ReadOptions& options) {
   const NamedArray& chosen = choose_array(arrays, options.variable);
-  ImageFile file = open_array(fmt::format("{} \"{}\"", format, chosen.name), chosen.read(), options);
+  ImageFile file =
+      open_array(fmt::format("{} \"{}\"", format, chosen.name), chosen.read(), options);
   const auto labels = std::ranges::find_if(arrays, is_labels);
   if (labels != arrays.end() && value_count(labels->shape) == file.count) {
     attach_labels(file, labels->read());
@@ -120,8 +123,8 @@ ImageFile open_named_arrays(std::string_view format, const std::vector<NamedArra
 
 void attach_labels(ImageFile& file, const Array& labels) {
   if (value_count(labels.shape) != file.count) {
-    throw InputError(fmt::format("It has {} images but {:.0f} labels.", file.count,
-                                 value_count(labels.shape)));
+    throw InputError(
+        fmt::format("It has {} images but {:.0f} labels.", file.count, value_count(labels.shape)));
   }
   if (1.0 * file.count * labels.type.bytes > labels.bytes.size) {
     throw InputError("Its labels are truncated.");

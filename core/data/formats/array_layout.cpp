@@ -28,7 +28,8 @@ std::string layout_of_three_axes(const Array& array, const PatchShape& patch) {
   const ArrayShape& shape = array.shape;
   const char* stack = array.items_last ? "hwn" : "nhw";
   const int first = array.items_last ? 0 : 1;
-  if (shape[first] == patch.height && shape[first + 1] == patch.width && shape[2] != 3) return stack;
+  if (shape[first] == patch.height && shape[first + 1] == patch.width && shape[2] != 3)
+    return stack;
   if (shape[2] == 3 && shape[1] == 3 && patch.width == 3 && !array.items_last) return stack;
   if (shape[2] == 3 || shape[2] == 1) return "hwc";
   if (!array.items_last && shape[2] == 4 && shape[0] >= 16 && shape[1] >= 16) {

@@ -12,7 +12,8 @@ void check_bmp_header(const Bytes& bytes) {
   const bool old_header = bytes.little_endian(14, 4) == 12;
   const int field = old_header ? 2 : 4;
   const long long width = static_cast<std::int32_t>(bytes.little_endian(18, field));
-  const long long height = std::llabs(static_cast<std::int32_t>(bytes.little_endian(18 + field, field)));
+  const long long height =
+      std::llabs(static_cast<std::int32_t>(bytes.little_endian(18 + field, field)));
   check_image_size(height, width);
 
   const std::uint64_t bits = bytes.little_endian(20 + 2 * field, 2);

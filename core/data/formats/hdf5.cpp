@@ -74,7 +74,8 @@ ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& option
     std::array<hsize_t, H5S_MAX_RANK> sizes{};
     const int axes = H5Sget_simple_extent_dims(Hdf5Id(H5Dget_space(set)), sizes.data(), nullptr);
     const ArrayShape shape(sizes.begin(), sizes.begin() + std::max(axes, 0));
-    arrays.push_back({name, shape, [&root, name, shape] { return read_data_set(root, name, shape); }});
+    arrays.push_back(
+        {name, shape, [&root, name, shape] { return read_data_set(root, name, shape); }});
   }
   return open_named_arrays("HDF5", arrays, options);
 }

@@ -83,7 +83,8 @@ ImageFile open_matlab(const std::filesystem::path& file, const Bytes& bytes,
     if (!matlab_types().contains(next->class_type) || next->isComplex != 0) continue;
     if (next->name == nullptr || next->dims == nullptr || *next->name == '\0') continue;
     const ArrayShape shape(next->dims, next->dims + next->rank);
-    arrays.push_back({next->name, shape, [=] { return read_variable(mat.get(), variable, shape); }});
+    arrays.push_back(
+        {next->name, shape, [=] { return read_variable(mat.get(), variable, shape); }});
   }
   if (matio_complained && arrays.empty()) throw damaged_matlab();
   matio_complained = false;

@@ -31,7 +31,8 @@ class TiffFile {
         offsets.push_back(TIFFCurrentDirOffset(tiff_.get()));
       }
       // A chain of pages that ends early is an error, but a bad value in a tag is not.
-      if (error_.find("directory") != std::string::npos || error_.find("link") != std::string::npos) {
+      if (error_.find("directory") != std::string::npos ||
+          error_.find("link") != std::string::npos) {
         throw damaged();
       }
       error_.clear();
@@ -53,7 +54,9 @@ class TiffFile {
   }
 
  private:
-  InputError damaged() const { return InputError("The TIFF is truncated or damaged: " + error_ + "."); }
+  InputError damaged() const {
+    return InputError("The TIFF is truncated or damaged: " + error_ + ".");
+  }
 
   static int note_error(TIFF* /*tiff*/, void* first, const char* /*module*/, const char* format,
                         va_list arguments) {
@@ -80,7 +83,8 @@ class TiffFile {
 ImageFile open_tiff(const std::filesystem::path& file) {
   const auto tiff = std::make_shared<TiffFile>(file);
   const std::vector<toff_t> pages = tiff->pages();
-  if (pages.empty()) throw InputError("The TIFF holds only thumbnails, as a camera's raw file does.");
+  if (pages.empty())
+    throw InputError("The TIFF holds only thumbnails, as a camera's raw file does.");
   // The later pages are decoded twice, so that a damaged one is found before any is used.
   for (std::size_t page = 1; page < pages.size(); ++page) tiff->read(pages[page]);
   return {.format = "TIFF",

@@ -117,8 +117,9 @@ std::vector<Image> read_planes(TIFF* file, const TiffLayout& page) {
         // Only now, so that a header with nothing behind it costs no memory.
         if (planes[c].pixels.empty()) planes[c] = Image(page.height, page.width, 1, page.white());
         for (int r = 0; r < rows; ++r) {
-          page.read(tile.data() + r * row_bytes, page.planar ? 0 : c, page.planar ? 1 : page.samples,
-                    &planes[c].at(top + r, left), std::min(tile_width, page.width - left));
+          page.read(tile.data() + r * row_bytes, page.planar ? 0 : c,
+                    page.planar ? 1 : page.samples, &planes[c].at(top + r, left),
+                    std::min(tile_width, page.width - left));
         }
       }
     }
@@ -145,7 +146,8 @@ Image from_planes(const std::vector<Image>& planes, const TiffLayout& page) {
   for (std::size_t i = 0; i < planes[0].pixels.size(); ++i) {
     for (int c = 0; c < image.channels; ++c) {
       double value = planes[c].pixels[i];
-      if (page.colours == 4) value = std::round((white - value) * (1 - planes[3].pixels[i] / white));
+      if (page.colours == 4)
+        value = std::round((white - value) * (1 - planes[3].pixels[i] / white));
       // Floats have no white to count down from, and stay as they are stored.
       if (page.photometric == PHOTOMETRIC_MINISWHITE && white > 0) value = white - value;
       image.pixels[i * image.channels + c] = value * widening;

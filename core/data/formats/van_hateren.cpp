@@ -12,7 +12,8 @@ Image read_van_hateren(const Bytes& bytes) {
   constexpr std::size_t kSize = kHeight * kWidth * kType.bytes;
   if (bytes.size != kSize) {
     throw InputError(fmt::format("The file {} {} bytes, where a van Hateren image has {}.",
-                                 bytes.size < kSize ? "is truncated to" : "has", bytes.size, kSize));
+                                 bytes.size < kSize ? "is truncated to" : "has", bytes.size,
+                                 kSize));
   }
   Image image(kHeight, kWidth, 1, kType.full_scale());
   image.padding = 2;
