@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/resources.h"
 #include "core/data/patch_collector.h"
 #include "core/data/reading.h"
 #include "core/data/whitening.h"
@@ -195,7 +196,10 @@ Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Set
 
 Paths list_files(const Paths& paths) {
   Paths files;
-  for (const Source& source : find_sources(paths)) files.push_back(source.file);
+  for (const Source& source :
+       find_sources(paths.empty() ? Paths{resource_folder("photos")} : paths)) {
+    files.push_back(source.file);
+  }
   return files;
 }
 

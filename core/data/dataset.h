@@ -58,7 +58,8 @@ struct Patches {
 Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Settings& settings,
                      int count = 0, const Progress& progress = {});
 
-/// The files that loading would try, in its order. It opens none of them.
+/// The files that loading would try, in its order. It opens none of them. With no paths, the
+/// bundled photographs.
 Paths list_files(const Paths& paths);
 
 /// Image `index` of a file as patches are cut from it: in shares of full scale, with the patch's

@@ -1,0 +1,59 @@
+#include "core/data/image_writer.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/data/image_file.h"
+#include "core/data/npy_writer.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+/// By extension: whether the format can hold 16 bits.
+const std::map<std::string, bool>& writable_formats() {
+  static const std::map<std::string, bool> formats{
+      {".png", true}, {".tif", true},  {".tiff", true},  {".pgm", true}, {".ppm", true},
+      {".npy", true}, {".jpg", false}, {".jpeg", false}, {".bmp", false}};
+  return formats;
+}
+
+}  // namespace
+
+void require_image_writable(const std::filesystem::path& file) {
+  if (!writable_formats().contains(extension_of(file))) {
+    throw InputError(
+        fmt::format("{} should end in .png, .tif, .pgm, .ppm, .bmp, .jpg or .npy.", file.string()));
+  }
+  require_writable(file);
+}
+
+void write_image(const std::filesystem::path& file, const Image& image, double full_scale) {
+  require_image_writable(file);
+  const std::string extension = extension_of(file);
+  Image copy = with_channels(image, extension == ".pgm"   ? 1
+                                    : extension == ".ppm" ? 3
+                                                          : image.channels);
+  if (extension == ".npy") {
+    scale(copy.pixels, full_scale);
+    return write_npy(file, copy.pixels,
+                     copy.channels == 3 ? std::vector{copy.width, 3} : std::vector{copy.width});
+  }
+  const bool deep = full_scale > 255 && writable_formats().at(extension);
+  cv::Mat pixels;
+  cv::Mat(copy.height, copy.width, CV_32FC(copy.channels), copy.pixels.data())
+      .convertTo(pixels, deep ? CV_16U : CV_8U, deep ? 65535 : 255);
+  if (copy.channels == 3) cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
+  std::vector<unsigned char> bytes;
+  if (!cv::imencode(extension, pixels, bytes)) {
+    throw InputError(fmt::format("The image is too large for {}.", file.string()));
+  }
+  write_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+}  // namespace patchscope

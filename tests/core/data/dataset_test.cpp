@@ -1,0 +1,190 @@
+#include "core/data/dataset.h"
+
+#include <set>
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/data/image_writer.h"
+#include "core/data/npy_writer.h"
+#include "core/numeric/product.h"
+#include "core/numeric/random.h"
+#include "tests/core/data/made_data.h"
+#include "tests/support/suite.h"
+
+namespace patchscope {
+
+using test::dead_leaves;
+using test::Folder;
+using test::refusal;
+
+class DatasetTest : public QObject {
+  Q_OBJECT
+
+  static Settings small() {
+    return Settings()
+        .set("data.patch_size", 6)
+        .set("data.components", 20)
+        .set("data.patches", 2000);
+  }
+  /// Patches come out as they were cut.
+  static Settings untouched() {
+    return small()
+        .set("data.whitening", "none")
+        .set("data.centre", false)
+        .set("data.remove_patch_mean", false)
+        .set("data.full_scale", 1.0);
+  }
+
+  Folder clean_;
+
+ private slots:
+  void initTestCase() {
+    for (int i = 0; i < 4; ++i) {
+      write_image(clean_ / fmt::format("{}.png", i), dead_leaves(50 + 10 * i, 70, i));
+    }
+  }
+
+  void whitened_patches_have_unit_covariance() {
+    const Dataset data = load_dataset({clean_.path()}, {}, small().set("data.log", true));
+    data.preprocess.validate();
+    QCOMPARE(data.train->rows(), 2000);
+    QCOMPARE(data.held_out->cols(), 20);
+    const Matrix scatter = product(transpose(*data.train), *data.train);
+    for (int i = 0; i < 20; ++i) {
+      for (int j = 0; j < 20; ++j) COMPARE_NEAR(scatter(i, j) / 2000, i == j ? 1 : 0, 1e-3);
+    }
+    COMPARE_NEAR(data.preprocess.apply(data.examples)(7, 3), (*data.train)(7, 3), 1e-4);
+  }
+
+  void every_whitening_can_be_undone() {
+    for (const char* whitening : {"pca", "zca", "none"}) {
+      Settings settings = small().set("data.whitening", whitening).set("data.components", 0);
+      settings.set("data.log", true).set("data.srgb_to_linear", true).set("data.normalise", "norm");
+      const Dataset data = load_dataset({clean_.path()}, {}, settings);
+      const Preprocess& steps = data.preprocess;
+      // Removing the patch mean leaves a zero eigenvalue, which is never whitened.
+      QCOMPARE(steps.dimension(), whitening == std::string("pca") ? 35 : 36);
+      COMPARE_NEAR(steps.variance_kept(), 1, 1e-5);
+      std::vector<PatchLevel> levels;
+      const Matrix whitened = steps.project(steps.prepare(data.examples, &levels));
+      const Matrix back = steps.unprepare(steps.patch_pixels(whitened), levels);
+      for (std::size_t i = 0; i < back.size(); ++i) {
+        COMPARE_NEAR(back.data()[i], data.examples.data()[i], 1e-4);
+      }
+    }
+  }
+
+  void the_fewest_components_hold_the_variance() {
+    const auto kept = [&](const Settings& s) {
+      return load_dataset({clean_.path()}, {}, s).preprocess;
+    };
+    const Preprocess enough = kept(small().set("data.variance", 0.9));
+    QVERIFY(enough.variance_kept() >= 0.9);
+    QVERIFY(kept(small().set("data.components", enough.dimension() - 1)).variance_kept() < 0.9);
+  }
+
+  void held_out_patches_share_no_pixel() {
+    // Every pixel has its own value.
+    std::vector<float> numbers(3 * 40 * 50);
+    std::ranges::copy(Random(0, "pixels").permutation(numbers.size()), numbers.begin());
+    const Folder folder;
+    write_npy(folder / "numbers.npy", numbers, {40, 50});
+    for (const std::string split : {"region", "image"}) {
+      const Dataset data = load_dataset({folder.path()}, {}, untouched().set("data.split", split));
+      const std::set<float> seen(data.train->values().begin(), data.train->values().end());
+      QVERIFY(data.held_out->rows() > 50);
+      for (const float value : data.held_out->values()) QVERIFY(!seen.contains(value));
+    }
+  }
+
+  void items_of_the_patch_size_come_whole_and_in_order() {
+    const Matrix items = Random(0, "items").normal_matrix(500, 36);
+    const Folder folder;
+    write_npy(folder / "square.npy", items.values(), {6, 6});
+    write_npy(folder / "flat.npy", items.values(), {36});
+    const Dataset data = load_dataset({folder / "square.npy"}, {folder / "flat.npy"}, untouched());
+    QCOMPARE(*data.train, items);
+    QCOMPARE(*data.held_out, items);
+    QCOMPARE(load_patches({folder / "flat.npy"}, Preprocess::identity(36), {}).whitened, items);
+    QVERIFY(refusal([&] {
+              load_patches({folder / "flat.npy"}, Preprocess::identity(9), {});
+            }).contains("(N, 9)"));
+  }
+
+  void a_messy_folder_equals_a_clean_one() {
+    const Folder messy;
+    write_image(messy / "z été 1.PNG", dead_leaves(50, 70, 0));
+    write_image(messy / "deep/er/b.TIFF", dead_leaves(60, 70, 1), 65535);
+    write_image(messy / "colour.bmp", with_channels(dead_leaves(70, 70, 2), 3));
+    write_image(messy / "floats.npy", dead_leaves(80, 70, 3), 1);
+    write_image(messy / ".hidden.png", dead_leaves(80, 70, 4));
+    write_file(messy / "notes.txt", "Taken in May.");
+    write_file(messy / "half.png", "\x89PNG\r\n");
+    create_directory_symlink(messy.path(), messy / "deep/loop");
+    create_directory_symlink(messy.path().parent_path(), messy / "up");
+    create_symlink(messy / "colour.bmp", messy / "again.bmp");
+
+    const Dataset data = load_dataset({messy.path()}, {}, small());
+    QCOMPARE(*data.train, *load_dataset({clean_.path()}, {}, small()).train);
+    QCOMPARE(data.files.size(), 5U);
+    QCOMPARE(data.notes.size(), 1U);
+    QVERIFY(QString::fromStdString(data.notes[0]).contains("half.png: The file is truncated"));
+  }
+
+  void the_seed_picks_the_patches() {
+    const std::string hash = load_dataset({clean_.path()}, {}, small()).hash;
+    QCOMPARE(load_dataset({clean_.path()}, {}, small()).hash, hash);
+    QVERIFY(load_dataset({clean_.path()}, {}, small().set("data.seed", 1)).hash != hash);
+  }
+
+  void subfolders_are_labels() {
+    const Folder folder;
+    write_image(folder / "10/a.png", dead_leaves(40, 40, 0));
+    write_image(folder / "9/more/b.png", dead_leaves(40, 40, 1));
+    const Dataset data = load_dataset({folder.path()}, {}, small());
+    QCOMPARE(data.classes, (std::vector<std::string>{"9", "10"}));
+    COMPARE_NEAR(std::ranges::count(data.train_labels, 1), data.train->rows() / 2.0, 100);
+  }
+
+  void bad_pixels_are_counted_and_kept_out() {
+    Image image = dead_leaves(60, 60, 0);
+    std::fill_n(image.pixels.begin(), 10 * 60, 0.0F);
+    image.at(30, 30) = NAN;
+    image.at(40, 40) = INFINITY;
+    const Folder folder;
+    write_image(folder / "a.npy", image, 1);
+    const Dataset data = load_dataset({folder.path()}, {}, small().set("data.log", true));
+    const PixelCounts& counts = data.files[0].pixels;
+    QCOMPARE((std::vector{counts.nan, counts.infinite, counts.zero}),
+             (std::vector<std::int64_t>{1, 1, 600}));
+    QCOMPARE(data.notes.size(), 2U);
+    QVERIFY(std::ranges::all_of(data.train->values(), [](float v) { return std::isfinite(v); }));
+  }
+
+  void each_refusal_names_its_cause() {
+    const Folder folder;
+    const auto says = [&](const Settings& settings, const char* cause) {
+      return refusal([&] { load_dataset({folder.path()}, {}, settings); }).contains(cause);
+    };
+    QVERIFY(says(small(), "no usable image"));
+    write_image(folder / "a.png", Image(40, 40, 1));
+    QVERIFY(says(small(), "flat"));
+    QVERIFY(says(small().set("data.patch_size", 50), "too small"));
+    write_npy(folder / "b.npy", Random(0, "signed").normal_matrix(40, 40).values(), {40});
+    QVERIFY(says(small().set("data.log", true), "negative"));
+    QVERIFY(says(small().set("data.patches", 15), "too few"));
+    QVERIFY(says(small().set("data.patch_size", 64).set("data.patches", 20'000'000), "limit"));
+  }
+
+  void loading_can_be_cancelled() {
+    std::stop_source source;
+    const Progress progress{source.get_token(), [&](double) { source.request_stop(); }};
+    QVERIFY_THROWS_EXCEPTION(Cancelled, load_dataset({clean_.path()}, {}, small(), progress));
+  }
+};
+
+PATCHSCOPE_TEST(DatasetTest)
+
+}  // namespace patchscope
+
+#include "dataset_test.moc"
