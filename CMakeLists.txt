@@ -24,6 +24,14 @@ function(sources_under folder result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# CMake does not run moc again when a glob finds a new file, unless it depends on the list of files.
+function(use_automoc target)
+  get_target_property(files ${target} SOURCES)
+  file(CONFIGURE OUTPUT ${target}.sources CONTENT "@files@" @ONLY)
+  set_target_properties(${target} PROPERTIES
+    AUTOMOC ON AUTOGEN_TARGET_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${target}.sources)
+endfunction()
+
 # The programs in the build tree find their resources just as installed ones do.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/patchscope SYMBOLIC)

@@ -24,7 +24,8 @@ int open_window([[maybe_unused]] char** argv, [[maybe_unused]] const Invocation&
 
 void print(const Report& report, bool as_json) {
   // File names need not be valid UTF-8, which JSON demands.
-  if (as_json) std::cout << report.json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  if (as_json)
+    std::cout << report.json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
   if (!as_json) std::cout << report.text;
   if (!std::cout.flush()) throw std::runtime_error("Cannot write to standard output.");
 }
@@ -40,13 +41,13 @@ int run_program(int argc, char** argv) {
     const Report report = invocation.command->run(console);
     console.clear();
     print(report, invocation.json);
-    return 0;
+    return stop.stop_requested() ? signal_exit_status() : 0;
   } catch (const InputError& error) {
     console.note(std::string("patchscope: ") + error.what());
     return 2;
   } catch (const Cancelled&) {
     console.note("patchscope: stopped.");
-    return 130;
+    return signal_exit_status();
   } catch (const std::bad_alloc&) {
     console.note("patchscope: there is not enough memory for this job.");
     return 1;

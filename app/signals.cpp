@@ -2,6 +2,7 @@
 
 #include <semaphore.h>
 
+#include <atomic>
 #include <csignal>
 #include <thread>
 
@@ -9,6 +10,7 @@ namespace patchscope {
 namespace {
 
 sem_t signalled;
+std::atomic<int> last_signal = SIGINT;
 
 }  // namespace
 
@@ -17,7 +19,10 @@ sem_t signalled;
 std::stop_token stop_on_signals() {
   sem_init(&signalled, 0, 0);
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { sem_post(&signalled); };
+  action.sa_handler = [](int signal) {
+    last_signal = signal;
+    sem_post(&signalled);
+  };
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
@@ -31,5 +36,7 @@ std::stop_token stop_on_signals() {
   }).detach();
   return source.get_token();
 }
+
+int signal_exit_status() { return 128 + last_signal; }
 
 }  // namespace patchscope

@@ -28,3 +28,15 @@ target_link_libraries(patchscope_core
 target_precompile_headers(patchscope_core PRIVATE
   <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span>
   <stop_token> <string> <variant> <vector> <fmt/format.h>)
+
+# The presets are compiled in, so that the library needs no files.
+file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+foreach(file ${preset_files})
+  get_filename_component(name ${file} NAME_WE)
+  file(READ ${file} text)
+  string(APPEND presets "{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/presets.inc CONTENT "@presets@" @ONLY)
+set_property(SOURCE run/settings_file.cpp PROPERTY
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

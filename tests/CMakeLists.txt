@@ -7,7 +7,7 @@ set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_
 function(add_suite folder)
   sources_under(${CMAKE_CURRENT_SOURCE_DIR}/${folder} sources)
   add_executable(${folder}_tests ${sources} support/suite.cpp)
-  set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+  use_automoc(${folder}_tests)
   target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
   target_compile_definitions(${folder}_tests PRIVATE
     PATCHSCOPE_SOURCE_DIR="${source_from_here}")

@@ -2,7 +2,8 @@ find_package(QCustomPlotQt6 REQUIRED)
 
 sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
 add_library(patchscope_ui STATIC ${sources})
-set_target_properties(patchscope_ui PROPERTIES AUTOMOC ON AUTORCC ON)
+use_automoc(patchscope_ui)
+set_target_properties(patchscope_ui PROPERTIES AUTORCC ON)
 target_link_libraries(patchscope_ui
   PUBLIC patchscope_core Qt6::Widgets
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)

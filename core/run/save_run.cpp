@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include "core/run/hdf5_group.h"
+#include "core/run/run_file.h"
+#include "core/run/run_layout.h"
+
+namespace patchscope {
+namespace {
+
+template <typename T>
+Value stored_value(const T& member) {
+  if constexpr (std::is_same_v<T, Bias>) {
+    return std::string(bias_name(member));
+  } else {
+    return member;
+  }
+}
+
+template <typename T>
+void write_fields(const GroupWriter& group, const T& value) {
+  Settings attributes;
+  each_field(value,
+             [&](const char* name, auto& member) { attributes.set(name, stored_value(member)); });
+  group.write(attributes);
+}
+
+/// A group with one array for each field.
+template <typename Row>
+void write_rows(const GroupWriter& parent, const std::string& name, const std::vector<Row>& rows) {
+  if (rows.empty()) return;
+  std::map<std::string, std::vector<double>> numbers;
+  std::map<std::string, std::vector<std::string>> texts;
+  for (const Row& row : rows) {
+    each_field(row, [&]<typename T>(const char* column, const T& member) {
+      if constexpr (std::is_arithmetic_v<T>) {
+        numbers[column].push_back(member);
+      } else {
+        texts[column].push_back(to_text(member));
+      }
+    });
+  }
+  const GroupWriter group = parent.group(name);
+  for (const auto& [column, values] : numbers) group.write(column, values);
+  for (const auto& [column, values] : texts) group.write(column, values);
+}
+
+void write_model(const GroupWriter& group, const Model& model) {
+  Record record = model.record();
+  record.attributes.set("kind", model.kind());
+  group.write(record);
+}
+
+void write_snapshot(const GroupWriter& group, const Snapshot& snapshot) {
+  write_fields(group, snapshot);
+  write_model(group.group("model"), *snapshot.model);
+  if (!snapshot.posterior_values.empty())
+    group.write("posterior_values", snapshot.posterior_values);
+}
+
+void write_preprocess(const GroupWriter& group, const Preprocess& preprocess) {
+  write_fields(group, preprocess);
+  group.write("mean", preprocess.mean);
+  group.write("whiten", preprocess.whiten);
+  group.write("dewhiten", preprocess.dewhiten);
+  group.write("eigenvalues", preprocess.eigenvalues);
+  group.write("eigenvectors", preprocess.eigenvectors);
+}
+
+void write_data(const GroupWriter& group, const Run& run) {
+  const RunPatches& patches = *run.patches;
+  group.write(Settings().set("training_count", patches.training_count).set("hash", patches.hash));
+  group.write("held_out", patches.held_out);
+  group.write("training", patches.training);
+  group.write("train_paths",
+              std::vector<std::string>(run.data.train.begin(), run.data.train.end()));
+  group.write("test_paths", std::vector<std::string>(run.data.test.begin(), run.data.test.end()));
+  write_rows(group, "files", patches.files);
+  if (run.truth) write_model(group.group("true_model"), *run.truth);
+}
+
+void write_curves(const GroupWriter& group, const std::vector<Curve>& curves) {
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    const GroupWriter curve = group.group(curves[i].id);
+    curve.write(Settings().set("title", curves[i].title).set("order", static_cast<int>(i)));
+    curve.write("iteration", curves[i].iterations);
+    curve.write("seconds", curves[i].seconds);
+    curve.write("value", curves[i].values);
+  }
+}
+
+void write_evaluation(const GroupWriter& group, const StoredEvaluation& stored) {
+  const Evaluation& evaluation = stored.evaluation;
+  group.write(Settings().set("iteration", stored.iteration).set("changes", stored.changes));
+  write_fields(group, evaluation);
+  group.write("per_item", evaluation.per_item);
+  if (evaluation.last_change) group.write(Settings().set("last_change", *evaluation.last_change));
+  if (evaluation.cross_check) write_fields(group.group("cross_check"), *evaluation.cross_check);
+}
+
+void write_run(const GroupWriter& root, const Run& run) {
+  root.write(Settings().set("format", kRunFormat).set("format_version", kRunFormatVersion));
+  write_snapshot(root, *run.latest);
+  write_preprocess(root.group("preprocess"), *run.preprocess);
+  root.group("settings").write(run.settings());
+  write_data(root.group("data"), run);
+  write_rows(root, "changes", run.changes);
+  write_rows(root, "plans", run.plans);
+  write_rows(root, "likelihood", run.likelihood);
+  write_rows(root, "baselines", run.baselines);
+  write_curves(root.group("curves"), run.curves);
+  if (run.evaluation) write_evaluation(root.group("evaluation"), *run.evaluation);
+
+  const GroupWriter history = root.group("history");
+  for (std::size_t i = 0; i < run.history.size(); ++i) {
+    write_snapshot(history.group(fmt::format("{:03}", i)), *run.history[i]);
+  }
+  const GroupWriter extras = root.group("extras");
+  for (const auto& [name, record] : run.extras) extras.group(name).write(*record);
+  if (run.checkpoint) root.group("checkpoint").write(*run.checkpoint);
+}
+
+}  // namespace
+
+void save_run(const std::filesystem::path& path, const Run& run) {
+  GroupWriter::write_file(path, [&](const GroupWriter& root) {
+    write_run(root, run);
+    // A run that is named after its file goes on being so when the file is renamed.
+    if (!run.name.empty() && run.name != path.stem()) root.write(Settings().set("name", run.name));
+  });
+}
+
+}  // namespace patchscope

@@ -1,0 +1,119 @@
+#include "core/run/trainable.h"
+
+#include <fmt/format.h>
+
+#include "core/base/resources.h"
+#include "core/data/dataset.h"
+#include "core/models/bilinear/recovery.h"
+#include "core/run/schema.h"
+
+namespace patchscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kKeptTrainingPatches = 4000;
+
+ModelPtr true_model(const Settings& settings) {
+  if (settings.text("data.source") != "recovery") return nullptr;
+  return recovery_model(settings.integer("data.seed"));
+}
+
+Dataset made_dataset(const Model& truth, const Settings& settings) {
+  const auto count = [&](std::string_view key, int usual) {
+    return settings.integer(key) > 0 ? static_cast<int>(settings.integer(key)) : usual;
+  };
+  const std::uint64_t seed = 2 * settings.integer("data.seed");
+  return dataset_of(truth.sample(count("data.patches", 20'000), seed),
+                    truth.sample(count("data.held_out", 1000), seed + 1));
+}
+
+Dataset dataset_for(const Settings& settings, const DataPaths& paths, const Progress& progress,
+                    const Preprocess* fitted) {
+  if (const ModelPtr truth = true_model(settings)) {
+    if (paths == DataPaths{}) return made_dataset(*truth, settings);
+    throw InputError("With data.source = recovery a run makes its own data, so give it no files.");
+  }
+  const Paths train = paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
+  return load_dataset(train, paths.test, settings, progress, fitted);
+}
+
+/// So that the run finds its data from any working directory.
+DataPaths made_absolute(DataPaths paths) {
+  for (Paths* list : {&paths.train, &paths.test}) {
+    for (fs::path& path : *list) path = fs::absolute(path);
+  }
+  return paths;
+}
+
+std::shared_ptr<const RunPatches> kept_patches(const Dataset& dataset) {
+  RunPatches patches{.held_out = *dataset.held_out,
+                     .training = evenly_spaced(*dataset.train, kKeptTrainingPatches),
+                     .training_count = dataset.train->rows(),
+                     .hash = dataset.hash};
+  for (const FileReport& file : dataset.files) {
+    if (file.used()) patches.files.push_back({fs::absolute(file.path).string(), file.hash});
+  }
+  return std::make_shared<RunPatches>(std::move(patches));
+}
+
+}  // namespace
+
+Matrix evenly_spaced(const Matrix& patches, int most) {
+  std::vector<int> rows(std::min(most, patches.rows()));
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i * patches.rows() / rows.size();
+  return patches.select_rows(rows);
+}
+
+Trainable new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
+  return new_run(settings, paths, dataset_for(settings, paths, progress, nullptr));
+}
+
+Trainable new_run(const Settings& settings, const DataPaths& paths, const Dataset& dataset) {
+  Run run{.latest = std::make_shared<Snapshot>(Snapshot{.settings = settings}),
+          .preprocess = std::make_shared<Preprocess>(dataset.preprocess),
+          .patches = kept_patches(dataset),
+          .data = made_absolute(paths),
+          .truth = true_model(settings)};
+  return {std::move(run), dataset.train, dataset.notes};
+}
+
+Trainable reopened_run(Run run, const Progress& progress) {
+  if (run.patches->training_count == 0) {
+    throw InputError("This file holds only a model, and no record of its data or its training.");
+  }
+  Dataset dataset;
+  try {
+    dataset = dataset_for(run.settings(), run.data, progress, run.preprocess.get());
+  } catch (const InputError& error) {
+    throw DataMoved(fmt::format("The run's data cannot be loaded. {}", error.what()));
+  }
+  // Made data are drawn again, and their last bits depend on the CPU.
+  if (!run.truth && dataset.hash != run.patches->hash) {
+    throw DataMoved(fmt::format("{} does not hold the data that the run was trained on.",
+                                run.data.train.empty() ? "The folder of bundled photographs"
+                                                       : run.data.train.front().string()));
+  }
+  run.data = made_absolute(run.data);
+  return {std::move(run), dataset.train, dataset.notes};
+}
+
+Trainable restarted_run(const Trainable& from, const Settings& settings) {
+  const Settings complete = resolve({{"", settings}});
+  for (const auto& [key, value] : from.run.settings().values) {
+    if (is_data_key(key) && complete.at(key) != value) {
+      throw InputError(
+          fmt::format("Changing {} takes a new run, which loads the data again.", key));
+    }
+  }
+  Run run{.name = from.run.name,
+          .latest = std::make_shared<Snapshot>(Snapshot{.settings = complete}),
+          .preprocess = from.run.preprocess,
+          .patches = from.run.patches,
+          .data = from.run.data,
+          .truth = from.run.truth,
+          .baselines = from.run.baselines};
+  return {std::move(run), from.data};
+}
+
+}  // namespace patchscope
