@@ -18,6 +18,9 @@ struct Table {
 /// From text whose first row holds the headings.
 Table table_of_text(const std::vector<std::vector<std::string>>& cells);
 
+/// Whether all that a column holds is numbers, or text such as "−92.3 ± 0.4".
+bool is_numeric_column(const Table& table, int column);
+
 // Text stays text in each of these: it never becomes a formula, a command or markup.
 
 /// RFC 4180, in UTF-8.

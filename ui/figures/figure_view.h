@@ -62,6 +62,7 @@ class FigureView : public QWidget {
   void step_zoom(int steps, const QPointF& anchor);
   void set_zoom(Zoom zoom);
   void step_selection(int steps);
+  void show_tooltip(const QString& text, const QPoint& point);
 
   FigurePtr figure_;
   QString placeholder_;

@@ -17,6 +17,9 @@ struct Tiles {
   int channels = 1;  ///< 1 or 3.
 
   int count() const { return pixels.rows(); }
+  QSize size() const { return {width, height}; }
+  /// The largest magnitude in one tile.
+  float peak(int index) const;
   Tiles select(std::span<const int> indices) const;
   /// Adds tiles of the same shape at the end. An empty Tiles takes their shape.
   void append(const Tiles& more);

@@ -19,6 +19,8 @@ GroupColumns group_columns(const Scene& scene, int grouping);
 Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun);
 /// The first `count` held-out patches, which can be picked.
 Mosaic data_mosaic(const Scene& scene, int count);
+/// Draws options.count samples, or 100, which may be slow.
+Mosaic sample_mosaic(const Scene& scene, const Progress& progress);
 /// Whitened samples beside as many held-out patches, at one contrast.
 FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples);
 

@@ -1,0 +1,28 @@
+#include "core/export/extension.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace patchscope {
+
+std::string lower_extension(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& c : extension) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return extension;
+}
+
+std::string require_extension(const std::filesystem::path& path,
+                              const std::vector<std::string>& allowed) {
+  std::string extension = lower_extension(path);
+  if (std::ranges::find(allowed, extension) != allowed.end()) return extension;
+  throw InputError(fmt::format("Cannot tell what to write to {}: its name should end in {}{}.",
+                               path.string(), allowed.size() > 1 ? "one of " : "",
+                               fmt::join(allowed, ", ")));
+}
+
+}  // namespace patchscope

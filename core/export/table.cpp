@@ -1,0 +1,153 @@
+#include "core/export/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/export/extension.h"
+
+namespace patchscope {
+namespace {
+
+using Replacements = std::map<std::string_view, std::string_view>;
+
+std::string replaced(std::string_view text, const Replacements& replacements) {
+  std::string result;
+  while (!text.empty()) {
+    const auto match = std::ranges::find_if(replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
+    const bool found = match != replacements.end();
+    const bool control = static_cast<unsigned char>(text.front()) < ' ';
+    result += found ? match->second : control ? " " : text.substr(0, 1);
+    text.remove_prefix(found ? match->first.size() : 1);
+  }
+  return result;
+}
+
+/// Such as "-92.3", "1e-3" and "+1.5 ± 0.2", but not "-1+2".
+bool reads_as_number(std::string_view text) {
+  const std::string plain = replaced(text, {{"−", "-"}, {" ± ", "~"}});
+  char previous = '~';
+  for (const char c : plain) {
+    const bool sign = (c == '-' || c == '+') && (previous == '~' || previous == 'e');
+    const bool in_number = (c == 'e' || c == '~' || c == ',') && previous >= '0' && previous <= '9';
+    if (!sign && !in_number && c != '.' && (c < '0' || c > '9')) return false;
+    previous = c;
+  }
+  return previous >= '0' && previous <= '9';
+}
+
+/// The shortest text that reads back as the same number. Most of ours began as float32.
+std::string exact_text(double number) {
+  if (!std::isfinite(number)) return {};
+  const auto narrow = static_cast<float>(number);
+  return narrow == number ? fmt::format("{}", narrow) : fmt::format("{}", number);
+}
+
+std::string short_text(double number) {
+  if (!std::isfinite(number) || number == std::round(number)) return exact_text(number);
+  return fmt::format("{:.5g}", number);
+}
+
+std::string csv_cell(const Cell& cell) {
+  if (const double* number = std::get_if<double>(&cell)) return exact_text(*number);
+  std::string text = std::get<std::string>(cell);
+  if (reads_as_number(text)) {
+    text = replaced(text, {{"−", "-"}});
+  } else {
+    // A spreadsheet would run these as formulas.
+    const std::size_t start = text.find_first_not_of(' ');
+    if (start != std::string::npos && text.find_first_of("=+-@\t\r") == start) text.insert(0, "'");
+  }
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  return '"' + replaced(text, {{"\"", "\"\""}, {"\n", "\n"}, {"\r", "\r"}, {"\t", "\t"}}) + '"';
+}
+
+std::string latex_cell(const Cell& cell) {
+  // With the symbols that our own titles use, which pdfLaTeX does not take as text.
+  static const Replacements kLatex{
+      {"\\", "\\textbackslash{}"}, {"{", "\\{"}, {"}", "\\}"}, {"$", "\\$"}, {"&", "\\&"},
+      {"#", "\\#"}, {"%", "\\%"}, {"_", "\\_"}, {"^", "\\textasciicircum{}"},
+      {"~", "\\textasciitilde{}"}, {"<", "\\textless{}"}, {">", "\\textgreater{}"},
+      {"|", "\\textbar{}"}, {"[", "{[}"}, {"]", "{]}"}, {"*", "{*}"}, {"--", "-{}-{}"},
+      {"`", "\\textasciigrave{}"}, {"−", "$-$"}, {"±", "$\\pm$"}, {"×", "$\\times$"},
+      {"≥", "$\\geq$"}, {"≤", "$\\leq$"}, {"≈", "$\\approx$"}, {"Φ", "$\\Phi$"}, {"Ψ", "$\\Psi$"},
+      {"Θ", "$\\Theta$"}, {"Ω", "$\\Omega$"}, {"Σ", "$\\Sigma$"}, {"Δ", "$\\Delta$"},
+      {"σ", "$\\sigma$"}, {"α", "$\\alpha$"}, {"ᵀ", "$^\\top$"}};
+  const double* number = std::get_if<double>(&cell);
+  const std::string text = number ? short_text(*number) : std::get<std::string>(cell);
+  return replaced(reads_as_number(text) ? replaced(text, {{"-", "−"}}) : text, kLatex);
+}
+
+std::string markdown_cell(const Cell& cell) {
+  if (const double* number = std::get_if<double>(&cell)) return short_text(*number);
+  std::string text;
+  for (const char c : replaced(std::get<std::string>(cell), {{"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}})) {
+    if (std::string_view("\\`*_[]|~$@").find(c) != std::string_view::npos) text += '\\';
+    text += c;
+  }
+  // Or an address would become a link.
+  return replaced(text, {{"://", "\\://"}, {"www.", "www\\."}});
+}
+
+template <typename Row>
+std::string joined(const Row& row, std::string (*format)(const Cell&), std::string_view separator) {
+  std::vector<std::string> cells;
+  cells.reserve(row.size());
+  for (const auto& cell : row) cells.push_back(format(cell));
+  return fmt::format("{}", fmt::join(cells, separator));
+}
+
+}  // namespace
+
+Table table_of_text(const std::vector<std::vector<std::string>>& cells) {
+  if (cells.empty()) return {};
+  Table table{.headings = cells.front()};
+  for (auto row = cells.begin() + 1; row != cells.end(); ++row) table.rows.emplace_back(row->begin(), row->end());
+  return table;
+}
+
+bool is_numeric_column(const Table& table, int column) {
+  return std::ranges::all_of(table.rows, [column](const std::vector<Cell>& row) {
+    const auto* text = column < std::ssize(row) ? std::get_if<std::string>(&row[column]) : nullptr;
+    return !text || text->empty() || reads_as_number(*text);
+  });
+}
+
+std::string to_csv(const Table& table) {
+  std::string text = joined(table.headings, csv_cell, ",") + "\r\n";
+  for (const std::vector<Cell>& row : table.rows) text += joined(row, csv_cell, ",") + "\r\n";
+  return text;
+}
+
+std::string to_latex(const Table& table) {
+  std::string text = "\\begin{tabular}{";
+  for (int c = 0; c < std::ssize(table.headings); ++c) text += is_numeric_column(table, c) ? 'r' : 'l';
+  text += "}\n\\hline\n" + joined(table.headings, latex_cell, " & ") + " \\\\\n\\hline\n";
+  for (const std::vector<Cell>& row : table.rows) text += joined(row, latex_cell, " & ") + " \\\\\n";
+  return text + "\\hline\n\\end{tabular}\n";
+}
+
+std::string to_markdown(const Table& table) {
+  std::string text = "| " + joined(table.headings, markdown_cell, " | ") + " |\n|";
+  for (int c = 0; c < std::ssize(table.headings); ++c) text += is_numeric_column(table, c) ? "--:|" : "---|";
+  text += '\n';
+  for (const std::vector<Cell>& row : table.rows) text += "| " + joined(row, markdown_cell, " | ") + " |\n";
+  return text;
+}
+
+bool is_table_path(const std::filesystem::path& path) {
+  const std::string extension = lower_extension(path);
+  return extension == ".csv" || extension == ".tex" || extension == ".md";
+}
+
+void write_table(const std::filesystem::path& path, const Table& table) {
+  const std::string extension = require_extension(path, {".csv", ".tex", ".md"});
+  const auto format = extension == ".csv" ? to_csv : extension == ".tex" ? to_latex : to_markdown;
+  write_file(path, format(table));
+}
+
+}  // namespace patchscope

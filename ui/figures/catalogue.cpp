@@ -1,0 +1,57 @@
+#include "ui/figures/catalogue.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/base/error.h"
+#include "ui/figures/grid.h"
+#include "ui/figures/views/learning_views.h"
+#include "ui/figures/views/model_views.h"
+#include "ui/figures/views/paper_views.h"
+
+namespace patchscope {
+namespace {
+
+// In the order in which views are listed.
+constexpr std::array kViewSources{
+    model_views,
+    learning_views,
+    paper_views,
+};
+
+}  // namespace
+
+std::vector<View> views_of(const Scene& scene) {
+  std::vector<View> views;
+  for (const auto source : kViewSources) std::ranges::move(source(scene), std::back_inserter(views));
+  return views;
+}
+
+View find_view(const Scene& scene, std::string_view name) {
+  std::vector<std::string> names;
+  for (View& view : views_of(scene)) {
+    if (view.name == name) return std::move(view);
+    names.push_back(view.name);
+  }
+  throw InputError(
+      fmt::format("This run has no view \"{}\". It has: {}.", name, fmt::join(names, ", ")));
+}
+
+FigurePtr draw_views(const Scene& scene, const std::vector<std::string>& names, int columns,
+                     const Progress& progress) {
+  std::vector<View> views;
+  views.reserve(names.size());
+  for (const std::string& name : names) views.push_back(find_view(scene, name));
+
+  Grid grid{.columns = columns, .lettered = true};
+  const auto count = static_cast<double>(views.size());
+  for (const View& view : views) {
+    const auto done = static_cast<double>(grid.panels.size());
+    progress.report(done / count);
+    grid.panels.push_back({view.draw(scene, progress.part(done / count, (done + 1) / count)), view.title});
+  }
+  return views.size() == 1 ? grid.panels.front().figure : make_figure(std::move(grid));
+}
+
+}  // namespace patchscope

@@ -1,0 +1,172 @@
+#include "ui/figures/grid.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <numeric>
+
+#include "ui/figures/parts/lettering.h"
+#include "ui/figures/parts/pixels.h"
+#include "ui/figures/text_figure.h"
+
+namespace patchscope {
+namespace {
+
+// In ems.
+constexpr double kNarrowestPanel = 25;
+constexpr double kPanelGap = 1.2;
+
+/// a, b, … z, aa, ab, …
+QString panel_letter(int index) {
+  const QChar last('a' + index % 26);
+  return index < 26 ? QString(last) : panel_letter(index / 26 - 1) + last;
+}
+
+class GridFigure : public Figure {
+ public:
+  explicit GridFigure(Grid grid) : grid_(std::move(grid)) {}
+
+  void paint(QPainter& painter, const Frame& frame) const override {
+    const std::vector<Place> places = lay_out(frame);
+    for (int i = 0; i < count(); ++i) {
+      painter.save();
+      painter.setPen(frame.style.text());
+      QRectF title = places[i].title;
+      if (grid_.lettered) {
+        painter.setFont(frame.style.font(true));
+        draw_wrapped(painter, title, Qt::AlignLeft, "(" + panel_letter(i) + ")");
+        title.setLeft(title.left() + letter_width(frame.style));
+      }
+      painter.setFont(frame.style.font());
+      draw_wrapped(painter, title, grid_.lettered ? Qt::AlignLeft : Qt::AlignHCenter,
+                   grid_.panels[i].title);
+      grid_.panels[i].figure->paint(painter, frame.within(places[i].body));
+      painter.restore();
+    }
+  }
+
+  double natural_height(const Frame& frame) const override {
+    return natural_places(frame).back().body.bottom() - frame.rect.top();
+  }
+
+  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
+    const std::vector<Place> places = lay_out(frame);
+    for (int i = 0; i < count(); ++i) {
+      if (!places[i].body.contains(point)) continue;
+      return grid_.panels[i].figure->hit(point, frame.within(places[i].body));
+    }
+    return std::nullopt;
+  }
+
+  std::vector<Item> items() const override {
+    std::vector<Item> items;
+    for (const Panel& panel : grid_.panels) {
+      for (const Item& item : panel.figure->items()) {
+        if (std::ranges::find(items, item) == items.end()) items.push_back(item);
+      }
+    }
+    return items;
+  }
+
+  /// The panels' tables one under another, with columns of the same heading shared.
+  Table table() const override {
+    Table all{.headings = {"Panel"}};
+    for (int i = 0; i < count(); ++i) {
+      const Table part = grid_.panels[i].figure->table();
+      std::vector<std::size_t> columns;
+      for (const std::string& heading : part.headings) {
+        const auto found = std::find(all.headings.begin() + 1, all.headings.end(), heading);
+        columns.push_back(found - all.headings.begin());
+        if (found == all.headings.end()) all.headings.push_back(heading);
+      }
+      const QString& title = grid_.panels[i].title;
+      for (const std::vector<Cell>& cells : part.rows) {
+        std::vector<Cell>& row = all.rows.emplace_back(all.headings.size());
+        row[0] = (title.isEmpty() ? panel_letter(i) : title).toStdString();
+        for (std::size_t c = 0; c < cells.size(); ++c) row[columns[c]] = cells[c];
+      }
+    }
+    for (std::vector<Cell>& row : all.rows) row.resize(all.headings.size());
+    return all;
+  }
+
+ private:
+  struct Place {
+    QRectF title;
+    QRectF body;
+  };
+
+  int count() const { return static_cast<int>(grid_.panels.size()); }
+
+  double letter_width(const Style& style) const { return grid_.lettered ? 2.1 * style.font_size : 0; }
+
+  int columns(const Frame& frame) const {
+    if (grid_.columns > 0) return std::min(grid_.columns, count());
+    const int room = static_cast<int>(frame.rect.width() / (kNarrowestPanel * frame.style.font_size));
+    return std::clamp(room, 1, count());
+  }
+
+  std::vector<Place> natural_places(const Frame& frame) const {
+    const Style& style = frame.style;
+    const int across = columns(frame);
+    const double gap = kPanelGap * style.font_size;
+    std::vector<double> shares = grid_.widths;
+    shares.resize(across, 1);
+    const double unit = std::max(1.0, frame.rect.width() - (across - 1) * gap) /
+                        std::accumulate(shares.begin(), shares.end(), 0.0);
+
+    std::vector<Place> places;
+    double top = frame.rect.top();
+    for (int first = 0; first < count(); first += across) {
+      const int in_row = std::min(across, count() - first);
+      double title = grid_.lettered ? style.line_height() : 0;
+      double body = 0;
+      for (int c = 0; c < in_row; ++c) {
+        const Panel& panel = grid_.panels[first + c];
+        const double width = unit * shares[c];
+        title = std::max(title, wrapped_height(panel.title, style.font(), width - letter_width(style)));
+        body = std::max(body, panel.figure->natural_height(frame.within({0, 0, width, kAnyHeight})));
+      }
+      if (title > 0) title += 0.3 * style.font_size;
+      double left = frame.rect.left();
+      for (int c = 0; c < in_row; ++c) {
+        const double width = unit * shares[c];
+        places.push_back({{left, top, width, title}, {left, top + title, width, body}});
+        left += width + gap;
+      }
+      top += title + body + gap;
+    }
+    return places;
+  }
+
+  /// The natural places, with the panels stretched or squeezed to the frame's height.
+  std::vector<Place> lay_out(const Frame& frame) const {
+    std::vector<Place> places = natural_places(frame);
+    const int across = columns(frame);
+    double bodies = 0;
+    for (int first = 0; first < count(); first += across) bodies += places[first].body.height();
+    const double spare = frame.rect.bottom() - places.back().body.bottom();
+    const double growth = std::max(spare / std::max(bodies, 1.0), -0.99);
+    double shift = 0;
+    for (int i = 0; i < count(); ++i) {
+      const double extra = growth * places[i].body.height();
+      places[i].title.translate(0, shift);
+      places[i].body.adjust(0, shift, 0, shift + extra);
+      if ((i + 1) % across == 0) shift += extra;
+    }
+    return places;
+  }
+
+  Grid grid_;
+};
+
+}  // namespace
+
+FigurePtr make_figure(Grid grid) {
+  if (grid.panels.empty()) return message_figure("Nothing to show.");
+  for (Panel& panel : grid.panels) {
+    if (!panel.figure) panel.figure = message_figure({});
+  }
+  return std::make_shared<GridFigure>(std::move(grid));
+}
+
+}  // namespace patchscope

@@ -1,0 +1,203 @@
+#include "ui/figures/group_columns.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <numeric>
+
+#include "core/numeric/product.h"
+#include "ui/figures/parts/group_layout.h"
+#include "ui/figures/parts/lettering.h"
+#include "ui/figures/parts/numbers.h"
+#include "ui/figures/text_figure.h"
+#include "ui/text.h"
+
+namespace patchscope {
+namespace {
+
+struct ColumnMember {
+  int vector = 0;
+  float weight = 0;
+};
+
+/// Strongest first. A weight of zero makes no member.
+std::vector<ColumnMember> column_members(std::span<const float> weights, int depth) {
+  std::vector<ColumnMember> members;
+  for (int i = 0; i < std::ssize(weights); ++i) {
+    if (std::abs(weights[i]) > 0) members.push_back({i, weights[i]});
+  }
+  const auto kept = std::min<std::ptrdiff_t>(depth, std::ssize(members));
+  std::ranges::partial_sort(members, members.begin() + kept, {}, [](const ColumnMember& member) {
+    return std::pair(-std::abs(member.weight), member.vector);
+  });
+  members.resize(kept);
+  return members;
+}
+
+class GroupColumnsFigure : public Figure {
+ public:
+  explicit GroupColumnsFigure(GroupColumns columns) : columns_(std::move(columns)) {
+    const Matrix& weights = columns_.grouping.weights;
+    if (columns_.groups.empty()) {
+      columns_.groups.resize(weights.rows());
+      std::iota(columns_.groups.begin(), columns_.groups.end(), 0);
+    }
+    columns_.grouping.depth = std::clamp(columns_.grouping.depth, 1, weights.cols());
+    for (const int group : columns_.groups) {
+      members_.push_back(column_members(weights.row(group), columns_.grouping.depth));
+    }
+    const Tiles& tiles = columns_.tiles;
+    means_ = {product(weights.select_rows(columns_.groups), tiles.pixels), tiles.height,
+              tiles.width, tiles.channels};
+  }
+
+  void paint(QPainter& painter, const Frame& frame) const override {
+    const GroupLayout layout(columns_, frame);
+    painter.save();
+    if (frame.zoom.factor > 1) painter.setClipRect(frame.rect, Qt::IntersectClip);
+    for (int index = 0; index < layout.shown; ++index) {
+      if (zoomed(layout.column(index), frame.rect, frame).intersects(frame.rect)) {
+        paint_column(painter, index, layout, frame);
+      }
+    }
+    paint_labels(painter, layout, frame);
+    for (int index = 0; index < layout.shown; ++index) paint_highlights(painter, index, layout, frame);
+    painter.restore();
+  }
+
+  double natural_height(const Frame& frame) const override {
+    return GroupLayout(columns_, frame.within({0, 0, frame.rect.width(), kAnyHeight})).content.height();
+  }
+
+  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
+    const GroupLayout layout(columns_, frame);
+    for (int index = 0; index < layout.shown; ++index) {
+      const QRectF column = zoomed(layout.column(index), frame.rect, frame);
+      if (!column.adjusted(0, -layout.header, 0, 0).contains(point)) continue;
+      const Item group = group_item(index);
+      const QString name = to_qt(columns_.grouping.symbol) + " group " + QString::number(group.index);
+      for (int rank = 0; rank < shown_members(index, layout); ++rank) {
+        if (!zoomed(layout.tile(index, rank), frame.rect, frame).contains(point)) continue;
+        const ColumnMember& member = members_[index][rank];
+        const QString detail =
+            QString("\nFilter %1, weight %2").arg(member.vector).arg(number_text(member.weight, 3));
+        return Hit{.item = member_item(member), .text = name + detail, .group = group};
+      }
+      const bool mean = zoomed(layout.tile(index, layout.depth), frame.rect, frame).contains(point);
+      const QString detail = mean ? "\nThe weighted mean of all its members" : "";
+      return Hit{.item = group, .text = name + detail, .group = group};
+    }
+    return std::nullopt;
+  }
+
+  QRectF zoom_area(const Frame& frame) const override { return frame.rect; }
+
+  std::vector<Item> items() const override {
+    std::vector<Item> items(members_.size());
+    for (int index = 0; index < std::ssize(items); ++index) items[index] = group_item(index);
+    return items;
+  }
+
+  Table table() const override {
+    Table table{.headings = {"Group", "Rank", "Filter", "Weight"}};
+    for (int index = 0; index < std::ssize(members_); ++index) {
+      double rank = 0;
+      for (const ColumnMember& member : members_[index]) {
+        table.rows.push_back({static_cast<double>(columns_.groups[index]), ++rank,
+                              static_cast<double>(member.vector), member.weight});
+      }
+    }
+    return table;
+  }
+
+ private:
+  Item group_item(int index) const {
+    return {Item::Kind::group, columns_.grouping_index, columns_.groups[index]};
+  }
+
+  Item member_item(const ColumnMember& member) const {
+    return {Item::Kind::filter, columns_.grouping.bank, member.vector};
+  }
+
+  int shown_members(int index, const GroupLayout& layout) const {
+    return std::min(layout.depth, static_cast<int>(members_[index].size()));
+  }
+
+  void paint_column(QPainter& painter, int index, const GroupLayout& layout,
+                    const Frame& frame) const {
+    const Tiles& tiles = columns_.tiles;
+    const std::vector<ColumnMember>& members = members_[index];
+    float peak = 0;
+    for (const ColumnMember& member : members) {
+      peak = std::max(peak, std::abs(member.weight) * tiles.peak(member.vector));
+    }
+    for (int rank = 0; rank < layout.depth; ++rank) {
+      const QRectF rect = zoomed(layout.tile(index, rank), frame.rect, frame);
+      if (rank >= std::ssize(members)) {
+        painter.fillRect(rect, frame.style.grid());
+        continue;
+      }
+      // A negative limit turns the tile over, as its weight does.
+      const auto [vector, weight] = members[rank];
+      const float limit =
+          columns_.equal_contrast ? std::copysign(tiles.peak(vector), weight) : peak / weight;
+      draw_pixels(painter, rect, tile_image(tiles, vector, limit), frame);
+      if (!columns_.equal_contrast) continue;
+      QRectF bar(rect.bottomLeft(),
+                 QSizeF(rect.width(), snapped(0.7 * layout.bar, frame) * frame.zoom.factor));
+      painter.fillRect(bar, frame.style.grid());
+      bar.setWidth(bar.width() * std::abs(weight / members.front().weight));
+      painter.fillRect(bar, frame.style.series(weight > 0 ? 1 : 0));
+    }
+    draw_pixels(painter, zoomed(layout.tile(index, layout.depth), frame.rect, frame),
+                tile_image(means_, index), frame);
+  }
+
+  void paint_labels(QPainter& painter, const GroupLayout& layout, const Frame& frame) const {
+    const QFont font = frame.style.font();
+    const double em = frame.style.font_size;
+    painter.setFont(font);
+    painter.setPen(frame.style.muted());
+    const double number = text_width(QString::number(std::ranges::max(columns_.groups)), font);
+    const double pitch = (layout.lattice.tile.width() + layout.lattice.gap) * frame.zoom.factor;
+    const int every = static_cast<int>(std::ceil((number + 0.4 * em) / pitch));
+    for (int index = 0; index < layout.shown; ++index) {
+      const QRectF column = zoomed(layout.column(index), frame.rect, frame);
+      const QRectF above(column.center().x() - number / 2, column.top() - layout.header, number,
+                         frame.style.line_height());
+      const int place = index % layout.per_band;
+      if (place % every == 0 && above.right() <= frame.rect.right()) {
+        draw_line(painter, above, Qt::AlignHCenter, QString::number(columns_.groups[index]));
+      }
+      if (place > 0) continue;
+      QRectF side(column.left() - layout.gutter, above.top(), layout.gutter - 0.6 * em, above.height());
+      draw_line(painter, side, Qt::AlignRight, "Group");
+      const QRectF mean = zoomed(layout.tile(index, layout.depth), frame.rect, frame);
+      side.moveCenter({side.center().x(), mean.center().y()});
+      draw_line(painter, side, Qt::AlignRight, "Mean");
+    }
+  }
+
+  void paint_highlights(QPainter& painter, int index, const GroupLayout& layout,
+                        const Frame& frame) const {
+    if (frame.highlights(group_item(index))) {
+      draw_highlight(painter, zoomed(layout.column(index), frame.rect, frame), frame.style);
+    }
+    for (int rank = 0; rank < shown_members(index, layout); ++rank) {
+      if (!frame.highlights(member_item(members_[index][rank]))) continue;
+      draw_highlight(painter, zoomed(layout.tile(index, rank), frame.rect, frame), frame.style);
+    }
+  }
+
+  GroupColumns columns_;
+  std::vector<std::vector<ColumnMember>> members_;  // By column, as are the means.
+  Tiles means_;
+};
+
+}  // namespace
+
+FigurePtr make_figure(GroupColumns columns) {
+  if (columns.grouping.weights.empty()) return message_figure("There are no groups.");
+  return std::make_shared<GroupColumnsFigure>(std::move(columns));
+}
+
+}  // namespace patchscope

@@ -1,0 +1,144 @@
+#include "ui/figures/views/learning_views.h"
+
+#include <algorithm>
+
+#include "core/run/schema.h"
+#include "ui/figures/parts/numbers.h"
+#include "ui/text.h"
+
+namespace patchscope {
+namespace {
+
+constexpr int kPriorBins = 48;
+constexpr double kWidestLikelihoodSpan = 30;  // Nats, where no baseline gives a scale.
+
+QString change_label(const Change& change, const std::string& kind) {
+  const std::vector<Setting>& settings = declarations(kind);
+  const auto setting = std::ranges::find(settings, change.key, &Setting::key);
+  std::string name = change.key;
+  if (setting != settings.end()) name = setting->symbol.empty() ? setting->label : setting->symbol;
+  if (const bool* on = std::get_if<bool>(&change.to)) {
+    if (setting != settings.end()) name = setting->label;
+    return to_qt(name) + (*on ? ": on" : ": off");
+  }
+  const double* number = std::get_if<double>(&change.to);
+  return to_qt(name) + " = " + (number ? number_text(*number, 3) : to_qt(to_text(change.to)));
+}
+
+/// The iteration axis and the marks. A dragged slider makes many changes, and gets one mark.
+Plot timeline(const Scene& scene) {
+  const Run& run = scene.run;
+  const auto last = static_cast<double>(run.latest->iteration);
+  Plot plot{.x = {.label = "Iteration", .high = round_limit(std::max(last, 5.0))}};
+  for (auto change = run.changes.begin(); change != run.changes.end(); ++change) {
+    if (change->iteration > scene.moment().iteration) break;
+    const auto next = change + 1;
+    const bool carried_on = next != run.changes.end() && next->key == change->key &&
+                            next->seconds - change->seconds < 0.5;
+    if (carried_on) continue;
+    plot.marks.push_back({static_cast<double>(change->iteration), change_label(*change, scene.model().kind())});
+  }
+  return plot;
+}
+
+/// The range of the baselines and the curve, without the depths from which a new model climbs.
+std::pair<double, double> likelihood_range(const Run& run) {
+  Extent extent;
+  for (const LikelihoodPoint& point : run.likelihood) {
+    extent.add(point.mean - point.standard_error);
+    extent.add(point.mean + point.standard_error);
+  }
+  Extent kept;
+  kept.add(extent.most);
+  for (const Baseline& baseline : run.baselines) kept.add(baseline.log_likelihood);
+  if (!run.likelihood.empty()) kept.add(run.likelihood.back().mean - run.likelihood.back().standard_error);
+  if (kept.empty()) return {0, 0};
+  const double span = std::max(kept.most - kept.least, kWidestLikelihoodSpan);
+  const double low = std::clamp(extent.least, kept.least - 0.25 * span, kept.least);
+  const double margin = 0.04 * (kept.most - low);
+  return round_range(low - margin, kept.most + margin);
+}
+
+}  // namespace
+
+Plot likelihood_plot(const Scene& scene) {
+  const Run& run = scene.run;
+  Plot plot = timeline(scene);
+  plot.y.label = "Log-likelihood (nats per patch)";
+  std::tie(plot.y.low, plot.y.high) = likelihood_range(run);
+  plot.note = "Provisional, ± 1 standard error";
+
+  Series& curve = plot.series.emplace_back(Series{.name = "Held out"});
+  for (const LikelihoodPoint& point : run.likelihood) {
+    if (point.iteration > scene.moment().iteration) break;
+    curve.x.push_back(static_cast<double>(point.iteration));
+    curve.y.push_back(point.mean);
+    curve.error.push_back(point.standard_error);
+  }
+  if (curve.x.empty()) plot.note = "No estimate yet";
+  for (const Baseline& baseline : run.baselines) {
+    plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
+  }
+  return plot;
+}
+
+Plot measure_plot(const Scene& scene, const Curve& curve) {
+  Plot plot = timeline(scene);
+  plot.y.label = to_qt(curve.title);
+  const auto now = static_cast<double>(scene.moment().iteration);
+  const auto shown = std::ranges::upper_bound(curve.iterations, now) - curve.iterations.begin();
+  plot.series.push_back({.name = plot.y.label,
+                         .x = {curve.iterations.begin(), curve.iterations.begin() + shown},
+                         .y = {curve.values.begin(), curve.values.begin() + shown}});
+  return plot;
+}
+
+std::optional<Plot> prior_plot(const Snapshot& snapshot) {
+  const std::optional<PriorCurve> prior = snapshot.model->prior_curve();
+  if (!prior) return std::nullopt;
+  Plot plot{.x = {.label = to_qt(prior->variable)}, .y = {.label = "Density"}};
+  if (prior->x.size() > 1) std::tie(plot.x.low, plot.x.high) = std::pair(prior->x.front(), prior->x.back());
+
+  double tallest_bar = 0;
+  if (!snapshot.posterior_values.empty()) {
+    Series bars = histogram(snapshot.posterior_values, kPriorBins, plot.x.low, plot.x.high);
+    bars.name = "Posterior";
+    bars.colour = Style::kNeutral;
+    tallest_bar = std::ranges::max(bars.y);
+    plot.series.push_back(std::move(bars));
+  }
+  double peak = tallest_bar;
+  if (!prior->density.empty()) {
+    plot.series.push_back({.name = "Prior", .x = prior->x, .y = prior->density});
+    // A sparse prior has no finite peak.
+    peak = std::max(peak, std::ranges::max(prior->density));
+    if (tallest_bar > 0) peak = std::min(peak, 2 * tallest_bar);
+  }
+  if (plot.series.empty()) return std::nullopt;
+  plot.y.high = round_limit(1.02 * peak);
+  return plot;
+}
+
+std::vector<View> learning_views(const Scene& scene) {
+  std::vector<View> views;
+  if (!scene.run.likelihood.empty()) {
+    views.push_back({"likelihood", "Held-out log-likelihood",
+                     "A quick estimate on a fixed set of held-out patches, as learning went on. Dashed "
+                     "lines are simpler models, and dotted lines are live changes.",
+                     [](const Scene& scene, const Progress&) { return make_figure(likelihood_plot(scene)); }});
+  }
+  for (const Curve& curve : scene.run.curves) {
+    views.push_back({"curve-" + curve.id, to_qt(curve.title), "As learning went on.",
+                     [curve](const Scene& scene, const Progress&) { return make_figure(measure_plot(scene, curve)); }});
+  }
+  if (prior_plot(scene.moment())) {
+    views.push_back({"prior", "Prior and posterior",
+                     "The prior’s density, over the values that the training patches give.",
+                     [](const Scene& scene, const Progress&) {
+                       return make_figure(prior_plot(scene.moment()).value_or(Plot{}));
+                     }});
+  }
+  return views;
+}
+
+}  // namespace patchscope
