@@ -18,7 +18,8 @@ using Replacements = std::map<std::string_view, std::string_view>;
 std::string replaced(std::string_view text, const Replacements& replacements) {
   std::string result;
   while (!text.empty()) {
-    const auto match = std::ranges::find_if(replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
+    const auto match = std::ranges::find_if(
+        replacements, [&](const auto& pair) { return text.starts_with(pair.first); });
     const bool found = match != replacements.end();
     const bool control = static_cast<unsigned char>(text.front()) < ' ';
     result += found ? match->second : control ? " " : text.substr(0, 1);
@@ -68,15 +69,39 @@ std::string csv_cell(const Cell& cell) {
 
 std::string latex_cell(const Cell& cell) {
   // With the symbols that our own titles use, which pdfLaTeX does not take as text.
-  static const Replacements kLatex{
-      {"\\", "\\textbackslash{}"}, {"{", "\\{"}, {"}", "\\}"}, {"$", "\\$"}, {"&", "\\&"},
-      {"#", "\\#"}, {"%", "\\%"}, {"_", "\\_"}, {"^", "\\textasciicircum{}"},
-      {"~", "\\textasciitilde{}"}, {"<", "\\textless{}"}, {">", "\\textgreater{}"},
-      {"|", "\\textbar{}"}, {"[", "{[}"}, {"]", "{]}"}, {"*", "{*}"}, {"--", "-{}-{}"},
-      {"`", "\\textasciigrave{}"}, {"−", "$-$"}, {"±", "$\\pm$"}, {"×", "$\\times$"},
-      {"≥", "$\\geq$"}, {"≤", "$\\leq$"}, {"≈", "$\\approx$"}, {"Φ", "$\\Phi$"}, {"Ψ", "$\\Psi$"},
-      {"Θ", "$\\Theta$"}, {"Ω", "$\\Omega$"}, {"Σ", "$\\Sigma$"}, {"Δ", "$\\Delta$"},
-      {"σ", "$\\sigma$"}, {"α", "$\\alpha$"}, {"ᵀ", "$^\\top$"}};
+  static const Replacements kLatex{{"\\", "\\textbackslash{}"},
+                                   {"{", "\\{"},
+                                   {"}", "\\}"},
+                                   {"$", "\\$"},
+                                   {"&", "\\&"},
+                                   {"#", "\\#"},
+                                   {"%", "\\%"},
+                                   {"_", "\\_"},
+                                   {"^", "\\textasciicircum{}"},
+                                   {"~", "\\textasciitilde{}"},
+                                   {"<", "\\textless{}"},
+                                   {">", "\\textgreater{}"},
+                                   {"|", "\\textbar{}"},
+                                   {"[", "{[}"},
+                                   {"]", "{]}"},
+                                   {"*", "{*}"},
+                                   {"--", "-{}-{}"},
+                                   {"`", "\\textasciigrave{}"},
+                                   {"−", "$-$"},
+                                   {"±", "$\\pm$"},
+                                   {"×", "$\\times$"},
+                                   {"≥", "$\\geq$"},
+                                   {"≤", "$\\leq$"},
+                                   {"≈", "$\\approx$"},
+                                   {"Φ", "$\\Phi$"},
+                                   {"Ψ", "$\\Psi$"},
+                                   {"Θ", "$\\Theta$"},
+                                   {"Ω", "$\\Omega$"},
+                                   {"Σ", "$\\Sigma$"},
+                                   {"Δ", "$\\Delta$"},
+                                   {"σ", "$\\sigma$"},
+                                   {"α", "$\\alpha$"},
+                                   {"ᵀ", "$^\\top$"}};
   const double* number = std::get_if<double>(&cell);
   const std::string text = number ? short_text(*number) : std::get<std::string>(cell);
   return replaced(reads_as_number(text) ? replaced(text, {{"-", "−"}}) : text, kLatex);
@@ -85,7 +110,8 @@ std::string latex_cell(const Cell& cell) {
 std::string markdown_cell(const Cell& cell) {
   if (const double* number = std::get_if<double>(&cell)) return short_text(*number);
   std::string text;
-  for (const char c : replaced(std::get<std::string>(cell), {{"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}})) {
+  for (const char c :
+       replaced(std::get<std::string>(cell), {{"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}})) {
     if (std::string_view("\\`*_[]|~$@").find(c) != std::string_view::npos) text += '\\';
     text += c;
   }
@@ -106,7 +132,8 @@ std::string joined(const Row& row, std::string (*format)(const Cell&), std::stri
 Table table_of_text(const std::vector<std::vector<std::string>>& cells) {
   if (cells.empty()) return {};
   Table table{.headings = cells.front()};
-  for (auto row = cells.begin() + 1; row != cells.end(); ++row) table.rows.emplace_back(row->begin(), row->end());
+  for (auto row = cells.begin() + 1; row != cells.end(); ++row)
+    table.rows.emplace_back(row->begin(), row->end());
   return table;
 }
 
@@ -125,17 +152,21 @@ std::string to_csv(const Table& table) {
 
 std::string to_latex(const Table& table) {
   std::string text = "\\begin{tabular}{";
-  for (int c = 0; c < std::ssize(table.headings); ++c) text += is_numeric_column(table, c) ? 'r' : 'l';
+  for (int c = 0; c < std::ssize(table.headings); ++c)
+    text += is_numeric_column(table, c) ? 'r' : 'l';
   text += "}\n\\hline\n" + joined(table.headings, latex_cell, " & ") + " \\\\\n\\hline\n";
-  for (const std::vector<Cell>& row : table.rows) text += joined(row, latex_cell, " & ") + " \\\\\n";
+  for (const std::vector<Cell>& row : table.rows)
+    text += joined(row, latex_cell, " & ") + " \\\\\n";
   return text + "\\hline\n\\end{tabular}\n";
 }
 
 std::string to_markdown(const Table& table) {
   std::string text = "| " + joined(table.headings, markdown_cell, " | ") + " |\n|";
-  for (int c = 0; c < std::ssize(table.headings); ++c) text += is_numeric_column(table, c) ? "--:|" : "---|";
+  for (int c = 0; c < std::ssize(table.headings); ++c)
+    text += is_numeric_column(table, c) ? "--:|" : "---|";
   text += '\n';
-  for (const std::vector<Cell>& row : table.rows) text += "| " + joined(row, markdown_cell, " | ") + " |\n";
+  for (const std::vector<Cell>& row : table.rows)
+    text += "| " + joined(row, markdown_cell, " | ") + " |\n";
   return text;
 }
 

@@ -27,8 +27,9 @@ constexpr double kLongestPageMm = 5080;  // PDF's limit.
 Frame sheet_for(const Figure& figure, const PrintFormat& format, bool vector) {
   Frame frame = format.frame(vector);
   if (frame.rect.width() < kNarrowestFigure * frame.style.font_size) {
-    throw InputError(fmt::format("A width of {} mm has no room for {} pt type. Widen the figure, or use a smaller font.",
-                                 format.width_mm, format.font_pt));
+    throw InputError(fmt::format(
+        "A width of {} mm has no room for {} pt type. Widen the figure, or use a smaller font.",
+        format.width_mm, format.font_pt));
   }
   const Frame inner = frame.within({0, 0, frame.rect.width() - 2 * kPaperMargin, 0});
   // The slack covers rounding to device pixels.
@@ -63,9 +64,12 @@ QSizeF printed_size(const Figure& figure, const PrintFormat& format, bool vector
 QImage render_image(const Figure& figure, const PrintFormat& format) {
   const Frame sheet = sheet_for(figure, format, false);
   const QSizeF size = sheet.rect.size() * sheet.pixel_ratio;
-  if (size.width() * size.height() > kMostPixels || std::max(size.width(), size.height()) > kLongestSide) {
-    throw InputError(fmt::format("An image of {:.0f} × {:.0f} pixels is too large. Lower the resolution or the width, or write a PDF.",
-                                 size.width(), size.height()));
+  if (size.width() * size.height() > kMostPixels ||
+      std::max(size.width(), size.height()) > kLongestSide) {
+    throw InputError(
+        fmt::format("An image of {:.0f} × {:.0f} pixels is too large. Lower the resolution or the "
+                    "width, or write a PDF.",
+                    size.width(), size.height()));
   }
   QImage image(size.toSize().expandedTo({1, 1}), QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();
@@ -87,7 +91,8 @@ QByteArray render_png(const Figure& figure, const PrintFormat& format) {
 
 void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const PrintFormat& format) {
   // Qt sizes pages in whole points.
-  const QSize points(qRound(page_mm.width() / kMmPerPoint), qCeil(page_mm.height() / kMmPerPoint - 0.1));
+  const QSize points(qRound(page_mm.width() / kMmPerPoint),
+                     qCeil(page_mm.height() / kMmPerPoint - 0.1));
   writer.setPageSize(QPageSize(points, {}, QPageSize::ExactMatch));
   writer.setPageMargins({});
   writer.setCreator("Patchscope");
@@ -101,7 +106,8 @@ QByteArray render_pdf(const Figure& figure, const PrintFormat& format) {
   const Frame sheet = sheet_for(figure, format, true);
   const QSizeF page = sheet.rect.size() * format.mm_per_unit();
   if (page.height() > kLongestPageMm) {
-    throw InputError(fmt::format("A page of {:.0f} mm is taller than PDF allows. Show fewer things.", page.height()));
+    throw InputError(fmt::format(
+        "A page of {:.0f} mm is taller than PDF allows. Show fewer things.", page.height()));
   }
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
@@ -135,10 +141,13 @@ const std::vector<std::string>& figure_extensions() {
   return kExtensions;
 }
 
-void write_figure(const std::filesystem::path& path, const Figure& figure, const PrintFormat& format) {
+void write_figure(const std::filesystem::path& path, const Figure& figure,
+                  const PrintFormat& format) {
   const std::string extension = require_extension(path, figure_extensions());
   if (is_table_path(path)) return write_table(path, figure.table());
-  const auto render = extension == ".png" ? render_png : extension == ".pdf" ? render_pdf : render_svg;
+  const auto render = extension == ".png"   ? render_png
+                      : extension == ".pdf" ? render_pdf
+                                            : render_svg;
   const QByteArray bytes = render(figure, format);
   write_file(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }

@@ -46,6 +46,7 @@ void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const Prin
 /// .png, .pdf and .svg for the picture, and .csv, .tex and .md for its numbers.
 const std::vector<std::string>& figure_extensions();
 /// Atomically, in the format that the extension names.
-void write_figure(const std::filesystem::path& path, const Figure& figure, const PrintFormat& format);
+void write_figure(const std::filesystem::path& path, const Figure& figure,
+                  const PrintFormat& format);
 
 }  // namespace patchscope

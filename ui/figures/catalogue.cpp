@@ -24,7 +24,8 @@ constexpr std::array kViewSources{
 
 std::vector<View> views_of(const Scene& scene) {
   std::vector<View> views;
-  for (const auto source : kViewSources) std::ranges::move(source(scene), std::back_inserter(views));
+  for (const auto source : kViewSources)
+    std::ranges::move(source(scene), std::back_inserter(views));
   return views;
 }
 
@@ -49,7 +50,8 @@ FigurePtr draw_views(const Scene& scene, const std::vector<std::string>& names, 
   for (const View& view : views) {
     const auto done = static_cast<double>(grid.panels.size());
     progress.report(done / count);
-    grid.panels.push_back({view.draw(scene, progress.part(done / count, (done + 1) / count)), view.title});
+    grid.panels.push_back(
+        {view.draw(scene, progress.part(done / count, (done + 1) / count)), view.title});
   }
   return views.size() == 1 ? grid.panels.front().figure : make_figure(std::move(grid));
 }

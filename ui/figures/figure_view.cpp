@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <array>
 
-#include "ui/export/export_menu.h"
-#include "ui/export/figure_dialog.h"
 #include "ui/figures/text_figure.h"
 
 namespace patchscope {
@@ -48,7 +46,8 @@ void FigureView::set_highlighted(std::vector<Item> items) {
 }
 
 void FigureView::set_natural_height(bool natural) {
-  QSizePolicy policy(QSizePolicy::Expanding, natural ? QSizePolicy::Preferred : QSizePolicy::Expanding);
+  QSizePolicy policy(QSizePolicy::Expanding,
+                     natural ? QSizePolicy::Preferred : QSizePolicy::Expanding);
   policy.setHeightForWidth(natural);
   setSizePolicy(policy);
 }
@@ -80,28 +79,23 @@ void FigureView::zoom_in() { step_zoom(1, zoom_area().center()); }
 void FigureView::zoom_out() { step_zoom(-1, zoom_area().center()); }
 void FigureView::zoom_to_fit() { set_zoom({}); }
 
-void FigureView::open_export_dialog() {
-  if (figure_) open_figure_dialog(*this, figure_, export_name_);
-}
-
-void FigureView::copy_to_clipboard() {
-  if (figure_) copy_figure(*this, figure_, remembered_format());
-}
-
 QRectF FigureView::zoom_area() const { return figure_ ? figure_->zoom_area(frame()) : QRectF(); }
 
 void FigureView::step_zoom(int steps, const QPointF& anchor) {
   const QRectF area = zoom_area();
   if (area.isEmpty()) return;
   const auto now = std::ranges::find(kZoomFactors, zoom_.factor) - kZoomFactors.begin();
-  const int factor = kZoomFactors[std::clamp<std::ptrdiff_t>(now + steps, 0, kZoomFactors.size() - 1)];
-  const QPointF share((anchor.x() - area.left()) / area.width(), (anchor.y() - area.top()) / area.height());
+  const int factor =
+      kZoomFactors[std::clamp<std::ptrdiff_t>(now + steps, 0, kZoomFactors.size() - 1)];
+  const QPointF share((anchor.x() - area.left()) / area.width(),
+                      (anchor.y() - area.top()) / area.height());
   set_zoom({factor, zoom_.corner + share / zoom_.factor - share / factor});
 }
 
 void FigureView::set_zoom(Zoom zoom) {
   const double most = 1 - 1.0 / zoom.factor;
-  zoom_ = {zoom.factor, {std::clamp(zoom.corner.x(), 0.0, most), std::clamp(zoom.corner.y(), 0.0, most)}};
+  zoom_ = {zoom.factor,
+           {std::clamp(zoom.corner.x(), 0.0, most), std::clamp(zoom.corner.y(), 0.0, most)}};
   update();
 }
 
@@ -150,7 +144,9 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
 void FigureView::mouseMoveEvent(QMouseEvent* event) {
   if (event->buttons() == Qt::NoButton) {
     const Hit under = hit(event->position()).value_or(Hit{});
-    setCursor(under.item ? Qt::PointingHandCursor : zoom_.factor > 1 ? Qt::OpenHandCursor : Qt::ArrowCursor);
+    setCursor(under.item         ? Qt::PointingHandCursor
+              : zoom_.factor > 1 ? Qt::OpenHandCursor
+                                 : Qt::ArrowCursor);
     if (QToolTip::isVisible()) show_tooltip(under.text, event->pos());
     return;
   }
@@ -182,7 +178,6 @@ void FigureView::wheelEvent(QWheelEvent* event) {
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
-  if (event->matches(QKeySequence::Copy)) return copy_to_clipboard();
   switch (event->key()) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
@@ -209,16 +204,12 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
   if (!figure_) return;
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  menu->addAction("&Export…", this, &FigureView::open_export_dialog);
-  menu->addAction("&Copy as Image", this, &FigureView::copy_to_clipboard);
-  menu->addAction("Save &Numbers…", this, [this] {
-    if (figure_) export_table(*this, figure_->table(), export_name_);
-  });
   if (!zoom_area().isEmpty()) {
     menu->addSeparator();
     menu->addAction("Zoom &In\t+", this, &FigureView::zoom_in);
     menu->addAction("Zoom &Out\t−", this, &FigureView::zoom_out)->setEnabled(zoom_.factor > 1);
-    menu->addAction("Zoom to &Fit\t0", this, &FigureView::zoom_to_fit)->setEnabled(zoom_.factor > 1);
+    menu->addAction("Zoom to &Fit\t0", this, &FigureView::zoom_to_fit)
+        ->setEnabled(zoom_.factor > 1);
   }
   menu->popup(event->globalPos());
 }

@@ -97,11 +97,14 @@ class GridFigure : public Figure {
 
   int count() const { return static_cast<int>(grid_.panels.size()); }
 
-  double letter_width(const Style& style) const { return grid_.lettered ? 2.1 * style.font_size : 0; }
+  double letter_width(const Style& style) const {
+    return grid_.lettered ? 2.1 * style.font_size : 0;
+  }
 
   int columns(const Frame& frame) const {
     if (grid_.columns > 0) return std::min(grid_.columns, count());
-    const int room = static_cast<int>(frame.rect.width() / (kNarrowestPanel * frame.style.font_size));
+    const int room =
+        static_cast<int>(frame.rect.width() / (kNarrowestPanel * frame.style.font_size));
     return std::clamp(room, 1, count());
   }
 
@@ -123,8 +126,10 @@ class GridFigure : public Figure {
       for (int c = 0; c < in_row; ++c) {
         const Panel& panel = grid_.panels[first + c];
         const double width = unit * shares[c];
-        title = std::max(title, wrapped_height(panel.title, style.font(), width - letter_width(style)));
-        body = std::max(body, panel.figure->natural_height(frame.within({0, 0, width, kAnyHeight})));
+        title =
+            std::max(title, wrapped_height(panel.title, style.font(), width - letter_width(style)));
+        body =
+            std::max(body, panel.figure->natural_height(frame.within({0, 0, width, kAnyHeight})));
       }
       if (title > 0) title += 0.3 * style.font_size;
       double left = frame.rect.left();

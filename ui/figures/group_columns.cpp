@@ -60,12 +60,14 @@ class GroupColumnsFigure : public Figure {
       }
     }
     paint_labels(painter, layout, frame);
-    for (int index = 0; index < layout.shown; ++index) paint_highlights(painter, index, layout, frame);
+    for (int index = 0; index < layout.shown; ++index)
+      paint_highlights(painter, index, layout, frame);
     painter.restore();
   }
 
   double natural_height(const Frame& frame) const override {
-    return GroupLayout(columns_, frame.within({0, 0, frame.rect.width(), kAnyHeight})).content.height();
+    return GroupLayout(columns_, frame.within({0, 0, frame.rect.width(), kAnyHeight}))
+        .content.height();
   }
 
   std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
@@ -74,7 +76,8 @@ class GroupColumnsFigure : public Figure {
       const QRectF column = zoomed(layout.column(index), frame.rect, frame);
       if (!column.adjusted(0, -layout.header, 0, 0).contains(point)) continue;
       const Item group = group_item(index);
-      const QString name = to_qt(columns_.grouping.symbol) + " group " + QString::number(group.index);
+      const QString name =
+          to_qt(columns_.grouping.symbol) + " group " + QString::number(group.index);
       for (int rank = 0; rank < shown_members(index, layout); ++rank) {
         if (!zoomed(layout.tile(index, rank), frame.rect, frame).contains(point)) continue;
         const ColumnMember& member = members_[index][rank];
@@ -169,7 +172,8 @@ class GroupColumnsFigure : public Figure {
         draw_line(painter, above, Qt::AlignHCenter, QString::number(columns_.groups[index]));
       }
       if (place > 0) continue;
-      QRectF side(column.left() - layout.gutter, above.top(), layout.gutter - 0.6 * em, above.height());
+      QRectF side(column.left() - layout.gutter, above.top(), layout.gutter - 0.6 * em,
+                  above.height());
       draw_line(painter, side, Qt::AlignRight, "Group");
       const QRectF mean = zoomed(layout.tile(index, layout.depth), frame.rect, frame);
       side.moveCenter({side.center().x(), mean.center().y()});

@@ -31,7 +31,8 @@ class HeatMapFigure : public Figure {
       uchar* line = cells_.scanLine(r);
       for (int c = 0; c < cells_.width(); ++c) {
         const double level = (map_.values(r, c) - map_.scale.low) * gain + 0.5;
-        line[c] = std::isnan(level) ? kLevels : static_cast<int>(std::clamp(level, 0.0, kLevels - 1.0));
+        line[c] =
+            std::isnan(level) ? kLevels : static_cast<int>(std::clamp(level, 0.0, kLevels - 1.0));
       }
     }
   }
@@ -50,7 +51,8 @@ class HeatMapFigure : public Figure {
     const double row_height = whole.height() / map_.values.rows();
     for (int row = 0; row < std::ssize(map_.row_items); ++row) {
       if (!frame.highlights(map_.row_items[row])) continue;
-      draw_highlight(painter, {whole.left(), whole.top() + row * row_height, whole.width(), row_height},
+      draw_highlight(painter,
+                     {whole.left(), whole.top() + row * row_height, whole.width(), row_height},
                      frame.style);
     }
     painter.restore();
@@ -98,7 +100,9 @@ class HeatMapFigure : public Figure {
  private:
   static constexpr int kLevels = 255;  // Odd, so that zero has its own. One more marks a gap.
 
-  double bar_height(const Style& style) const { return map_.colour_bar ? colour_bar_height(style) : 0; }
+  double bar_height(const Style& style) const {
+    return map_.colour_bar ? colour_bar_height(style) : 0;
+  }
 
   Axes axes_in(const Frame& frame) const {
     const QSizeF shape = map_.underlay.isNull() ? cells_.size() : map_.underlay.size();

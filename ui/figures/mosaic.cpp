@@ -112,7 +112,8 @@ class MosaicFigure : public Figure {
     const Tiles& tiles = mosaic_.tiles;
     const int first = (pixel.y() * tiles.width + pixel.x()) * tiles.channels;
     QStringList values;
-    for (int c = 0; c < tiles.channels; ++c) values << number_text(tiles.pixels(tile, first + c), 3);
+    for (int c = 0; c < tiles.channels; ++c)
+      values << number_text(tiles.pixels(tile, first + c), 3);
     const QString name = mosaic_.noun + " " + QString::number(index_of(tile));
     return mosaic_.labels.value(tile, name) +
            QString("\nRow %1, column %2: %3").arg(pixel.y()).arg(pixel.x()).arg(values.join(", "));
@@ -139,12 +140,14 @@ class MosaicFigure : public Figure {
       }
       if (slot % layout.columns == 0 && slot / layout.columns < mosaic_.row_labels.size()) {
         const QString& label = mosaic_.row_labels[slot / layout.columns];
-        QRectF side(cell.left() - layout.gutter, tile.top(), layout.gutter - 0.6 * em, tile.height());
+        QRectF side(cell.left() - layout.gutter, tile.top(), layout.gutter - 0.6 * em,
+                    tile.height());
         const double height = wrapped_height(label, font, side.width());
         if (height > tile.height() + layout.lattice.gap) {
           draw_line(painter, side, Qt::AlignRight, label);
         } else {
-          draw_wrapped(painter, side.translated(0, (tile.height() - height) / 2), Qt::AlignRight, label);
+          draw_wrapped(painter, side.translated(0, (tile.height() - height) / 2), Qt::AlignRight,
+                       label);
         }
       }
     }

@@ -21,9 +21,12 @@ constexpr double kWidestPrintedSquare = 42;
 
 void check_lengths(const Series& series) {
   const auto markers = static_cast<std::size_t>(marker_count(series));
-  const auto fits = [](const auto& list, std::size_t size) { return list.empty() || list.size() == size; };
+  const auto fits = [](const auto& list, std::size_t size) {
+    return list.empty() || list.size() == size;
+  };
   if (series.x.size() != series.y.size() || !fits(series.error, series.x.size()) ||
-      !fits(series.values, markers) || !fits(series.items, markers) || !fits(series.tiles, markers)) {
+      !fits(series.values, markers) || !fits(series.items, markers) ||
+      !fits(series.tiles, markers)) {
     throw std::invalid_argument("The arrays of a series differ in length.");
   }
 }
@@ -58,7 +61,9 @@ double distance_to(const QLineF& line, const QPointF& point) {
   return QLineF(point, line.pointAt(std::clamp(share, 0.0, 1.0))).length();
 }
 
-QString name_or(const QString& name, const char* otherwise) { return name.isEmpty() ? otherwise : name; }
+QString name_or(const QString& name, const char* otherwise) {
+  return name.isEmpty() ? otherwise : name;
+}
 
 class PlotFigure : public Figure {
  public:
@@ -92,7 +97,8 @@ class PlotFigure : public Figure {
     const double width = frame.rect.width();
     const double extras = Legend(plot_, width, frame.style).height() + bar_height(frame.style);
     if (plot_.shape == Plot::Shape::free) {
-      return extras + std::clamp(width / plot_.aspect, kLowestPrintedPlot * em, kTallestPrintedPlot * em);
+      return extras +
+             std::clamp(width / plot_.aspect, kLowestPrintedPlot * em, kTallestPrintedPlot * em);
     }
     const QRectF room(0, 0, width, kWidestPrintedSquare * em);
     return extras + Axes(x_, y_, plot_.shape, room, frame.within(room)).outer().height() + 1;
@@ -101,7 +107,8 @@ class PlotFigure : public Figure {
   std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
     const Axes axes = axes_in(frame);
     double nearest = kReach * frame.style.font_size;
-    if (!axes.area.adjusted(-nearest, -nearest, nearest, nearest).contains(point)) return std::nullopt;
+    if (!axes.area.adjusted(-nearest, -nearest, nearest, nearest).contains(point))
+      return std::nullopt;
     Hit hit{.position = axes.values(point)};
     for (const Series& series : plot_.series) {
       for (int marker = 0; marker < marker_count(series); ++marker) {
@@ -131,7 +138,8 @@ class PlotFigure : public Figure {
 
   Table table() const override {
     const auto any = [&](auto member) {
-      return std::ranges::any_of(plot_.series, [&](const Series& s) { return !(s.*member).empty(); });
+      return std::ranges::any_of(plot_.series,
+                                 [&](const Series& s) { return !(s.*member).empty(); });
     };
     const bool errors = any(&Series::error);
     const bool indices = any(&Series::items);
@@ -154,7 +162,8 @@ class PlotFigure : public Figure {
       }
     }
     for (const Rule& mark : plot_.marks) table.rows.push_back({mark.label.toStdString(), mark.at});
-    for (const Rule& line : plot_.references) table.rows.push_back({line.label.toStdString(), "", line.at});
+    for (const Rule& line : plot_.references)
+      table.rows.push_back({line.label.toStdString(), "", line.at});
     for (std::vector<Cell>& row : table.rows) row.resize(table.headings.size());
     return table;
   }
@@ -164,7 +173,8 @@ class PlotFigure : public Figure {
 
   Axes axes_in(const Frame& frame) const {
     const double legend = Legend(plot_, frame.rect.width(), frame.style).height();
-    return {x_, y_, plot_.shape, frame.rect.adjusted(0, legend, 0, -bar_height(frame.style)), frame};
+    return {x_, y_, plot_.shape, frame.rect.adjusted(0, legend, 0, -bar_height(frame.style)),
+            frame};
   }
 
   QString describe(const Series& series, int marker) const {
@@ -175,7 +185,8 @@ class PlotFigure : public Figure {
       lines << nouns[static_cast<int>(item.kind)] + QString::number(item.index);
     }
     if (series.kind != Series::Kind::segments && !plot_.x.hidden) {
-      const QString error = series.error.empty() ? "" : " ± " + number_text(series.error[marker], 2);
+      const QString error =
+          series.error.empty() ? "" : " ± " + number_text(series.error[marker], 2);
       const double x = series.x[marker];
       lines << plot_.x.names.value(qRound(x), name_or(plot_.x.label, "x") + ": " + number_text(x))
             << name_or(plot_.y.label, "y") + ": " + number_text(series.y[marker]) + error;

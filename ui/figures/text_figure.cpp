@@ -79,7 +79,8 @@ class TableFigure : public Figure {
   double natural_height(const Frame& frame) const override {
     const std::vector<double> widths = column_widths(frame);
     double height = 2;
-    for (int row = 0; row < std::ssize(lines_); ++row) height += row_height(row, widths, frame.style);
+    for (int row = 0; row < std::ssize(lines_); ++row)
+      height += row_height(row, widths, frame.style);
     return height;
   }
 
@@ -93,7 +94,8 @@ class TableFigure : public Figure {
     const std::size_t count = table_.headings.size();
     std::vector<double> least(count, 1);
     std::vector<double> full(count, 1);
-    const double room = frame.rect.width() - (static_cast<double>(count) - 1) * frame.style.font_size;
+    const double room =
+        frame.rect.width() - (static_cast<double>(count) - 1) * frame.style.font_size;
     for (int row = 0; row < std::ssize(lines_); ++row) {
       const QFont font = frame.style.font(row == 0);
       for (int c = 0; c < std::ssize(full); ++c) {
@@ -122,7 +124,8 @@ class TableFigure : public Figure {
   double row_height(int row, const std::vector<double>& widths, const Style& style) const {
     double height = style.line_height();
     for (int c = 0; c < std::ssize(widths); ++c) {
-      height = std::max(height, wrapped_height(lines_[row].value(c), style.font(row == 0), widths[c]));
+      height =
+          std::max(height, wrapped_height(lines_[row].value(c), style.font(row == 0), widths[c]));
     }
     return height + 2 * kPadding * style.font_size;
   }
@@ -135,6 +138,8 @@ class TableFigure : public Figure {
 
 FigurePtr make_figure(Table table) { return std::make_shared<TableFigure>(std::move(table)); }
 
-FigurePtr message_figure(const QString& message) { return std::make_shared<MessageFigure>(message); }
+FigurePtr message_figure(const QString& message) {
+  return std::make_shared<MessageFigure>(message);
+}
 
 }  // namespace patchscope

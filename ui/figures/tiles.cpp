@@ -77,7 +77,8 @@ QImage tile_image(const Tiles& tiles, int index, float limit) {
   const float* in = tiles.pixels.row(index).data();
   for (int i = 0; i < tiles.width * tiles.height; ++i, in += tiles.channels) {
     const int first = level(in[0]);
-    out[i] = tiles.channels == 3 ? qRgb(first, level(in[1]), level(in[2])) : qRgb(first, first, first);
+    out[i] =
+        tiles.channels == 3 ? qRgb(first, level(in[1]), level(in[2])) : qRgb(first, first, first);
   }
   return image;
 }

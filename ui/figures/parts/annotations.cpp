@@ -70,8 +70,9 @@ class LabelPlacer {
   bool covers_a_curve(const QRectF& rect) const {
     QTransform to_unit_square = QTransform::fromScale(1 / rect.width(), 1 / rect.height());
     to_unit_square.translate(-rect.left(), -rect.top());
-    return std::ranges::any_of(
-        curves_, [&](const QLineF& piece) { return cut_to_area(to_unit_square.map(piece)).has_value(); });
+    return std::ranges::any_of(curves_, [&](const QLineF& piece) {
+      return cut_to_area(to_unit_square.map(piece)).has_value();
+    });
   }
 
   QPainter& painter_;
@@ -93,9 +94,11 @@ Legend::Legend(const Plot& plot, double width, const Style& style) {
   const double em = style.font_size;
   QPointF next;
   for (Entry& entry : entries_) {
-    const double wanted = (entry.series ? kKeyWidth * em : 0) + text_width(entry.text, style.font()) + 1;
+    const double wanted =
+        (entry.series ? kKeyWidth * em : 0) + text_width(entry.text, style.font()) + 1;
     if (next.x() > 0 && next.x() + wanted > width) next = {0, height_};
-    const double height = entry.series ? style.line_height() : wrapped_height(entry.text, style.font(), width);
+    const double height =
+        entry.series ? style.line_height() : wrapped_height(entry.text, style.font(), width);
     entry.rect = {next, QSizeF(std::min(wanted, width), height)};
     next.setX(entry.rect.right() + em);
     width_ = std::max(width_, entry.rect.right());

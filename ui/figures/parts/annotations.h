@@ -25,7 +25,8 @@ class Legend {
   double height_ = 0;
 };
 
-/// Labels the marks and the reference lines, each where it covers no other and, if it can, no curve.
+/// Labels the marks and the reference lines, each where it covers no other and, if it can, no
+/// curve.
 void draw_rule_labels(QPainter& painter, const Plot& plot, const Axes& axes, const Style& style);
 
 }  // namespace patchscope

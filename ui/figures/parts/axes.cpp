@@ -34,7 +34,8 @@ void draw_polar_grid(QPainter& painter, const Axes& axes, const Style& style) {
     painter.drawArc(QRectF(centre - reach, centre + reach), 0, 16 * (half ? 180 : 360));
   };
   const auto label = [&](const QPointF& middle, const QString& text) {
-    draw_line(painter, {middle - QPointF(3 * em, em), QSizeF(6 * em, 2 * em)}, Qt::AlignHCenter, text);
+    draw_line(painter, {middle - QPointF(3 * em, em), QSizeF(6 * em, 2 * em)}, Qt::AlignHCenter,
+              text);
   };
 
   painter.setBrush(Qt::NoBrush);
@@ -54,7 +55,8 @@ void draw_polar_grid(QPainter& painter, const Axes& axes, const Style& style) {
   painter.setPen(QPen(style.muted(), 1));
   ring(1);
   for (const Tick& tick : axes.y_ticks) {
-    if (half || tick.share < 0.95) label(centre + QPointF(radius * tick.share, 0.8 * em), tick.label);
+    if (half || tick.share < 0.95)
+      label(centre + QPointF(radius * tick.share, 0.8 * em), tick.label);
   }
 }
 
@@ -114,7 +116,8 @@ void Axes::lay_out_cartesian(const QRectF& room, double aspect, const Frame& fra
     double overhang = 1;
     for (Tick& tick : x_ticks) {
       if (!x.axis().names.isEmpty()) {
-        tick.label = elided(tick.label, font, width / static_cast<double>(x_ticks.size()) - 0.4 * em);
+        tick.label =
+            elided(tick.label, font, width / static_cast<double>(x_ticks.size()) - 0.4 * em);
       }
       const double half = text_width(tick.label, font) / 2 + 1;
       overhang = std::max(overhang, half - (1 - tick.share) * width);

@@ -31,7 +31,8 @@ void draw_colour_bar(QPainter& painter, double middle, double top, const ColourS
   const double length = std::min(room, std::clamp(room - wanted, 6 * em, 12 * em));
   const double label_width = std::min(wanted, room - length);
   const double whole = label_width + length;
-  const double left = std::max(frame.rect.left(), std::min(middle - whole / 2, frame.rect.right() - whole));
+  const double left =
+      std::max(frame.rect.left(), std::min(middle - whole / 2, frame.rect.right() - whole));
   const QRectF bar(snapped(QPointF(left + label_width, top + 0.75 * em), frame),
                    QSizeF(snapped(length - 1, frame), snapped(0.65 * em, frame)));
 

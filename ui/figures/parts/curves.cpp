@@ -90,7 +90,8 @@ void add_bars(QCustomPlot& canvas, const Plot& plot, int index, const Axes& axes
 void add_rules(QCustomPlot& canvas, const Plot& plot, const Axes& axes, const Style& style) {
   const auto add = [&](const QPointF& from, const QPointF& to, Qt::PenStyle dashes) {
     if (!in_area(from)) return;
-    add_path(canvas, QPolygonF() << from << to, QPen(style.muted(), 1, dashes))->setAntialiased(false);
+    add_path(canvas, QPolygonF() << from << to, QPen(style.muted(), 1, dashes))
+        ->setAntialiased(false);
   };
   for (const Rule& mark : plot.marks) {
     add({axes.x.share(mark.at), 0}, {axes.x.share(mark.at), 1}, Qt::DotLine);
@@ -120,7 +121,8 @@ QPicture recorded(const Plot& plot, const Axes& axes, const Frame& frame) {
   for (int i = 0; i < std::ssize(plot.series); ++i) {
     const Series& series = plot.series[i];
     if (series.kind == Series::Kind::bars) add_bars(canvas, plot, i, axes, frame.style);
-    if (series.kind == Series::Kind::line && !series.error.empty()) add_band(canvas, series, axes, frame.style);
+    if (series.kind == Series::Kind::line && !series.error.empty())
+      add_band(canvas, series, axes, frame.style);
   }
   add_rules(canvas, plot, axes, frame.style);
   for (const Series& series : plot.series) {
@@ -204,8 +206,9 @@ QColor series_fill(const Series& series, const Style& style) {
 void draw_curves(QPainter& painter, const Plot& plot, const Axes& axes, const Frame& frame) {
   QPicture picture;
   const bool on_main_thread = QThread::currentThread() == qApp->thread();
-  QMetaObject::invokeMethod(qApp, [&] { picture = recorded(plot, axes, frame); },
-                            on_main_thread ? Qt::DirectConnection : Qt::BlockingQueuedConnection);
+  QMetaObject::invokeMethod(
+      qApp, [&] { picture = recorded(plot, axes, frame); },
+      on_main_thread ? Qt::DirectConnection : Qt::BlockingQueuedConnection);
   painter.save();
   // Playing a picture scales it by the two resolutions.
   painter.scale(1.0 * picture.logicalDpiX() / painter.device()->logicalDpiX(),

@@ -36,7 +36,8 @@ GroupLayout::GroupLayout(const GroupColumns& columns, const Frame& frame)
     for (int band_count = 1; band_count <= std::min(shown, 16); ++band_count) {
       per_band = (shown + band_count - 1) / band_count;
       const Lattice candidate = fitted(pixels, frame);
-      if (candidate.tile.width() > lattice.tile.width()) std::tie(lattice, best) = std::pair(candidate, per_band);
+      if (candidate.tile.width() > lattice.tile.width())
+        std::tie(lattice, best) = std::pair(candidate, per_band);
     }
     per_band = best;
     if (columns.may_drop) drop_to_fit(pixels, frame);

@@ -19,15 +19,17 @@ QRectF tile_around(const QPointF& centre, const Series& series, const Axes& axes
                    const Frame& frame) {
   const double area = axes.area.width() * axes.area.height();
   const double spread = std::sqrt(0.5 * area / static_cast<double>(series.tiles.size()));
-  const double side = series.size * std::min(spread * std::sqrt(frame.zoom.factor), 3.0 * frame.style.font_size);
+  const double side =
+      series.size * std::min(spread * std::sqrt(frame.zoom.factor), 3.0 * frame.style.font_size);
   const QSize pixels = series.tiles.front().size();
   const double exact = side * frame.pixel_ratio / std::max(pixels.width(), pixels.height());
   const QSizeF size = QSizeF(pixels) * std::max(1.0, std::round(exact)) / frame.pixel_ratio;
   QRectF rect({0, 0}, size);
   rect.moveCenter(centre);
   const QRectF& bounds = axes.area;
-  const QPointF inside(std::max(bounds.left(), std::min(rect.left(), bounds.right() - size.width())),
-                       std::max(bounds.top(), std::min(rect.top(), bounds.bottom() - size.height())));
+  const QPointF inside(
+      std::max(bounds.left(), std::min(rect.left(), bounds.right() - size.width())),
+      std::max(bounds.top(), std::min(rect.top(), bounds.bottom() - size.height())));
   return {snapped(inside, frame), size};
 }
 
@@ -45,7 +47,8 @@ void draw_whiskers(QPainter& painter, const Plot& plot, int index, const Axes& a
     if (!whisker) continue;
     const QPointF cap(0.2 * style.font_size, 0);
     const QLineF line(axes.point(whisker->p1()), axes.point(whisker->p2()));
-    painter.drawLines({line, {line.p1() - cap, line.p1() + cap}, {line.p2() - cap, line.p2() + cap}});
+    painter.drawLines(
+        {line, {line.p1() - cap, line.p1() + cap}, {line.p2() - cap, line.p2() + cap}});
   }
 }
 
@@ -79,7 +82,8 @@ void draw_marker(QPainter& painter, const Plot& plot, const Series& series, int 
     QColor fill = pen.color();
     if (series.values.empty()) fill.setAlphaF(0.75F);
     // An outline keeps the palest colours visible.
-    painter.setPen(series.values.empty() ? QPen(Qt::NoPen) : QPen(style.series(Style::kNeutral), 0.4));
+    painter.setPen(series.values.empty() ? QPen(Qt::NoPen)
+                                         : QPen(style.series(Style::kNeutral), 0.4));
     painter.setBrush(fill);
     painter.drawEllipse(place->p1(), radius, radius);
   }

@@ -83,7 +83,8 @@ MosaicLayout::MosaicLayout(const Mosaic& mosaic, const Frame& frame)
     const Lattice good = comfortable_lattice(mosaic.tiles.size(), frame);
     const int across = static_cast<int>((room.width() + good.gap) / (good.width(1) + good.gap));
     const int down = static_cast<int>((room.height() + good.gap) / (good.height(1) + good.gap));
-    if (across * down > 0 && across * down < shown) std::tie(columns, shown) = std::pair(across, across * down);
+    if (across * down > 0 && across * down < shown)
+      std::tie(columns, shown) = std::pair(across, across * down);
   }
 
   const double label_room = room.width() / columns - 0.4 * em;
@@ -97,7 +98,8 @@ MosaicLayout::MosaicLayout(const Mosaic& mosaic, const Frame& frame)
   if (unbounded) room.rwidth() = std::min(room.width(), columns * kLargestPrintedSide * em);
 
   lattice = fit_lattice(mosaic.tiles.size(), columns, rows(), room, frame);
-  const double label_cell = label_width > 0 ? snapped(label_width + 0.4 * em - lattice.gap, frame) : 0;
+  const double label_cell =
+      label_width > 0 ? snapped(label_width + 0.4 * em - lattice.gap, frame) : 0;
   cell_size = {std::max(lattice.tile.width(), label_cell), lattice.tile.height() + footer};
   const Lattice of_cells{cell_size, lattice.gap};
   const QSizeF size(of_cells.width(columns), of_cells.height(rows()));

@@ -18,7 +18,7 @@ struct MosaicLayout {
   int shown = 0;  ///< Slots, from the first.
   Lattice lattice;
   QSizeF cell_size;
-  double inset = 0;  ///< Centres a tile over a wider label.
+  double inset = 0;   ///< Centres a tile over a wider label.
   double gutter = 0;  ///< For the row labels.
   double header = 0;  ///< For the column labels.
   QRectF area;        ///< All the room for tiles and labels.

@@ -36,7 +36,8 @@ Plot timeline(const Scene& scene) {
     const bool carried_on = next != run.changes.end() && next->key == change->key &&
                             next->seconds - change->seconds < 0.5;
     if (carried_on) continue;
-    plot.marks.push_back({static_cast<double>(change->iteration), change_label(*change, scene.model().kind())});
+    plot.marks.push_back(
+        {static_cast<double>(change->iteration), change_label(*change, scene.model().kind())});
   }
   return plot;
 }
@@ -51,7 +52,8 @@ std::pair<double, double> likelihood_range(const Run& run) {
   Extent kept;
   kept.add(extent.most);
   for (const Baseline& baseline : run.baselines) kept.add(baseline.log_likelihood);
-  if (!run.likelihood.empty()) kept.add(run.likelihood.back().mean - run.likelihood.back().standard_error);
+  if (!run.likelihood.empty())
+    kept.add(run.likelihood.back().mean - run.likelihood.back().standard_error);
   if (kept.empty()) return {0, 0};
   const double span = std::max(kept.most - kept.least, kWidestLikelihoodSpan);
   const double low = std::clamp(extent.least, kept.least - 0.25 * span, kept.least);
@@ -97,7 +99,8 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
   const std::optional<PriorCurve> prior = snapshot.model->prior_curve();
   if (!prior) return std::nullopt;
   Plot plot{.x = {.label = to_qt(prior->variable)}, .y = {.label = "Density"}};
-  if (prior->x.size() > 1) std::tie(plot.x.low, plot.x.high) = std::pair(prior->x.front(), prior->x.back());
+  if (prior->x.size() > 1)
+    std::tie(plot.x.low, plot.x.high) = std::pair(prior->x.front(), prior->x.back());
 
   double tallest_bar = 0;
   if (!snapshot.posterior_values.empty()) {
@@ -122,14 +125,17 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
 std::vector<View> learning_views(const Scene& scene) {
   std::vector<View> views;
   if (!scene.run.likelihood.empty()) {
-    views.push_back({"likelihood", "Held-out log-likelihood",
-                     "A quick estimate on a fixed set of held-out patches, as learning went on. Dashed "
-                     "lines are simpler models, and dotted lines are live changes.",
-                     [](const Scene& scene, const Progress&) { return make_figure(likelihood_plot(scene)); }});
+    views.push_back(
+        {"likelihood", "Held-out log-likelihood",
+         "A quick estimate on a fixed set of held-out patches, as learning went on. Dashed "
+         "lines are simpler models, and dotted lines are live changes.",
+         [](const Scene& scene, const Progress&) { return make_figure(likelihood_plot(scene)); }});
   }
   for (const Curve& curve : scene.run.curves) {
     views.push_back({"curve-" + curve.id, to_qt(curve.title), "As learning went on.",
-                     [curve](const Scene& scene, const Progress&) { return make_figure(measure_plot(scene, curve)); }});
+                     [curve](const Scene& scene, const Progress&) {
+                       return make_figure(measure_plot(scene, curve));
+                     }});
   }
   if (prior_plot(scene.moment())) {
     views.push_back({"prior", "Prior and posterior",

@@ -16,7 +16,9 @@ constexpr int kPaperGroups = 32;
 constexpr int kUsualPatches = 100;
 constexpr int kContrastPatches = 256;
 
-int patch_count(const Scene& scene) { return scene.options.count > 0 ? scene.options.count : kUsualPatches; }
+int patch_count(const Scene& scene) {
+  return scene.options.count > 0 ? scene.options.count : kUsualPatches;
+}
 
 /// Contrast is heavy-tailed, so the peak would leave most patches flat grey.
 float limit_for_most_pixels(const Tiles& tiles) {
@@ -38,7 +40,8 @@ Matrix first_held_out(const Scene& scene, int count) {
 View bank_view(const FilterBank& bank, int index, const Scene& scene) {
   const bool basis = scene.options.role.value_or(bank.role) == BankRole::basis;
   QString caption = to_qt(fmt::format("The {} vectors of {}", bank.vectors.rows(), bank.symbol));
-  caption += basis ? ", as the pictures that they add to a patch" : ", as the weights that they give to pixels";
+  caption += basis ? ", as the pictures that they add to a patch"
+                   : ", as the weights that they give to pixels";
   caption += bank.sheet_columns > 0 ? ", each at its place on the topographic sheet." : ".";
   return {"filters-" + bank.id, to_qt(bank.title + " " + bank.symbol), caption,
           [index](const Scene& scene, const Progress&) {
@@ -52,7 +55,9 @@ View grouping_view(const Grouping& grouping, int index) {
   return {"groups-" + grouping.id, to_qt("Groups of " + grouping.symbol),
           "Each column holds a group’s strongest members, above the weighted mean of all. " +
               to_qt(grouping.meaning),
-          [index](const Scene& scene, const Progress&) { return make_figure(group_columns(scene, index)); }};
+          [index](const Scene& scene, const Progress&) {
+            return make_figure(group_columns(scene, index));
+          }};
 }
 
 FigurePtr with_colour_bar(Mosaic mosaic) {
@@ -110,7 +115,8 @@ Mosaic data_mosaic(const Scene& scene, int count) {
 }
 
 Mosaic sample_mosaic(const Scene& scene, const Progress& progress) {
-  return patch_mosaic(scene, scene.model().sample(patch_count(scene), scene.options.seed, progress), "Sample");
+  return patch_mosaic(scene, scene.model().sample(patch_count(scene), scene.options.seed, progress),
+                      "Sample");
 }
 
 FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples) {
@@ -119,7 +125,8 @@ FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples) {
   Grid grid{.columns = 2};
   for (Mosaic& mosaic : mosaics) {
     mosaic.may_drop = true;
-    grid.panels.push_back({make_figure(std::move(mosaic)), grid.panels.empty() ? "Samples" : "Data"});
+    grid.panels.push_back(
+        {make_figure(std::move(mosaic)), grid.panels.empty() ? "Samples" : "Data"});
   }
   return make_figure(std::move(grid));
 }
@@ -127,9 +134,11 @@ FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples) {
 std::vector<View> model_views(const Scene& scene) {
   std::vector<View> views;
   int index = 0;
-  for (const FilterBank& bank : scene.model().banks()) views.push_back(bank_view(bank, index++, scene));
+  for (const FilterBank& bank : scene.model().banks())
+    views.push_back(bank_view(bank, index++, scene));
   index = 0;
-  for (const Grouping& grouping : scene.model().groupings()) views.push_back(grouping_view(grouping, index++));
+  for (const Grouping& grouping : scene.model().groupings())
+    views.push_back(grouping_view(grouping, index++));
 
   views.push_back({"samples", "Samples", "Patches drawn from the model.",
                    [](const Scene& scene, const Progress& progress) {
@@ -144,7 +153,8 @@ std::vector<View> model_views(const Scene& scene) {
                    "Patches drawn from the model, beside held-out patches at the same contrast.",
                    [](const Scene& scene, const Progress& progress) {
                      return samples_beside_data(
-                         scene, scene.model().sample(patch_count(scene), scene.options.seed, progress));
+                         scene,
+                         scene.model().sample(patch_count(scene), scene.options.seed, progress));
                    }});
   return views;
 }

@@ -37,7 +37,8 @@ FigurePtr samples_of_all_runs(const Scene& scene, bool data_first, const Progres
     Mosaic mosaic = sample_mosaic(one, progress.part(done / count, (done + 1) / count));
     samples = mosaic.tiles.count();
     const std::string name = scenes.size() > 1 ? one.run.name + ": " : "";
-    grid.panels.push_back({make_figure(std::move(mosaic)), to_qt(name + one.model().summary().title)});
+    grid.panels.push_back(
+        {make_figure(std::move(mosaic)), to_qt(name + one.model().summary().title)});
   }
   if (!scene.run.patches->held_out.empty()) {
     grid.panels.insert(data_first ? grid.panels.begin() : grid.panels.end(),
@@ -62,7 +63,8 @@ std::vector<View> paper_views(const Scene& scene) {
   for (const PaperFigure& figure : kPaperFigures) {
     const auto view = std::ranges::find(own, figure.view, &View::name);
     if (view == own.end()) continue;
-    views.push_back({figure.name, view->title + " (" + figure.source + ")", view->caption, view->draw});
+    views.push_back(
+        {figure.name, view->title + " (" + figure.source + ")", view->caption, view->draw});
   }
   views.push_back(samples_view("culpepper-5", "Culpepper et al., Figure 5", false));
   views.push_back(samples_view("ranzato-7", "Ranzato and Hinton, Figure 7", true));
