@@ -10,6 +10,10 @@
 
 namespace patchscope {
 
+/// File names and run names may hold anything, and must not steer the terminal. Control characters
+/// other than newline and tab become question marks.
+std::string printable(std::string_view text);
+
 /// Standard error: messages, and a progress bar with the time left. On a terminal the bar redraws
 /// in place; a log gets a line every ten seconds. Any thread may use it.
 class Console {

@@ -26,7 +26,7 @@ void print(const Report& report, bool as_json) {
   // File names need not be valid UTF-8, which JSON demands.
   if (as_json)
     std::cout << report.json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
-  if (!as_json) std::cout << report.text;
+  if (!as_json) std::cout << printable(report.text);
   if (!std::cout.flush()) throw std::runtime_error("Cannot write to standard output.");
 }
 

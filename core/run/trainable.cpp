@@ -16,7 +16,7 @@ constexpr int kKeptTrainingPatches = 4000;
 
 ModelPtr true_model(const Settings& settings) {
   if (settings.text("data.source") != "recovery") return nullptr;
-  return recovery_model(settings.integer("data.seed"));
+  throw InputError("The recovery experiment needs the bilinear model.");
 }
 
 Dataset made_dataset(const Model& truth, const Settings& settings) {
@@ -26,16 +26,6 @@ Dataset made_dataset(const Model& truth, const Settings& settings) {
   const std::uint64_t seed = 2 * settings.integer("data.seed");
   return dataset_of(truth.sample(count("data.patches", 20'000), seed),
                     truth.sample(count("data.held_out", 1000), seed + 1));
-}
-
-Dataset dataset_for(const Settings& settings, const DataPaths& paths, const Progress& progress,
-                    const Preprocess* fitted) {
-  if (const ModelPtr truth = true_model(settings)) {
-    if (paths == DataPaths{}) return made_dataset(*truth, settings);
-    throw InputError("With data.source = recovery a run makes its own data, so give it no files.");
-  }
-  const Paths train = paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
-  return load_dataset(train, paths.test, settings, progress, fitted);
 }
 
 /// So that the run finds its data from any working directory.
@@ -65,8 +55,18 @@ Matrix evenly_spaced(const Matrix& patches, int most) {
   return patches.select_rows(rows);
 }
 
+Dataset load_run_data(const Settings& settings, const DataPaths& paths, const Progress& progress,
+                      const Preprocess* fitted) {
+  if (const ModelPtr truth = true_model(settings)) {
+    if (paths == DataPaths{}) return made_dataset(*truth, settings);
+    throw InputError("With data.source = recovery a run makes its own data, so give it no files.");
+  }
+  const Paths train = paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
+  return load_dataset(train, paths.test, settings, progress, fitted);
+}
+
 Trainable new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
-  return new_run(settings, paths, dataset_for(settings, paths, progress, nullptr));
+  return new_run(settings, paths, load_run_data(settings, paths, progress));
 }
 
 Trainable new_run(const Settings& settings, const DataPaths& paths, const Dataset& dataset) {
@@ -84,7 +84,7 @@ Trainable reopened_run(Run run, const Progress& progress) {
   }
   Dataset dataset;
   try {
-    dataset = dataset_for(run.settings(), run.data, progress, run.preprocess.get());
+    dataset = load_run_data(run.settings(), run.data, progress, run.preprocess.get());
   } catch (const InputError& error) {
     throw DataMoved(fmt::format("The run's data cannot be loaded. {}", error.what()));
   }

@@ -26,6 +26,11 @@ class DataMoved : public InputError {
   using InputError::InputError;
 };
 
+/// The files, the bundled photographs or the made data, whichever the arguments ask for. Given
+/// `fitted`, it uses that preprocessing and fits none.
+Dataset load_run_data(const Settings& settings, const DataPaths& paths,
+                      const Progress& progress = {}, const Preprocess* fitted = nullptr);
+
 /// Loads the data for a new run. `settings` are complete, as resolve() returns them.
 Trainable new_run(const Settings& settings, const DataPaths& paths, const Progress& progress = {});
 

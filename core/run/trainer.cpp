@@ -66,6 +66,11 @@ std::optional<Setback> Trainer::step(const std::stop_token& stop) {
     return go_back(error.what());
   }
   planner_.keep_time(now_);
+  if (done()) {
+    // Several finished runs may stay open, and these are most of a run's memory.
+    good_.reset();
+    on_trial_.reset();
+  }
   return std::nullopt;
 }
 

@@ -9,8 +9,7 @@
 namespace patchscope {
 
 Loaded load_new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
-  auto dataset =
-      std::make_shared<const Dataset>(load_dataset(paths.train, paths.test, settings, progress));
+  auto dataset = std::make_shared<const Dataset>(load_run_data(settings, paths, progress));
   return {new_run(settings, paths, *dataset), dataset};
 }
 

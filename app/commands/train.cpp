@@ -1,0 +1,196 @@
+#include <fmt/format.h>
+
+#include "app/command.h"
+#include "app/settings_options.h"
+#include "core/base/atomic_file.h"
+#include "core/run/run_file.h"
+#include "core/run/runner.h"
+#include "core/run/schema.h"
+
+namespace patchscope {
+namespace {
+
+constexpr std::chrono::milliseconds kTrainTick{50};
+
+class Train : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("--data", &paths_.train, "Files and folders (default: the bundled photographs)");
+    options.add("--test-data", &paths_.test, "Held-out data (default: a part of --data)");
+    settings_.declare(options);
+    const Option seconds =
+        options.add("--seconds", &seconds_, "Train for this long, loading included")
+            .value_name("S")
+            .range(0.001, 1e8);
+    options.add("--iterations", &iterations_, "Train for this many steps")
+        .value_name("N")
+        .range(0, 1e12)
+        .excludes(seconds);
+    options.add("--seed", &seed_, "The learner's seed; data.seed picks the patches")
+        .value_name("N")
+        .range(0, 4294967295);
+    options.add("--out", &out_, "The run file to write").value_name("RUN.h5");
+    options.add("--resume", &resume_, "Go on with this run, and save it in place")
+        .value_name("RUN.h5");
+    options.add("--name", &name_, "The run's name in tables (default: its file's)");
+    options.add("--curve", &curve_, "Give a quarter of the CPU to the held-out likelihood curve");
+    options.add("--autosave", &autosave_seconds_, "Seconds between saves")
+        .value_name("S")
+        .range(0.01, 1e8)
+        .show_default();
+  }
+
+  Report run(Console& console) override {
+    started_ = std::chrono::steady_clock::now();
+    if (out_.empty()) out_ = resume_;
+    if (out_.empty()) throw InputError("Name the run file with --out RUN.h5, or --resume one.");
+    require_writable(out_);
+    refuse_to_replace_input();
+
+    Trainable start = resume_.empty() ? begin(console) : reopen(console);
+    for (const std::string& note : start.notes) console.note(note);
+    if (!name_.empty()) start.run.name = name_;
+    Runner runner(std::move(start), {.snapshot_seconds = 0.25,
+                                     .side_share = curve_ ? 0.25 : 0,
+                                     .autosave = out_,
+                                     .autosave_seconds = autosave_seconds_});
+    for (const auto& [key, value] : live_changes_.values) runner.change(key, value);
+    runner.flush();
+    follow(runner, console);
+    if (failure_) throw InputError(*failure_);
+
+    if (iterations_ != 0) train(runner, console);
+    save(runner, console);
+    if (failure_) throw std::runtime_error(*failure_);
+    return report(console.stop().stop_requested());
+  }
+
+ private:
+  void refuse_to_replace_input() const {
+    std::vector<std::filesystem::path> inputs = paths_.train;
+    inputs.insert(inputs.end(), paths_.test.begin(), paths_.test.end());
+    inputs.push_back(settings_.config);
+    for (const std::filesystem::path& input : inputs) {
+      if (std::error_code ignored; std::filesystem::equivalent(input, out_, ignored)) {
+        throw InputError(fmt::format("{} is an input. Choose another --out.", out_.string()));
+      }
+    }
+  }
+
+  Trainable begin(Console& console) const {
+    Settings settings = settings_.resolved();
+    if (seed_ >= 0) settings.set("train.seed", seed_);
+    return new_run(settings, paths_, console.progress("Loading"));
+  }
+
+  Trainable reopen(Console& console) {
+    if (!settings_.preset.empty() || !settings_.config.empty() || seed_ >= 0) {
+      throw InputError("A resumed run keeps its settings. Only --set can change the live ones.");
+    }
+    Run run = load_run(resume_);
+    if (run.name == resume_.stem()) run.name.clear();
+    for (const auto& [key, text] : assignment_layer(settings_.assignments).values.values) {
+      const Value value = parsed(declaration(run.model().kind(), key), text);
+      if (value != run.settings().at(key)) live_changes_.set(key, value);
+    }
+    if (!paths_.train.empty()) run.data.train = paths_.train;
+    if (!paths_.test.empty()) run.data.test = paths_.test;
+    try {
+      return reopened_run(std::move(run), console.progress("Loading"));
+    } catch (const DataMoved& error) {
+      throw InputError(fmt::format(
+          "{} If the data have moved, say where with --data and --test-data.", error.what()));
+    }
+  }
+
+  Budget budget() const {
+    if (seconds_ == 0) return {std::max<std::int64_t>(iterations_, 0), 0, iterations_ < 0};
+    const std::chrono::duration<double> gone = std::chrono::steady_clock::now() - started_;
+    const double for_saving = std::min(0.02 * seconds_, 0.5);
+    return {.seconds = std::max(seconds_ - gone.count() - for_saving, 1e-6)};
+  }
+
+  void train(Runner& runner, Console& console) {
+    console.progress("Training");
+    runner.train(budget());
+    while (!finished_ && !failure_ && !console.stop().stop_requested()) {
+      runner.wait(kTrainTick);
+      console.show(follow(runner, console).budget_spent, status());
+    }
+    runner.pause();
+    while (follow(runner, console).scoring && !failure_ && !console.stop().stop_requested()) {
+      runner.wait(kTrainTick);
+    }
+  }
+
+  void save(Runner& runner, Console& console) {
+    runner.flush();
+    follow(runner, console);
+    runner.save(out_);
+    runner.flush();
+    for (const Event& event : runner.poll(run_).events) {
+      if (event.kind == Event::Kind::save_failed) throw InputError(event.message);
+    }
+  }
+
+  Update follow(Runner& runner, Console& console) {
+    Update update = runner.poll(run_);
+    for (const Event& event : update.events) {
+      if (event.kind == Event::Kind::finished) {
+        finished_ = true;
+      } else if (event.kind == Event::Kind::failed) {
+        failure_ = event.message;
+      } else {
+        console.note(event.message);
+      }
+    }
+    return update;
+  }
+
+  std::string status() const {
+    std::string text = fmt::format("iteration {}, {:.0f} patches/s", run_.latest->iteration,
+                                   run_.latest->patches_per_second);
+    if (curve_ && !run_.likelihood.empty()) {
+      text += fmt::format(", about {:.1f} nats", run_.likelihood.back().mean);
+    }
+    return text;
+  }
+
+  Report report(bool interrupted) const {
+    const Snapshot& latest = *run_.latest;
+    Report report{.json = {{"out", out_.string()},
+                           {"kind", run_.model().kind()},
+                           {"iterations", latest.iteration},
+                           {"seconds", latest.seconds},
+                           {"patches", run_.patches->training_count},
+                           {"patches_per_second", latest.patches_per_second},
+                           {"interrupted", interrupted && !finished_}},
+                  .text = fmt::format("{}: {} iterations in {:.1f} s on {} patches. Saved as {}.\n",
+                                      run_.model().summary().title, latest.iteration,
+                                      latest.seconds, run_.patches->training_count, out_.string())};
+    if (interrupted && !finished_) report.text += "Stopped early; --resume finishes the budget.\n";
+    return report;
+  }
+
+  DataPaths paths_;
+  SettingsOptions settings_;
+  double seconds_ = 0;
+  std::int64_t iterations_ = -1;
+  std::int64_t seed_ = -1;
+  std::filesystem::path out_;
+  std::filesystem::path resume_;
+  std::string name_;
+  bool curve_ = false;
+  double autosave_seconds_ = 60;
+
+  std::chrono::steady_clock::time_point started_;
+  Settings live_changes_;
+  Run run_;
+  bool finished_ = false;
+  std::optional<std::string> failure_;
+};
+
+const bool kTrainEnrolled = enrol<Train>("train", "Fit a model to images, or go on with a run");
+
+}  // namespace
+}  // namespace patchscope
