@@ -1,0 +1,85 @@
+#include "core/analysis/groups/coherence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/analysis/groups/members.h"
+#include "core/numeric/random.h"
+
+namespace patchscope {
+namespace {
+
+using Pairs = std::vector<std::pair<int, int>>;
+using Difference = float (*)(const Gabor&, const Gabor&);
+
+float pixels_apart(const Gabor& a, const Gabor& b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+float degrees_apart(const Gabor& a, const Gabor& b) {
+  const float degrees = (a.orientation - b.orientation) * 180 / std::numbers::pi_v<float>;
+  return std::abs(std::remainder(degrees, 180.0F));
+}
+
+float octaves_apart(const Gabor& a, const Gabor& b) {
+  return std::abs(std::log2(a.frequency / b.frequency));
+}
+
+Spread measure_spread(const Pairs& pairs, const std::vector<Gabor>& fits, Difference difference) {
+  Spread spread;
+  if (pairs.empty()) return spread;
+  const auto append = [&](const std::vector<int>& dealt, std::vector<float>& differences) {
+    double sum = 0;
+    for (const auto& [leader, other] : pairs) {
+      sum += differences.emplace_back(difference(fits[dealt[leader]], fits[dealt[other]]));
+    }
+    return sum / static_cast<double>(pairs.size());
+  };
+  std::vector<int> in_place(fits.size());
+  std::iota(in_place.begin(), in_place.end(), 0);
+  spread.mean = append(in_place, spread.differences);
+
+  double mean_square = 0;
+  for (int shuffle = 0; shuffle < GroupCoherence::kShuffles; ++shuffle) {
+    Random random(0, "shuffled groups", shuffle);
+    const double mean =
+        append(random.permutation(static_cast<int>(fits.size())), spread.shuffled_differences);
+    spread.shuffled_mean += mean / GroupCoherence::kShuffles;
+    mean_square += mean * mean / GroupCoherence::kShuffles;
+  }
+  spread.shuffled_deviation =
+      std::sqrt(std::max(0.0, mean_square - spread.shuffled_mean * spread.shuffled_mean));
+  return spread;
+}
+
+}  // namespace
+
+GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits) {
+  std::vector<Gabor> good;
+  std::vector<int> place;
+  for (const GaborFit& fit : fits) {
+    place.push_back(static_cast<int>(good.size()));
+    if (fit.good()) good.push_back(fit);
+  }
+
+  GroupCoherence result;
+  Pairs pairs;
+  const Matrix& weights = grouping.weights;
+  for (int group = 0; group < weights.rows(); ++group) {
+    const std::vector<int> members = group_members(grouping, group, 1 + GroupCoherence::kRunnersUp);
+    if (members.empty() || weights(group, members.front()) == 0) continue;
+    const int leader = members.front();
+    for (const int other : std::span(members).subspan(1)) {
+      result.weight_share += std::abs(weights(group, other) / weights(group, leader));
+      if (fits[leader].good() && fits[other].good()) pairs.emplace_back(place[leader], place[other]);
+    }
+  }
+  result.weight_share /= GroupCoherence::kRunnersUp * std::max(1, weights.rows());
+  result.pairs = static_cast<int>(pairs.size());
+  result.position = measure_spread(pairs, good, pixels_apart);
+  result.orientation = measure_spread(pairs, good, degrees_apart);
+  result.scale = measure_spread(pairs, good, octaves_apart);
+  return result;
+}
+
+}  // namespace patchscope

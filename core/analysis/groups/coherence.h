@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/analysis/filters/gabor.h"
+#include "core/models/description.h"
+
+namespace patchscope {
+
+/// How far the runners-up of the groups lie from their leaders in one property.
+struct Spread {
+  std::vector<float> differences;           ///< One for each pair.
+  std::vector<float> shuffled_differences;  ///< The same for every shuffle, end to end.
+  double mean = 0;
+  double shuffled_mean = 0;
+  double shuffled_deviation = 0;  ///< Of the mean, from shuffle to shuffle.
+
+  /// 1 where members agree exactly, and 0 where they agree no better than shuffled ones.
+  double coherence() const { return shuffled_mean > 0 ? 1 - mean / shuffled_mean : 0; }
+};
+
+/// Compares the leader of each group with its next three members. A shuffle keeps the groups and
+/// deals the good fits out afresh among the filters that have one.
+struct GroupCoherence {
+  static constexpr int kRunnersUp = 3;
+  static constexpr int kShuffles = 100;
+
+  /// The runners-up's mean weight as a share of their leader's, over all groups. A missing
+  /// runner-up counts as 0.
+  double weight_share = 0;
+  int pairs = 0;       ///< Of a leader and a runner-up that both have a good fit.
+  Spread position;     ///< Pixels.
+  Spread orientation;  ///< Degrees, from 0 to 90.
+  Spread scale;        ///< Octaves of frequency.
+};
+
+/// `fits` are those of the grouping's bank.
+GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits);
+
+}  // namespace patchscope
