@@ -6,18 +6,24 @@
 
 #include "core/base/error.h"
 #include "ui/figures/grid.h"
+#include "ui/figures/views/covariance_views.h"
+#include "ui/figures/views/filter_views.h"
+#include "ui/figures/views/gabor_views.h"
+#include "ui/figures/views/grouping_views.h"
 #include "ui/figures/views/learning_views.h"
 #include "ui/figures/views/model_views.h"
+#include "ui/figures/views/one_group_views.h"
 #include "ui/figures/views/paper_views.h"
+#include "ui/figures/views/patch_views.h"
+#include "ui/figures/views/photograph_views.h"
 
 namespace patchscope {
 namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,
-    learning_views,
-    paper_views,
+    model_views,     learning_views, paper_views, filter_views,     gabor_views,
+    one_group_views, grouping_views, patch_views, photograph_views, covariance_views,
 };
 
 }  // namespace

@@ -1,5 +1,10 @@
 #include "ui/window/page_list.h"
 
+#include "ui/pages/filters/filters_page.h"
+#include "ui/pages/groups/groups_page.h"
+#include "ui/pages/inspector/inspector.h"
+#include "ui/pages/patch/patch_page.h"
+
 namespace patchscope {
 
 std::vector<Page*> make_pages([[maybe_unused]] Workspace& workspace) {
@@ -7,10 +12,13 @@ std::vector<Page*> make_pages([[maybe_unused]] Workspace& workspace) {
       // Overview
 
       // Filters
+      new FiltersPage(workspace),
 
       // Groups
+      new GroupsPage(workspace),
 
       // Patch
+      new PatchPage(workspace),
 
       // Samples
 
@@ -24,6 +32,6 @@ std::vector<Page*> make_pages([[maybe_unused]] Workspace& workspace) {
   };
 }
 
-Page* make_inspector([[maybe_unused]] Workspace& workspace) { return nullptr; }
+Page* make_inspector(Workspace& workspace) { return new Inspector(workspace); }
 
 }  // namespace patchscope

@@ -1,0 +1,172 @@
+#include "ui/figures/views/gabor_views.h"
+
+#include "ui/figures/grid.h"
+#include "ui/text.h"
+
+namespace patchscope {
+namespace {
+
+class RetabledFigure : public Figure {
+ public:
+  RetabledFigure(FigurePtr figure, Table table)
+      : figure_(std::move(figure)), table_(std::move(table)) {}
+
+  void paint(QPainter& painter, const Frame& frame) const override {
+    figure_->paint(painter, frame);
+  }
+  double natural_height(const Frame& frame) const override {
+    return figure_->natural_height(frame);
+  }
+  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
+    return figure_->hit(point, frame);
+  }
+  QRectF zoom_area(const Frame& frame) const override { return figure_->zoom_area(frame); }
+  std::vector<Item> items() const override { return figure_->items(); }
+  Table table() const override { return table_; }
+
+ private:
+  FigurePtr figure_;
+  Table table_;
+};
+
+/// A plot with one mark for each good fit, whose points `add` supplies.
+Plot plot_of_fits(const FittedBank& bank, std::span<const float> weights, Series series,
+                  const std::function<void(const GaborFit&, Series&)>& add) {
+  for (int filter = 0; filter < std::ssize(bank.fits); ++filter) {
+    if (!bank.fits[filter].good()) continue;
+    add(bank.fits[filter], series);
+    series.items.push_back({Item::Kind::filter, bank.index, filter});
+    if (!weights.empty()) series.values.push_back(weights[filter]);
+  }
+  return {.series = {std::move(series)}, .scale = {.label = QObject::tr("Weight")}};
+}
+
+Plot bandwidth_plot(const FittedBank& bank, const QString& label, double high,
+                    const std::function<float(const GaborFit&)>& bandwidth) {
+  constexpr int kBins = 16;
+  std::vector<float> values;
+  for (const GaborFit& fit : bank.fits) {
+    if (fit.good()) values.push_back(bandwidth(fit));
+  }
+  Series bars = histogram(values, kBins, 0, high);
+  for (double& height : bars.y) height = std::round(height * std::ssize(values) * high / kBins);
+  return {.x = {.label = label, .high = high, .step = high / 4},
+          .y = {.label = QObject::tr("Filters")},
+          .series = {std::move(bars)}};
+}
+
+FigurePtr population_figure(const FittedBank& bank) {
+  const Grid grid{.panels = {{make_figure(position_plot(bank)), bank.tally()},
+                             {make_figure(polar_plot(bank))},
+                             {make_figure(frequency_bandwidth_plot(bank))},
+                             {make_figure(orientation_bandwidth_plot(bank))}},
+                  .lettered = true};
+  return with_table(make_figure(grid), gabor_table(bank));
+}
+
+}  // namespace
+
+QString FittedBank::tally() const {
+  const int good = count_good(fits);
+  return QObject::tr("%1 good fits, %2 left out").arg(good).arg(std::ssize(fits) - good);
+}
+
+FittedBank fit_bank(const Scene& scene, int bank, const Progress& progress) {
+  const FilterBank vectors = scene.model().banks().at(bank);
+  const Tiles tiles = bank_tiles(scene.run, vectors, scene.options.role.value_or(vectors.role));
+  const PatchShape shape{tiles.height, tiles.width, tiles.channels};
+  return {bank, to_qt(vectors.symbol), shape, fit_gabors(tiles.pixels, shape, progress)};
+}
+
+bool can_fit_gabors(const Run& run) {
+  const PatchShape& shape = run.preprocess->shape;
+  return std::min(shape.height, shape.width) >= GaborFit::kSmallestSide;
+}
+
+Plot position_plot(const FittedBank& bank, std::span<const float> weights) {
+  const Series lines{.kind = Series::Kind::segments};
+  Plot plot = plot_of_fits(bank, weights, lines, [](const GaborFit& fit, Series& series) {
+    for (const double reach : {-0.5 * fit.length, 0.5 * fit.length}) {
+      series.x.push_back(fit.x + reach * std::cos(fit.orientation));
+      series.y.push_back(fit.y - reach * std::sin(fit.orientation));
+    }
+  });
+  plot.x = {.label = QObject::tr("x (pixels)"), .low = -1.5, .high = bank.shape.width + 0.5};
+  plot.y = {.label = QObject::tr("y (pixels)"),
+            .low = -1.5,
+            .high = bank.shape.height + 0.5,
+            .reversed = true};
+  plot.shape = Plot::Shape::square;
+  return plot;
+}
+
+Plot polar_plot(const FittedBank& bank, std::span<const float> weights) {
+  const Series dots{.kind = Series::Kind::scatter};
+  Plot plot = plot_of_fits(bank, weights, dots, [](const GaborFit& fit, Series& series) {
+    series.x.push_back(qRadiansToDegrees(fit.orientation));
+    series.y.push_back(fit.frequency);
+  });
+  const bool fine = std::ranges::any_of(plot.series[0].y, [](double f) { return f > 0.5; });
+  plot.x = {.label = QObject::tr("Orientation")};
+  plot.y = {
+      .label = QObject::tr("Frequency (cycles/pixel)"), .high = fine ? 0.75 : 0.5, .step = 0.25};
+  plot.shape = Plot::Shape::half_polar;
+  return plot;
+}
+
+Plot frequency_bandwidth_plot(const FittedBank& bank) {
+  return bandwidth_plot(bank, QObject::tr("Frequency bandwidth (octaves)"), 4,
+                        &Gabor::frequency_bandwidth);
+}
+
+Plot orientation_bandwidth_plot(const FittedBank& bank) {
+  return bandwidth_plot(bank, QObject::tr("Orientation bandwidth (°)"), 180, [](const Gabor& fit) {
+    return qRadiansToDegrees(fit.orientation_bandwidth());
+  });
+}
+
+Table gabor_table(const FittedBank& bank) {
+  Table table{.headings = {"filter", "good", "quality", "x", "y", "orientation_degrees",
+                           "frequency_cycles_per_pixel", "phase_degrees", "width", "length",
+                           "amplitude", "frequency_bandwidth_octaves",
+                           "orientation_bandwidth_degrees", "colourfulness"}};
+  for (const GaborFit& fit : bank.fits) {
+    const std::vector<float> numbers = {static_cast<float>(table.rows.size()),
+                                        fit.good() ? 1.0F : 0.0F,
+                                        fit.quality,
+                                        fit.x,
+                                        fit.y,
+                                        qRadiansToDegrees(fit.orientation),
+                                        fit.frequency,
+                                        qRadiansToDegrees(fit.phase),
+                                        fit.width,
+                                        fit.length,
+                                        fit.amplitude,
+                                        fit.frequency_bandwidth(),
+                                        qRadiansToDegrees(fit.orientation_bandwidth()),
+                                        fit.colourfulness()};
+    table.rows.emplace_back(numbers.begin(), numbers.end());
+  }
+  return table;
+}
+
+FigurePtr with_table(FigurePtr figure, Table table) {
+  return std::make_shared<RetabledFigure>(std::move(figure), std::move(table));
+}
+
+std::vector<View> gabor_views(const Scene& scene) {
+  if (!can_fit_gabors(scene.run)) return {};
+  std::vector<View> views;
+  for (int index = 0; const FilterBank& bank : scene.model().banks()) {
+    views.push_back({"gabors-" + bank.id, QObject::tr("Gabor fits of %1").arg(to_qt(bank.symbol)),
+                     QObject::tr("How the filters tile position, orientation and frequency, and "
+                                 "their bandwidths. Poor fits are left out."),
+                     [index](const Scene& drawn, const Progress& progress) {
+                       return population_figure(fit_bank(drawn, index, progress));
+                     }});
+    ++index;
+  }
+  return views;
+}
+
+}  // namespace patchscope

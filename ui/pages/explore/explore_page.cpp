@@ -1,0 +1,128 @@
+#include "ui/pages/explore/explore_page.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+#include <QSplitter>
+
+#include "ui/widgets/labels.h"
+
+namespace patchscope {
+
+bool ExplorePage::applies(const Document& document) const {
+  if (std::exchange(judged_generation_, document.generation()) != document.generation()) {
+    suited_ = suits(document.run());
+  }
+  return suited_;
+}
+
+FigureView* ExplorePage::make_view(const QString& name, const QString& description) {
+  FigureView* view = views_.emplace_back(new FigureView);
+  view->setObjectName(name);
+  view->set_export_name(name);
+  view->setAccessibleName(description);
+  connect(view, &FigureView::picked, this,
+          [this](const Hit& hit) { pick(hit.group ? hit.group : hit.item); });
+  connect(view, &FigureView::activated, this, [this](const Hit& hit) {
+    pick(hit.item);
+    if (hit.item.kind == Item::Kind::patch) emit workspace().request_page(tr("Patch"));
+  });
+  return view;
+}
+
+Follower* ExplorePage::make_follower(const QString& activity, Pace pace) {
+  return followers_.emplace_back(new Follower(activity, pace == Pace::quick ? 0.15 : 0.05));
+}
+
+QComboBox* ExplorePage::make_choice(const QString& name, const QString& help,
+                                    const QStringList& items) {
+  auto* choice = new QComboBox;
+  choice->setObjectName(name);
+  choice->setAccessibleName(name);
+  choice->setToolTip(tooltip(help));
+  choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  choice->addItems(items);
+  connect(choice, &QComboBox::activated, this, &ExplorePage::request_refresh);
+  return choice;
+}
+
+int ExplorePage::grouping() const {
+  return selection().grouping < std::ssize(groupings_) ? selection().grouping : 0;
+}
+
+int ExplorePage::group() const {
+  return std::clamp(selection().group, 0, groupings_.at(grouping()).weights.rows() - 1);
+}
+
+void ExplorePage::restart() {
+  for (Follower* follower : followers_) follower->reset();
+  for (FigureView* view : views_) view->set_figure(nullptr);
+  outlined_.reset();
+}
+
+void ExplorePage::refresh() {
+  // Only a change of settings, such as another prior, can add or remove a grouping.
+  if (const Settings& settings = document().shown()->settings; outlined_ != settings) {
+    outlined_ = settings;
+    banks_ = model()->banks();
+    groupings_ = model()->groupings();
+    outline_changed();
+  }
+  ask();
+}
+
+void ExplorePage::show_selection() {
+  const Selection& chosen = selection();
+  for (FigureView* view : views_) {
+    view->set_highlighted({{Item::Kind::filter, chosen.bank, chosen.filter},
+                           {Item::Kind::group, chosen.grouping, chosen.group},
+                           {Item::Kind::patch, 0, chosen.patch}});
+  }
+  refresh();
+}
+
+void ExplorePage::pick(const Item& item) {
+  if (item.kind == Item::Kind::filter) workspace().select_filter(item.set, item.index);
+  if (item.kind == Item::Kind::group) workspace().select_group(item.set, item.index);
+  if (item.kind == Item::Kind::patch) workspace().select_patch(item.index);
+}
+
+void add_labelled(QBoxLayout* row, const QString& label, QWidget* control) {
+  QLabel* text = hint_label(label);
+  text->setWordWrap(false);
+  text->setBuddy(control);
+  row->addWidget(text);
+  row->addWidget(control);
+  row->addSpacing(6);
+}
+
+void add_section(QBoxLayout* column, const QString& heading, FigureView* view) {
+  view->set_natural_height(true);
+  if (!heading.isEmpty()) column->addWidget(hint_label(heading));
+  column->addWidget(view);
+}
+
+QWidget* scrolling_column(QBoxLayout*& column) {
+  auto* content = new QWidget;
+  column = new QVBoxLayout(content);
+  column->setContentsMargins({});
+  auto* area = new QScrollArea;
+  area->setFrameShape(QFrame::NoFrame);
+  area->setWidgetResizable(true);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setWidget(content);
+  content->setAutoFillBackground(false);
+  area->viewport()->setAutoFillBackground(false);
+  return area;
+}
+
+QWidget* side_by_side(QWidget* left, QWidget* right, int left_share, int right_share) {
+  auto* splitter = new QSplitter;
+  splitter->setChildrenCollapsible(false);
+  splitter->setHandleWidth(8);
+  splitter->addWidget(left);
+  splitter->addWidget(right);
+  splitter->setSizes({1000 * left_share, 1000 * right_share});
+  return splitter;
+}
+
+}  // namespace patchscope

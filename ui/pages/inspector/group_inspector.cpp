@@ -1,0 +1,49 @@
+#include "ui/pages/inspector/group_inspector.h"
+
+#include <QVBoxLayout>
+
+#include "ui/text.h"
+
+namespace patchscope {
+
+GroupInspector::GroupInspector(Workspace& workspace)
+    : ExplorePage(workspace, tr("Inspected group")) {
+  drivers_->set_placeholder(tr("This run keeps no patches."));
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->addWidget(heading_);
+  column->addWidget(meaning_);
+  column->addWidget(follower_);
+  add_section(column, tr("Members and their weights"), members_);
+  add_section(column, {}, weights_);
+  add_section(column, tr("Driven most by"), drivers_);
+}
+
+void GroupInspector::restart() {
+  ExplorePage::restart();
+  study_.reset();
+}
+
+void GroupInspector::ask() {
+  if (groupings().empty()) return;
+  const int index = grouping();
+  heading_->setText(group_name(groupings()[index], group()));
+  meaning_->setText(to_qt(groupings()[index].meaning));
+  follower_->follow(
+      document(), {index},
+      [index, drawn = scene()](const Progress& /*progress*/) {
+        return GroupingStudy(drawn, index);
+      },
+      [this](GroupingStudy study) {
+        study_ = std::move(study);
+        shown_ = -1;
+        request_refresh();
+      });
+  if (!study_ || study_->index != index || shown_ == group()) return;
+  shown_ = group();
+  members_->set_figure(members_figure(*study_, shown_));
+  weights_->set_figure(weights_figure(*study_, shown_));
+  drivers_->set_figure(group_drivers_figure(*study_, shown_));
+}
+
+}  // namespace patchscope

@@ -1,0 +1,121 @@
+#include "ui/pages/patch/latents_tab.h"
+
+#include "ui/figures/views/patch_views.h"
+#include "ui/text.h"
+
+namespace patchscope {
+
+LatentsTab::LatentsTab(Workspace& workspace, PatchChoice& choice)
+    : PatchTab(workspace, choice, tr("Latents")), layout_(new QVBoxLayout(this)) {
+  undo_->setEnabled(false);
+  connect(undo_, &QPushButton::clicked, this, [this] {
+    edits_.clear();
+    show_all();
+  });
+  auto* row = new QHBoxLayout;
+  row->addWidget(verdict_, 1);
+  row->addWidget(undo_);
+  layout_->setContentsMargins(0, 6, 0, 0);
+  layout_->addWidget(pictures_, 2);
+  layout_->addLayout(row);
+  layout_->addWidget(follower_);
+}
+
+void LatentsTab::restart() {
+  PatchTab::restart();
+  columns_.clear();
+}
+
+void LatentsTab::outline_changed() {
+  const std::vector<LatentBlock> blocks = model()->latents();
+  const auto same = [](const LatentBlock& block, const Column& column) {
+    const LatentBlock& old = column.block;
+    return std::tie(block.low, block.high, block.logarithmic) ==
+           std::tie(old.low, old.high, old.logarithmic);
+  };
+  if (std::ranges::equal(blocks, columns_, same)) return;
+
+  follower_->reset();
+  encoded_.reset();
+  columns_.clear();
+  delete blocks_;
+  blocks_ = new QWidget;
+  auto* grid = new QGridLayout(blocks_);
+  grid->setContentsMargins({});
+  grid->setHorizontalSpacing(16);
+  for (const LatentBlock& block : blocks) {
+    const auto index = static_cast<int>(columns_.size());
+    const Column column =
+        columns_.emplace_back(Column{block, new FigureView, new LatentSliders(block)});
+    column.plot->set_export_name("latents");
+    column.plot->setAccessibleName(to_qt(block.meaning));
+    grid->addWidget(hint_label(to_qt(block.symbol + ": " + block.meaning)), 0, index, Qt::AlignTop);
+    grid->addWidget(column.plot, 1, index);
+    grid->addWidget(column.sliders, 2, index, Qt::AlignTop);
+    grid->setColumnStretch(index, 1);
+    connect(column.sliders, &LatentSliders::reassigned, this,
+            [this, column] { show_column(column); });
+    connect(column.sliders, &LatentSliders::moved, this, [this, column](int latent, float value) {
+      edits_[latent] = value;
+      show_pictures();
+      show_column(column);
+    });
+  }
+  grid->setRowStretch(1, 1);
+  layout_->addWidget(blocks_, 5);
+}
+
+void LatentsTab::ask_about_patch() {
+  follower_->follow(
+      document(), {choice().serial()},
+      [drawn = scene(), patch = choice().patch(),
+       serial = choice().serial()](const Progress& progress) {
+        const EncodedPatch encoded = encode_patch(drawn.model(), patch, progress);
+        return Encoded{drawn, encoded, drawn.model().decode(encoded.code, patch), serial};
+      },
+      [this](Encoded encoded) { receive(std::move(encoded)); });
+}
+
+void LatentsTab::receive(Encoded encoded) {
+  const bool another = !encoded_ || encoded_->serial != encoded.serial;
+  encoded_ = std::move(encoded);
+  if (another) {
+    edits_.clear();
+    for (const Column& column : columns_)
+      column.sliders->show_code(encoded_->patch.code.row(0), true);
+  }
+  const double share = share_explained(encoded_->patch.patch, encoded_->reconstruction);
+  verdict_->set_text(tr("%1% of the whitened patch is reconstructed.").arg(100 * share, 0, 'f', 1));
+  show_all();
+}
+
+Matrix LatentsTab::edited_code() const {
+  if (!encoded_) return {};
+  Matrix code = encoded_->patch.code;
+  for (const auto& [column, value] : edits_) code(0, column) = value;
+  return code;
+}
+
+void LatentsTab::show_pictures() {
+  if (!encoded_) return;
+  const auto& [drawn, encoded, reconstruction, serial] = *encoded_;
+  const Matrix edited =
+      edits_.empty() ? reconstruction : drawn.model().decode(edited_code(), encoded.patch);
+  pictures_->set_figure(
+      make_figure(reconstruction_mosaic(drawn, encoded.patch, reconstruction, edited)));
+  undo_->setEnabled(!edits_.empty());
+}
+
+void LatentsTab::show_column(const Column& column) {
+  const Matrix code = edited_code();
+  if (code.empty()) return;
+  column.sliders->show_code(code.row(0), false);
+  column.plot->set_figure(make_figure(latents_plot(column.block, code, column.sliders->latents())));
+}
+
+void LatentsTab::show_all() {
+  show_pictures();
+  for (const Column& column : columns_) show_column(column);
+}
+
+}  // namespace patchscope
