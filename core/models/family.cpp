@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
+#include "core/models/bilinear/learners.h"
 #include "core/models/mixture/mixture_family.h"
 
 namespace patchscope {
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all = {
+      bilinear::bilinear_family(),
+      bilinear::linear_family(),
       gaussian_family(),
       gsm_family(),
       mogsm_family(),

@@ -28,5 +28,7 @@ std::optional<Inverse> invert(const Matrix& a);
 /// The same for a positive definite matrix, in float32 on the tuned products: many times faster,
 /// and meant for every step of a learner.
 std::optional<Inverse> invert_positive(const Matrix& a);
+/// R⁻¹ for the Cholesky factor R of `a`, in the same way. The determinant is that of `a`.
+std::optional<Inverse> inverse_cholesky(const Matrix& a);
 
 }  // namespace patchscope

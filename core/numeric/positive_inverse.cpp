@@ -50,11 +50,17 @@ std::optional<Matrix> inverse_factor(const Matrix& a, double& log_determinant) {
 
 }  // namespace
 
-std::optional<Inverse> invert_positive(const Matrix& a) {
+std::optional<Inverse> inverse_cholesky(const Matrix& a) {
   double log_determinant = 0;
-  const std::optional<Matrix> factor = inverse_factor(a, log_determinant);
+  std::optional<Matrix> factor = inverse_factor(a, log_determinant);
   if (!factor) return std::nullopt;
-  return Inverse{product(transpose(*factor), *factor), log_determinant};
+  return Inverse{std::move(*factor), log_determinant};
+}
+
+std::optional<Inverse> invert_positive(const Matrix& a) {
+  std::optional<Inverse> result = inverse_cholesky(a);
+  if (result) result->matrix = product(transpose(result->matrix), result->matrix);
+  return result;
 }
 
 }  // namespace patchscope

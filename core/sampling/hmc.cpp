@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numeric/lane_math.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/sampling/hmc.cpp"
 #include <hwy/foreach_target.h>
@@ -26,17 +28,6 @@ void kick_and_drift(Chains& chains, Tile& momentum, const Lanes& step, float kic
   }
 }
 
-void add_half_squares(const Tile& momentum, Lanes& total) {
-  for (int lane = 0; lane < kLanes; lane += kWidth) {
-    Floats sum = splat(0);
-    for (int i = 0; i < momentum.rows(); ++i) {
-      const Floats p = load(lanes(momentum, i) + lane);
-      sum = hn::MulAdd(p, p, sum);
-    }
-    store(hn::MulAdd(splat(0.5F), sum, load(&total[lane])), &total[lane]);
-  }
-}
-
 void take_lanes(const Lanes& chosen, const float* from, float* to, std::size_t size) {
   for (std::size_t i = 0; i < size; i += kWidth) {
     store(hn::IfThenElse(load(&chosen[i % kLanes]) > splat(0), load(from + i), load(to + i)),
@@ -51,7 +42,6 @@ HWY_AFTER_NAMESPACE();
 namespace patchscope {
 
 HWY_EXPORT(kick_and_drift);
-HWY_EXPORT(add_half_squares);
 HWY_EXPORT(take_lanes);
 
 void leapfrog(Energy& target, Chains& chains, Tile& momentum, const Lanes& step, int steps) {
@@ -60,6 +50,13 @@ void leapfrog(Energy& target, Chains& chains, Tile& momentum, const Lanes& step,
     target.evaluate(chains.position, chains.gradient, i == steps - 1 ? &chains.energy : nullptr);
   }
   if (steps > 0) HWY_DYNAMIC_DISPATCH(kick_and_drift)(chains, momentum, step, 0.5F, 0.F);
+}
+
+void put_back(const Chains& start, Chains& proposal, const Lanes& chosen) {
+  const auto take = HWY_DYNAMIC_DISPATCH(take_lanes);
+  take(chosen, start.position.data(), proposal.position.data(), start.position.size());
+  take(chosen, start.gradient.data(), proposal.gradient.data(), start.gradient.size());
+  take(chosen, start.energy.data(), proposal.energy.data(), kLanes);
 }
 
 Lanes metropolis(const Chains& start, Chains& proposal, const Lanes& rise, Random& random) {
@@ -71,10 +68,7 @@ Lanes metropolis(const Chains& start, Chains& proposal, const Lanes& rise, Rando
     acceptance[lane] = valid ? std::exp(std::min(0.F, -rise[lane])) : 0;
     rejected[lane] -= acceptance[lane];
   }
-  const auto take = HWY_DYNAMIC_DISPATCH(take_lanes);
-  take(rejected, start.position.data(), proposal.position.data(), start.position.size());
-  take(rejected, start.gradient.data(), proposal.gradient.data(), start.gradient.size());
-  take(rejected, start.energy.data(), proposal.energy.data(), kLanes);
+  put_back(start, proposal, rejected);
   return acceptance;
 }
 
@@ -85,10 +79,10 @@ Lanes Hmc::transition(Energy& target, Chains& chains, const Lanes& step, int ste
   start_ = chains;
   random.fill_normal(momentum_.values());
   Lanes before = chains.energy;
-  HWY_DYNAMIC_DISPATCH(add_half_squares)(momentum_, before);
+  add_lane_dots(momentum_.data(), momentum_.data(), momentum_.rows(), 0.5F, before);
   leapfrog(target, chains, momentum_, step, steps);
   Lanes rise = chains.energy;
-  HWY_DYNAMIC_DISPATCH(add_half_squares)(momentum_, rise);
+  add_lane_dots(momentum_.data(), momentum_.data(), momentum_.rows(), 0.5F, rise);
   for (int lane = 0; lane < kLanes; ++lane) rise[lane] -= before[lane];
   return metropolis(start_, chains, rise, random);
 }

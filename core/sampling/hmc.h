@@ -21,6 +21,9 @@ struct Chains {
 /// The chains must be fresh, and are left so.
 void leapfrog(Energy& target, Chains& chains, Tile& momentum, const Lanes& step, int steps);
 
+/// Returns to `start` the chains of `proposal` for which `chosen` is above 0.
+void put_back(const Chains& start, Chains& proposal, const Lanes& chosen);
+
 /// Accepts each proposal with probability min(1, e^−rise), and puts the others back at `start`.
 /// NaN is a rejection. Returns the probabilities.
 Lanes metropolis(const Chains& start, Chains& proposal, const Lanes& rise, Random& random);

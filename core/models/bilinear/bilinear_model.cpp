@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/models/bilinear/directed_model.h"
+#include "core/models/bilinear/inference.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope::bilinear {
+namespace {
+
+constexpr int kPsiGroups = 0;
+
+Matrix correlations(Matrix factor) {
+  std::vector<float> norms = row_norms(factor);
+  for (float& norm : norms) norm = 1 / std::max(norm, 1e-20F);
+  scale_rows(factor, norms);
+  return product(factor, transpose(factor));
+}
+
+/// (M, M): the correlations of the features' log scales, to first order, less the contrast that
+/// all of them share.
+Matrix scale_correlations(const Parameters& model) {
+  Matrix shares = model.psi;
+  for (int m = 0; m < shares.rows(); ++m) {
+    float total = 1e-20F;
+    for (float& share : shares.row(m)) total += share = std::abs(share);
+    scale(shares.row(m), 1 / total);
+  }
+  Matrix factor = product(shares, model.prior.omega);
+  if (factor.rows() > 1) {
+    const Matrix mean = product(Matrix(1, factor.rows(), 1.F / factor.rows()), factor);
+    for (int m = 0; m < factor.rows(); ++m) add_scaled(factor.row(m), mean.row(0), -1);
+  }
+  return correlations(factor);
+}
+
+class BilinearModel final : public DirectedModel {
+ public:
+  using DirectedModel::DirectedModel;
+
+  std::string kind() const override { return "bilinear"; }
+  Record record() const override { return to_record(parameters()); }
+
+  Summary summary() const override {
+    return {.title = "Bilinear, " + prior_title(parameters().prior) + " d",
+            .equation = "x = Φ (Θc ⊙ Ψd) + σn",
+            .citation =
+                "Culpepper, Sohl-Dickstein and Olshausen (2011), Building a better "
+                "probabilistic model of images by factorization, ICCV",
+            .size = parameters().features()};
+  }
+
+  std::vector<Grouping> groupings() const override {
+    const Parameters& model = parameters();
+    std::vector<Grouping> result = {
+        {.id = "psi",
+         .symbol = "Ψ",
+         .title = "Groups that switch on together",
+         .meaning = "One d raises the amplitude of all these features.",
+         .weights = model.psi.transposed()},
+        {.id = "theta",
+         .symbol = "ΘΘᵀ",
+         .title = "Groups that agree in sign",
+         .meaning = "These features' signs agree with the first one's, or oppose it.",
+         .weights = correlations(model.theta),
+         .depth = 5,
+         .coupling = true}};
+    if (!model.prior.correlated()) return result;
+    result.push_back(
+        {.id = "omega",
+         .symbol = "Ω",
+         .title = "Groups whose amplitudes vary together",
+         .meaning = "These features grow with the first one, beyond the patch's overall contrast.",
+         .weights = scale_correlations(model),
+         .coupling = true});
+    return result;
+  }
+
+  std::optional<PriorCurve> prior_curve() const override {
+    return marginal_curve(parameters().prior);
+  }
+
+  std::vector<LatentBlock> latents() const override {
+    const Parameters& model = parameters();
+    LatentBlock d{"d", "Which groups are active", model.c_size(), model.d_size(), 0, 5};
+    if (model.prior.is_signed()) d.low = -5;
+    if (model.prior.lognormal()) {
+      d.logarithmic = true;
+      d.low = 0.02F;
+      d.high = 50;
+    }
+    return {{"c", "The features' relative amplitudes and signs", 0, model.c_size(), -4, 4}, d};
+  }
+
+  Matrix encode(const Matrix& data, Encoding encoding, const Progress& progress) const override {
+    return encoding == Encoding::mode ? posterior_modes(parameters(), data, progress)
+                                      : posterior_means(parameters(), data, progress);
+  }
+
+  Matrix decode(const Matrix& codes, const Matrix& /*data*/) const override {
+    return product(transpose(coefficients(parameters(), split(codes))),
+                   transpose(parameters().phi));
+  }
+
+  Matrix sample_codes(int count, std::uint64_t seed) const override {
+    return stacked(draw_latents(parameters(), count, seed)).transposed();
+  }
+
+  Matrix contributions(int grouping, const Matrix& code, const Matrix& patch) const override {
+    if (grouping != kPsiGroups) return Model::contributions(grouping, code, patch);
+    const Latents latents = split(code);
+    Matrix parts = parameters().psi;
+    scale_rows(parts, product(parameters().theta, latents.c).values());
+    scale_columns(parts, latents.d.values());
+    return product(transpose(parts), transpose(parameters().phi));
+  }
+
+  Matrix sample_group(int grouping, int group, int count, std::uint64_t seed,
+                      const Progress& progress) const override {
+    if (grouping != kPsiGroups) return Model::sample_group(grouping, group, count, seed, progress);
+    // The group's d is raised until it carries most of the variance.
+    const Parameters& model = parameters();
+    Latents latents = draw_latents(model, count, seed);
+    std::vector<float> gains = row_norms(model.theta);
+    const std::vector<float> lengths = column_norms(model.phi);
+    std::ranges::transform(gains, lengths, gains.begin(), std::multiplies{});
+    Matrix weighted = model.psi;
+    scale_rows(weighted, gains);
+    const float reach = std::max(column_norms(weighted).at(group), 1e-12F);
+    const std::vector<float> contrast = column_norms(product(weighted, latents.d));
+    for (int i = 0; i < count; ++i) latents.d(group, i) = 3 * contrast[i] / reach;
+    return draw_patches(model, latents, seed).transposed();
+  }
+
+ private:
+  Latents split(const Matrix& codes) const {
+    const Matrix columns = codes.transposed();
+    const int c_size = parameters().c_size();
+    return {columns.row_range(0, c_size), columns.row_range(c_size, parameters().d_size())};
+  }
+};
+
+}  // namespace
+
+ModelPtr make_bilinear_model(Parameters parameters) {
+  return std::make_shared<BilinearModel>(std::move(parameters));
+}
+
+}  // namespace patchscope::bilinear

@@ -1,0 +1,243 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numeric>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/models/bilinear/batch_update.h"
+#include "core/models/bilinear/learners.h"
+#include "core/models/bilinear/patch_tiles.h"
+#include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope::bilinear {
+namespace {
+
+/// What a tile of particles needs at its next visit. The state stores these as numbers.
+enum class Need { nothing, burn_in, start };
+
+class FastLearner final : public Learner {
+ public:
+  FastLearner(const LearnerStart& start, Variant variant, Parameters parameters)
+      : variant_(variant),
+        options_(variant.read(start.settings)),
+        seed_(start.seed),
+        parameters_(std::move(parameters)),
+        frame_(parameters_),
+        patches_(start.data, start.data->rows(), start.seed),
+        particles_(patches_.count(), AdaptedPosterior(frame_).dimension() * kLanes),
+        steps_(patches_.count(), kLanes),
+        needs_(patches_.count(), static_cast<float>(Need::start)) {}
+
+  int step(const Step& step, const std::stop_token& stop) override {
+    const int count = std::min(tile_count(options_.batch_size), patches_.count());
+    visits_.resize(count);
+    evidence_.resize(count);
+    while (std::ssize(workers_) < thread_count()) workers_.emplace_back(frame_);
+    frame_ = AdaptedFrame(parameters_);
+
+    parallel_for(count, [&](int slot, int worker) {
+      if (stop.stop_requested()) throw Cancelled();
+      visits_[slot].tile = (next_ + slot) % patches_.count();
+      visit(step.iteration, visits_[slot], evidence_[slot], workers_[worker]);
+    });
+    parallel_for(count, [&](int slot, int /*worker*/) { keep(visits_[slot]); });
+    next_ = (next_ + count) % patches_.count();
+
+    const Rates rates = rates_at(step);
+    update_.apply(evidence_, frame_, rates, parameters_);
+    if (rates.omega > 0) hold_spread(options_, parameters_.prior);
+    if (!options_.frozen.theta) renormalise(parameters_, rates.phi > 0, rates.psi > 0);
+    return count * kLanes;
+  }
+
+  void configure(const Settings& settings) override {
+    const Options before = std::exchange(options_, variant_.read(settings));
+    apply_options(before, options_, parameters_);
+    if (options_.family == before.family && options_.shape == before.shape &&
+        options_.held_spread == before.held_spread) {
+      return;
+    }
+    // Loading a particle takes |d|, so only a move to the signed prior leaves the signs to draw.
+    const bool needs_signs = parameters_.prior.is_signed() && options_.family != before.family;
+    const auto need = static_cast<float>(needs_signs ? Need::start : Need::burn_in);
+    for (float& value : needs_) value = std::max(value, need);
+  }
+
+  ModelPtr model() const override { return variant_.make_model(parameters_); }
+
+  std::vector<Measure> measures() const override {
+    if (visits_.empty()) return {};
+    const double share = 1.0 / static_cast<double>(visits_.size() * kLanes);
+    double rejected = 1;
+    double step = 0;
+    for (const Visit& visit : visits_) {
+      rejected -= share * std::accumulate(visit.acceptance.begin(), visit.acceptance.end(), 0.0);
+      step += share * std::accumulate(visit.step.begin(), visit.step.end(), 0.0);
+    }
+    std::vector<Measure> result = {{"rejection-rate", "Rejection rate", rejected},
+                                   {"step-size", "Step size", step}};
+    if (options_.learn_sigma) result.push_back({"sigma", "Noise σ", parameters_.sigma});
+    return result;
+  }
+
+  std::vector<float> posterior_values() const override {
+    constexpr int kWanted = 8192;
+    const Prior& prior = parameters_.prior;
+    std::vector<float> values;
+    for (const Evidence& tile : evidence_) {
+      const std::size_t stride = 1 + tile.d.size() * evidence_.size() / kWanted / 2 * 2;
+      for (std::size_t i = 0; i < tile.d.size(); i += stride) {
+        const float d = tile.d.values()[i];
+        if (prior.family == PriorFamily::rayleigh) {
+          values.push_back(d * tile.f.values()[i]);
+        } else if (prior.lognormal()) {
+          values.push_back(std::log(std::abs(d) + 1e-30F));
+        } else {
+          values.push_back(prior.is_signed() ? d : std::abs(d));
+        }
+      }
+    }
+    return values;
+  }
+
+  std::int64_t settling_steps() const override { return 8000; }
+
+  Record state() const override {
+    Record state{.vectors = {{"needs", needs_}}};
+    state.matrices["particles"] = particles_;
+    state.matrices["steps"] = steps_;
+    state.attributes.set("next", next_);
+    store_arrays(parameters_, state);
+    update_.store(state);
+    return state;
+  }
+
+  void restore(const Record& state) override {
+    restore_arrays(state, parameters_);
+    update_.restore(state);
+    particles_ = state.matrix("particles", particles_.rows(), particles_.cols());
+    steps_ = state.matrix("steps", steps_.rows(), kLanes);
+    needs_ = state.vector("needs", patches_.count());
+    next_ = static_cast<int>(
+        std::clamp<std::int64_t>(state.attributes.integer("next"), 0, patches_.count() - 1));
+    visits_.clear();
+    evidence_.clear();
+  }
+
+ private:
+  struct Worker {
+    explicit Worker(const AdaptedFrame& frame)
+        : posterior(frame),
+          patches(make_tile(frame.basis.phi.rows())),
+          chains(posterior.dimension()),
+          hmc(posterior.dimension()) {}
+
+    AdaptedPosterior posterior;
+    Tile patches;
+    Chains chains;
+    Hmc hmc;
+  };
+
+  /// A tile's new state, which is kept only once the whole batch has come through.
+  struct Visit {
+    int tile = 0;
+    Tile particle;
+    Lanes step;
+    Lanes acceptance;
+  };
+
+  void visit(std::int64_t iteration, Visit& visit, Evidence& evidence, Worker& worker) const {
+    constexpr float kAcceptance = 0.75F;
+    constexpr int kBurnIn = 6;
+    auto& [posterior, patches, chains, hmc] = worker;
+    Random random(seed_, "bilinear visit", iteration, visit.tile);
+    patches_.load(visit.tile, patches);
+    posterior.observe(patches);
+    const float need = needs_[visit.tile];
+    if (need == static_cast<float>(Need::start)) {
+      start_particles(worker, random);
+      visit.step.fill(0.15F);
+    } else {
+      std::ranges::copy(particles_.row(visit.tile), chains.position.data());
+      std::ranges::copy(steps_.row(visit.tile), visit.step.begin());
+      posterior.from_stored(chains.position);
+    }
+    chains.refresh(posterior);
+    const int leapfrog_steps = options_.leapfrog_steps * (frame_.basis.missing() > 0 ? 2 : 1);
+    const bool settled = need == static_cast<float>(Need::nothing);
+    for (int i = 0; i < (settled ? 1 : kBurnIn); ++i) {
+      visit.acceptance = hmc.transition(posterior, chains, visit.step, leapfrog_steps, random);
+      adapt_steps(visit.step, visit.acceptance, kAcceptance, settled ? 0.2F : 0.8F);
+      posterior.jump(chains, random);
+    }
+    posterior.to_stored(chains.position, evidence);
+    visit.particle = chains.position;
+  }
+
+  void start_particles(Worker& worker, Random& random) const {
+    Tile& position = worker.chains.position;
+    worker.posterior.guess(position);
+    // A chain that starts at the mode loses energy so fast that its proposals are rejected.
+    Tile noise = random.normal_matrix(position.rows(), kLanes);
+    const std::span<float> w = {lanes(position, parameters_.features()),
+                                static_cast<std::size_t>(parameters_.d_size() * kLanes)};
+    const std::span<float> in_w = {lanes(noise, parameters_.features()), w.size()};
+    for (std::size_t i = 0; i < w.size(); ++i) {
+      in_w[i] =
+          parameters_.prior.is_signed() ? std::copysign(w[i], in_w[i]) : w[i] + 0.5F * in_w[i];
+    }
+    position = noise;
+  }
+
+  void keep(const Visit& visit) {
+    std::ranges::copy(visit.particle.values(), particles_.row(visit.tile).begin());
+    std::ranges::copy(visit.step, steps_.row(visit.tile).begin());
+    needs_[visit.tile] = static_cast<float>(Need::nothing);
+  }
+
+  Rates rates_at(const Step& step) const {
+    const Frozen& frozen = options_.frozen;
+    const bool held = step.progress < options_.hold && !frozen.phi;
+    const auto rate = [&](bool learns, float warm) { return learns ? warm * step.cooling : 0; };
+    return {.phi = rate(!frozen.phi, options_.phi_rate),
+            .psi = rate(!frozen.psi && !held, options_.psi_rate),
+            .theta = rate(!frozen.theta && !held, options_.theta_rate),
+            .omega = rate(!frozen.omega && parameters_.prior.correlated(), options_.omega_rate),
+            .sigma = rate(options_.learn_sigma && !held, options_.phi_rate)};
+  }
+
+  Variant variant_;
+  Options options_;
+  std::uint64_t seed_;
+  Parameters parameters_;
+  AdaptedFrame frame_;
+  BatchUpdate update_;
+
+  PatchTiles patches_;
+  // One row, or entry, for each tile.
+  Matrix particles_;
+  Matrix steps_;
+  std::vector<float> needs_;
+  int next_ = 0;
+
+  std::deque<Worker> workers_;
+  std::vector<Visit> visits_;
+  std::vector<Evidence> evidence_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_fast_learner(const LearnerStart& start, Variant variant,
+                                           Parameters parameters) {
+  try {
+    return std::make_unique<FastLearner>(start, variant, std::move(parameters));
+  } catch (const Diverged&) {
+    throw InputError(
+        "The fast learner needs Φ and ΘΘᵀ of full rank. Set train.learner to paper for this "
+        "model.");
+  }
+}
+
+}  // namespace patchscope::bilinear

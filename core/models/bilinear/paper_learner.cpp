@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/models/bilinear/direct_posterior.h"
+#include "core/models/bilinear/directed_model.h"
+#include "core/models/bilinear/learners.h"
+#include "core/models/bilinear/maximisation.h"
+#include "core/models/bilinear/patch_tiles.h"
+#include "core/numeric/parallel.h"
+#include "core/sampling/langevin.h"
+
+namespace patchscope::bilinear {
+namespace {
+
+/// The particles of every patch, with one row or entry for each tile.
+struct Swarm {
+  std::vector<CompletedTile> tiles;
+  Matrix momenta;
+  Matrix steps;
+};
+
+struct LangevinWorker {
+  explicit LangevinWorker(const DirectFrame& frame)
+      : posterior(frame),
+        chains(posterior.dimension()),
+        start(chains),
+        momentum(chains.position),
+        langevin(posterior.dimension()) {}
+
+  DirectPosterior posterior;
+  Chains chains;
+  Chains start;
+  Tile momentum;
+  Langevin langevin;
+};
+
+class PaperLearner final : public Learner {
+ public:
+  PaperLearner(const LearnerStart& start, Parameters parameters)
+      : options_(Options::bilinear(start.settings)),
+        seed_(start.seed),
+        parameters_(std::move(parameters)) {
+    const PatchTiles patches(start.data, options_.particles, seed_);
+    swarm_.tiles.resize(patches.count());
+    parallel_for(patches.count(), [&](int index, int /*worker*/) {
+      CompletedTile& tile = swarm_.tiles[index];
+      tile = {make_tile(parameters_.inputs()), draw_latents(parameters_, kLanes, seed_, index)};
+      patches.load(index, tile.x);
+    });
+    swarm_.momenta =
+        Random(seed_, "bilinear momenta").normal_matrix(patches.count(), particle_size());
+    swarm_.steps = Matrix(patches.count(), kLanes, options_.step_size);
+    moved_ = swarm_;
+  }
+
+  int step(const Step& step, const std::stop_token& stop) override {
+    const Progress progress{.stop = stop};
+    const DirectFrame frame(parameters_);
+    std::deque<LangevinWorker> workers;
+    for (int i = 0; i < thread_count(); ++i) workers.emplace_back(frame);
+    const int tiles = swarm_.momenta.rows();
+    parallel_for(tiles, [&](int tile, int worker) {
+      progress.check();
+      move(step.iteration, tile, workers[worker]);
+    });
+    // Parameters fitted to particles that do not yet explain their patches would collapse.
+    if (burn_in_ == 0) parameters_ = maximise(parameters_, moved_.tiles, options_, progress);
+    burn_in_ = std::max(0, burn_in_ - 1);
+    std::swap(swarm_, moved_);
+    return tiles * kLanes;
+  }
+
+  void configure(const Settings& settings) override {
+    const Options before = std::exchange(options_, Options::bilinear(settings));
+    apply_options(before, options_, parameters_);
+    if (options_.family == before.family) return;
+    burn_in_ = kBurnInSteps;
+    if (before.family != PriorFamily::laplace) return;
+    // Under Ψ = I, moving a sign from d to c keeps the reconstruction.
+    for (auto& [x, latents] : swarm_.tiles) {
+      const std::span<float> c = latents.c.values();
+      const std::span<float> d = latents.d.values();
+      for (std::size_t i = 0; i < d.size(); ++i) {
+        if (d[i] < 0 && c.size() == d.size()) c[i] = -c[i];
+        d[i] = std::abs(d[i]);
+      }
+    }
+  }
+
+  ModelPtr model() const override { return make_bilinear_model(parameters_); }
+
+  std::vector<float> posterior_values() const override {
+    const std::span<const float> d = swarm_.tiles.front().latents.d.values();
+    std::vector<float> values(d.begin(), d.end());
+    if (parameters_.prior.lognormal()) {
+      for (float& value : values) value = std::log(value + 1e-30F);
+    }
+    return values;
+  }
+
+  std::int64_t settling_steps() const override { return 40000; }
+
+  Record state() const override {
+    Record state;
+    Matrix& particles = state.matrices["particles"] =
+        Matrix(swarm_.momenta.rows(), particle_size());
+    for (int tile = 0; tile < particles.rows(); ++tile) {
+      std::ranges::copy(stacked(swarm_.tiles[tile].latents).values(), particles.row(tile).begin());
+    }
+    state.matrices["momenta"] = swarm_.momenta;
+    state.matrices["steps"] = swarm_.steps;
+    state.attributes.set("burn_in", burn_in_);
+    store_arrays(parameters_, state);
+    return state;
+  }
+
+  void restore(const Record& state) override {
+    const int tiles = swarm_.momenta.rows();
+    restore_arrays(state, parameters_);
+    const Matrix& particles = state.matrix("particles", tiles, particle_size());
+    for (int tile = 0; tile < tiles; ++tile) {
+      auto& [c, d] = swarm_.tiles[tile].latents;
+      std::ranges::copy(particles.row(tile).first(c.size()), c.data());
+      std::ranges::copy(particles.row(tile).last(d.size()), d.data());
+    }
+    swarm_.momenta = state.matrix("momenta", tiles, particle_size());
+    swarm_.steps = state.matrix("steps", tiles, kLanes);
+    burn_in_ = static_cast<int>(
+        std::clamp<std::int64_t>(state.attributes.integer("burn_in"), 0, kBurnInSteps));
+  }
+
+ private:
+  static constexpr int kBurnInSteps = 10;
+
+  int particle_size() const { return (parameters_.c_size() + parameters_.d_size()) * kLanes; }
+
+  void move(std::int64_t iteration, int tile, LangevinWorker& worker) {
+    auto& [posterior, chains, start, momentum, langevin] = worker;
+    Random random(seed_, "bilinear Langevin", iteration, tile);
+    posterior.observe(swarm_.tiles[tile].x);
+    posterior.place(swarm_.tiles[tile].latents, chains.position, random);
+    chains.refresh(posterior);
+    start = chains;
+    std::ranges::copy(swarm_.momenta.row(tile), momentum.data());
+    Lanes step;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      step[lane] = std::min(options_.step_size, 1.02F * swarm_.steps(tile, lane));
+    }
+    langevin.run(posterior, chains, momentum, step, options_.langevin_steps, random);
+
+    // With no Metropolis test, a step too long for a high-contrast patch throws its particle off.
+    // Such a particle goes back and shortens its step. Thermal motion never gains this much.
+    const float limit = 20 + 4 * std::sqrt(posterior.dimension());
+    Lanes thrown;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (chains.energy[lane] - start.energy[lane] < limit) continue;
+      thrown[lane] = 1;
+      step[lane] = std::max(step[lane] / 2, 1e-6F);
+      for (int i = 0; i < momentum.rows(); ++i) momentum(i, lane) = random.normal();
+    }
+    put_back(start, chains, thrown);
+    moved_.tiles[tile].latents = posterior.latents(chains.position);
+    std::ranges::copy(momentum.values(), moved_.momenta.row(tile).begin());
+    std::ranges::copy(step, moved_.steps.row(tile).begin());
+  }
+
+  Options options_;
+  std::uint64_t seed_;
+  Parameters parameters_;
+  Swarm swarm_;
+  Swarm moved_;  ///< Takes the place of `swarm_` once a step can no longer be cancelled.
+  int burn_in_ = kBurnInSteps;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_paper_learner(const LearnerStart& start, Parameters parameters) {
+  return std::make_unique<PaperLearner>(start, std::move(parameters));
+}
+
+}  // namespace patchscope::bilinear

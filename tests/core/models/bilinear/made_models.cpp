@@ -1,0 +1,147 @@
+#include "tests/core/models/bilinear/made_models.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "core/numeric/product.h"
+#include "core/numeric/vector_math.h"
+#include "core/sampling/hmc.h"
+
+namespace patchscope::test {
+namespace {
+
+using bilinear::Parameters;
+using bilinear::PriorFamily;
+
+Matrix near_identity(int rows, int cols, Random& random) {
+  Matrix m = random.normal_matrix(rows, cols, 0.3F);
+  for (int i = 0; i < std::max(rows, cols); ++i) m(i % rows, i % cols) += 1;
+  return m;
+}
+
+/// The density of one of the independent d, written from the definitions.
+double density_of_d(const bilinear::Prior& prior, double d) {
+  const double k = prior.shape;
+  switch (prior.family) {
+    case PriorFamily::exponential:
+      return std::pow(k, k) * std::pow(d, k - 1) * std::exp(-k * d) / std::tgamma(k);
+    case PriorFamily::laplace: {
+      const double s = std::sqrt(2 * std::tgamma(1 / k) / std::tgamma(3 / k));
+      return k / (2 * s * std::tgamma(1 / k)) * std::exp(-std::pow(std::abs(d) / s, k));
+    }
+    case PriorFamily::rayleigh:
+      return d * std::exp(-d * d / 2);
+    default:
+      return std::exp(-std::pow(std::log(d) / k, 2) / 2) /
+             (d * k * std::sqrt(2 * std::numbers::pi));
+  }
+}
+
+double joint_density(const bilinear::Prior& prior, double d0, double d1) {
+  if (!prior.correlated()) return density_of_d(prior, d0) * density_of_d(prior, d1);
+  const Matrix& o = prior.omega;
+  const double determinant = o(0, 0) * o(1, 1) - o(0, 1) * o(1, 0);
+  const double w0 = (o(1, 1) * std::log(d0) - o(0, 1) * std::log(d1)) / determinant;
+  const double w1 = (o(0, 0) * std::log(d1) - o(1, 0) * std::log(d0)) / determinant;
+  return std::exp(-(w0 * w0 + w1 * w1) / 2) /
+         (2 * std::numbers::pi * std::abs(determinant) * d0 * d1);
+}
+
+double density_given_d(const Parameters& model, std::span<const float> x, double d0, double d1) {
+  constexpr int kMost = 6;
+  using Square = std::array<std::array<double, kMost>, kMost>;
+  const int size = model.inputs();
+  Square a{};
+  for (int m = 0; m < model.features(); ++m) {
+    const double g = model.psi(m, 0) * d0 + model.psi(m, 1) * d1;
+    for (int l = 0; l < size; ++l) {
+      for (int j = 0; j < model.c_size(); ++j) a[l][j] += model.phi(l, m) * g * model.theta(m, j);
+    }
+  }
+  Square covariance{};
+  std::array<double, kMost> rest{};
+  for (int l = 0; l < size; ++l) {
+    rest[l] = x[l];
+    covariance[l][l] = model.sigma * model.sigma;
+    for (int k = 0; k < size; ++k) {
+      for (int j = 0; j < model.c_size(); ++j) covariance[l][k] += a[l][j] * a[k][j];
+    }
+  }
+  // Conditions on one coordinate after another.
+  double density = 1;
+  for (int l = 0; l < size; ++l) {
+    const double variance = covariance[l][l];
+    density *=
+        std::exp(-rest[l] * rest[l] / (2 * variance)) / std::sqrt(2 * std::numbers::pi * variance);
+    for (int i = l + 1; i < size; ++i) {
+      const double slope = covariance[i][l] / variance;
+      rest[i] -= slope * rest[l];
+      for (int k = l + 1; k < size; ++k) covariance[i][k] -= slope * covariance[l][k];
+    }
+  }
+  return density;
+}
+
+}  // namespace
+
+Parameters made_parameters(Sizes sizes, PriorFamily family, float shape) {
+  Random random(1, "made parameters");
+  Parameters model{near_identity(sizes.inputs, sizes.features, random),
+                   near_identity(sizes.features, sizes.c_size, random),
+                   near_identity(sizes.features, sizes.d_size, random),
+                   0.3F,
+                   {family, shape, near_identity(sizes.d_size, sizes.d_size, random)}};
+  for (float& value : model.psi.values()) value = std::abs(value);
+  return model;
+}
+
+double exact_log_likelihood(const Parameters& model, std::span<const float> x) {
+  constexpr double kStep = 0.125;
+  std::vector<double> nodes;
+  for (int i = -120; i < 48; ++i) {
+    nodes.push_back(std::exp(i * kStep));
+    if (model.prior.is_signed()) nodes.push_back(-nodes.back());
+  }
+  double sum = 0;
+  for (const double d0 : nodes) {
+    for (const double d1 : nodes) {
+      const double weight = joint_density(model.prior, d0, d1) * std::abs(d0 * d1) * kStep * kStep;
+      if (weight > 1e-12) sum += weight * density_given_d(model, x, d0, d1);
+    }
+  }
+  return std::log(sum);
+}
+
+double linear_gaussian_log_likelihood(Parameters model, std::span<const float> x) {
+  model.psi = Matrix(model.features(), 2, 0.5F);
+  return std::log(density_given_d(model, x, 1, 1));
+}
+
+double gradient_gap(Energy& energy, const Tile& position) {
+  constexpr float kStep = 2e-3F;
+  Chains centre(energy.dimension());
+  centre.position = position;
+  energy.evaluate(centre.position, centre.gradient, nullptr);
+  Lanes gaps;
+  for (int i = 0; i < position.rows(); ++i) {
+    Chains above = centre;
+    Chains below = centre;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      above.position(i, lane) += kStep;
+      below.position(i, lane) -= kStep;
+    }
+    above.refresh(energy);
+    below.refresh(energy);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const float slope = (above.energy[lane] - below.energy[lane]) / (2 * kStep);
+      const float claimed = centre.gradient(i, lane);
+      gaps[lane] = std::max(std::abs(slope - claimed) / (1 + std::abs(claimed)), gaps[lane]);
+    }
+  }
+  std::ranges::sort(gaps);
+  return gaps[kLanes / 2];
+}
+
+}  // namespace patchscope::test
