@@ -1,4 +1,6 @@
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(harfbuzz REQUIRED harfbuzz-subset)
 
 sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
 add_library(patchscope_ui STATIC ${sources})
@@ -6,7 +8,7 @@ use_automoc(patchscope_ui)
 set_target_properties(patchscope_ui PROPERTIES AUTORCC ON)
 target_link_libraries(patchscope_ui
   PUBLIC patchscope_core Qt6::Widgets
-  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${harfbuzz_LINK_LIBRARIES})
 # This code waits on Qt and on the core, so deeper optimisation would only lengthen the build.
 target_compile_options(patchscope_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(patchscope_ui PRIVATE

@@ -5,20 +5,13 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/data/image_file.h"
 
 namespace patchscope {
 
-std::string lower_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return extension;
-}
-
 std::string require_extension(const std::filesystem::path& path,
                               const std::vector<std::string>& allowed) {
-  std::string extension = lower_extension(path);
+  std::string extension = extension_of(path);
   if (std::ranges::find(allowed, extension) != allowed.end()) return extension;
   throw InputError(fmt::format("Cannot tell what to write to {}: its name should end in {}{}.",
                                path.string(), allowed.size() > 1 ? "one of " : "",

@@ -6,10 +6,7 @@
 
 namespace patchscope {
 
-/// With its dot: ".png".
-std::string lower_extension(const std::filesystem::path& path);
-
-/// The same, but throws InputError, which lists `allowed`, if it is none of them.
+/// In lower case and with its dot. Throws InputError, which lists `allowed`, if it is none of them.
 std::string require_extension(const std::filesystem::path& path,
                               const std::vector<std::string>& allowed);
 

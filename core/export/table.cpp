@@ -8,6 +8,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/data/image_file.h"
 #include "core/export/extension.h"
 
 namespace patchscope {
@@ -171,7 +172,7 @@ std::string to_markdown(const Table& table) {
 }
 
 bool is_table_path(const std::filesystem::path& path) {
-  const std::string extension = lower_extension(path);
+  const std::string extension = extension_of(path);
   return extension == ".csv" || extension == ".tex" || extension == ".md";
 }
 

@@ -10,6 +10,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/export/extension.h"
+#include "ui/export/svg_fonts.h"
 
 namespace patchscope {
 namespace {
@@ -45,6 +46,16 @@ void paint_sheet(QPainter& painter, const Figure& figure, const Frame& sheet) {
   figure.paint(painter, sheet.within(sheet.rect.adjusted(margin, margin, -margin, -margin)));
 }
 
+QImage rastered(const Figure& figure, const Frame& sheet, double scale) {
+  QImage image((sheet.rect.size() * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
+  if (image.isNull()) throw std::bad_alloc();
+  image.fill(sheet.style.background());
+  QPainter painter(&image);
+  painter.scale(scale, scale);
+  paint_sheet(painter, figure, sheet);
+  return image;
+}
+
 }  // namespace
 
 double PrintFormat::mm_per_unit() const { return font_pt * kMmPerPoint / Style().font_size; }
@@ -71,16 +82,19 @@ QImage render_image(const Figure& figure, const PrintFormat& format) {
                     "width, or write a PDF.",
                     size.width(), size.height()));
   }
-  QImage image(size.toSize().expandedTo({1, 1}), QImage::Format_RGB32);
-  if (image.isNull()) throw std::bad_alloc();
-  image.fill(sheet.style.background());
-  QPainter painter(&image);
-  painter.scale(sheet.pixel_ratio, sheet.pixel_ratio);
-  paint_sheet(painter, figure, sheet);
-  painter.end();
+  QImage image = rastered(figure, sheet, sheet.pixel_ratio);
   image.setDotsPerMeterX(qRound(format.dpi * 1000 / kMmPerInch));
   image.setDotsPerMeterY(image.dotsPerMeterX());
   return image;
+}
+
+QImage render_preview(const Figure& figure, const PrintFormat& format, bool vector, QSize most) {
+  Frame sheet = sheet_for(figure, format, vector);
+  sheet.vector = false;
+  const QSizeF size = sheet.rect.size().scaled(most, Qt::KeepAspectRatio);
+  // Twice as large and then reduced, or uneven pixels would show in the tiles.
+  const QImage large = rastered(figure, sheet, 2 * size.width() / sheet.rect.width());
+  return large.scaled(size.toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
 
 QByteArray render_png(const Figure& figure, const PrintFormat& format) {
@@ -133,7 +147,9 @@ QByteArray render_svg(const Figure& figure, const PrintFormat& format) {
   QPainter painter(&generator);
   paint_sheet(painter, figure, sheet);
   painter.end();
-  return QByteArray(buffer.data()).replace("<image ", "<image image-rendering=\"optimizeSpeed\" ");
+  QByteArray svg = buffer.data();
+  svg.replace("<image ", "<image image-rendering=\"optimizeSpeed\" ");
+  return with_embedded_fonts(svg, sheet.style);
 }
 
 const std::vector<std::string>& figure_extensions() {

@@ -36,6 +36,8 @@ struct PrintFormat {
 QSizeF printed_size(const Figure& figure, const PrintFormat& format, bool vector);
 
 QImage render_image(const Figure& figure, const PrintFormat& format);
+/// The layout of a PNG or of a vector file, in an image no larger than `most`.
+QImage render_preview(const Figure& figure, const PrintFormat& format, bool vector, QSize most);
 QByteArray render_png(const Figure& figure, const PrintFormat& format);
 QByteArray render_pdf(const Figure& figure, const PrintFormat& format);
 QByteArray render_svg(const Figure& figure, const PrintFormat& format);

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ui/export/export_menu.h"
+#include "ui/export/figure_dialog.h"
 #include "ui/figures/text_figure.h"
 
 namespace patchscope {
@@ -78,6 +80,14 @@ int FigureView::heightForWidth(int width) const {
 void FigureView::zoom_in() { step_zoom(1, zoom_area().center()); }
 void FigureView::zoom_out() { step_zoom(-1, zoom_area().center()); }
 void FigureView::zoom_to_fit() { set_zoom({}); }
+
+void FigureView::open_export_dialog() {
+  if (figure_) (new FigureDialog(*this, figure_, export_name_))->open();
+}
+
+void FigureView::copy_to_clipboard() {
+  if (figure_) copy_figure(*this, figure_, remembered_format());
+}
 
 QRectF FigureView::zoom_area() const { return figure_ ? figure_->zoom_area(frame()) : QRectF(); }
 
@@ -178,6 +188,7 @@ void FigureView::wheelEvent(QWheelEvent* event) {
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
+  if (event->matches(QKeySequence::Copy)) return copy_to_clipboard();
   switch (event->key()) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
@@ -204,6 +215,11 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
   if (!figure_) return;
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
+  menu->addAction("&Export…", this, &FigureView::open_export_dialog);
+  menu->addAction("&Copy as Image", this, &FigureView::copy_to_clipboard);
+  menu->addAction("Save &Numbers…", this, [this] {
+    if (figure_) export_table(*this, figure_->table(), export_name_);
+  });
   if (!zoom_area().isEmpty()) {
     menu->addSeparator();
     menu->addAction("Zoom &In\t+", this, &FigureView::zoom_in);

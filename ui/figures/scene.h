@@ -8,13 +8,15 @@ namespace patchscope {
 /// What the user may choose about a view. A view reads those that concern it.
 struct ViewOptions {
   std::vector<int> groups;  ///< If empty, the view picks. A view of one group takes the first.
-  int patch = -1;           ///< A row of the held-out patches. At -1, the view picks.
+  int patch = -1;  ///< Counts the held-out patches, then the others. At -1, the view picks.
   int filter = 0;
   int count = 0;  ///< Of samples, patches or groups. At 0, the view's own number.
   std::uint64_t seed = 0;
   std::optional<BankRole> role;      ///< Basis or filter view. By default, the bank's own.
   std::optional<Contrast> contrast;  ///< By default, the view's own.
   bool equal_contrast = false;       ///< For groups: weight bars in place of weighted tiles.
+
+  static constexpr int kMostCount = 10'000;
 
   bool operator==(const ViewOptions&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/export/pictures.h"
 #include "core/run/run.h"
 
 namespace patchscope {
@@ -10,21 +11,6 @@ namespace {
 
 Tiles shaped(Matrix pixels, const PatchShape& shape) {
   return {std::move(pixels), shape.height, shape.width, shape.channels};
-}
-
-// The mean of photographs is flat, and that of aligned digits or faces is not.
-bool mean_is_a_picture(const Preprocess& preprocess) {
-  const std::vector<float>& mean = preprocess.mean;
-  const int channels = preprocess.shape.channels;
-  std::vector<double> level(channels);
-  for (int i = 0; i < std::ssize(mean); ++i) {
-    level[i % channels] += mean[i] * channels / static_cast<double>(mean.size());
-  }
-  double pattern = 0;
-  for (int i = 0; i < std::ssize(mean); ++i) pattern += std::pow(mean[i] - level[i % channels], 2);
-  double variance = 0;
-  for (const float value : preprocess.dewhiten.values()) variance += value * value;
-  return pattern > 0.02 * variance;
 }
 
 }  // namespace
@@ -56,8 +42,7 @@ Tiles bank_tiles(const Run& run, const FilterBank& bank, BankRole role) {
 }
 
 Tiles patch_tiles(const Run& run, const Matrix& whitened) {
-  if (!mean_is_a_picture(*run.preprocess)) return direction_tiles(run, whitened);
-  return shaped(run.preprocess->patch_pixels(whitened), run.preprocess->shape);
+  return shaped(patch_pictures(*run.preprocess, whitened), run.preprocess->shape);
 }
 
 Tiles direction_tiles(const Run& run, const Matrix& whitened) {

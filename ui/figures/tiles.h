@@ -27,8 +27,7 @@ struct Tiles {
 
 /// A bank's vectors in pixels, seen in `role`: pass bank.role for the usual view.
 Tiles bank_tiles(const Run& run, const FilterBank& bank, BankRole role);
-/// Whitened patches or samples, (N, L), in pixels. The training mean is left out, unless it is a
-/// picture in itself, as for digits. For a difference of patches use direction_tiles().
+/// Whitened patches or samples, (N, L), as patch_pictures() shows them.
 Tiles patch_tiles(const Run& run, const Matrix& whitened);
 /// De-whitened only: for residuals and contributions.
 Tiles direction_tiles(const Run& run, const Matrix& whitened);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/run/likelihood_curve.h"
 #include "core/run/schema.h"
 #include "ui/figures/parts/numbers.h"
 #include "ui/text.h"
@@ -10,6 +11,7 @@ namespace patchscope {
 namespace {
 
 constexpr int kPriorBins = 48;
+constexpr int kPointsFromHistory = 8;
 constexpr double kWidestLikelihoodSpan = 30;  // Nats, where no baseline gives a scale.
 
 QString change_label(const Change& change, const std::string& kind) {
@@ -61,7 +63,18 @@ std::pair<double, double> likelihood_range(const Run& run) {
   return round_range(low - margin, kept.most + margin);
 }
 
+FigurePtr draw_likelihood(const Scene& scene, const Progress& progress) {
+  return make_figure(likelihood_plot(with_likelihood_curve(scene, progress)));
+}
+
 }  // namespace
+
+Scene with_likelihood_curve(Scene scene, const Progress& progress) {
+  if (scene.run.likelihood.empty()) {
+    scene.run.likelihood = curve_from_history(scene.run, kPointsFromHistory, progress);
+  }
+  return scene;
+}
 
 Plot likelihood_plot(const Scene& scene) {
   const Run& run = scene.run;
@@ -124,12 +137,12 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
 
 std::vector<View> learning_views(const Scene& scene) {
   std::vector<View> views;
-  if (!scene.run.likelihood.empty()) {
+  if (!scene.run.likelihood.empty() || !scene.run.patches->held_out.empty()) {
     views.push_back(
         {"likelihood", "Held-out log-likelihood",
          "A quick estimate on a fixed set of held-out patches, as learning went on. Dashed "
          "lines are simpler models, and dotted lines are live changes.",
-         [](const Scene& scene, const Progress&) { return make_figure(likelihood_plot(scene)); }});
+         draw_likelihood});
   }
   for (const Curve& curve : scene.run.curves) {
     views.push_back({"curve-" + curve.id, to_qt(curve.title), "As learning went on.",

@@ -3,9 +3,12 @@
 #include "ui/figures/catalogue.h"
 #include "ui/figures/plot.h"
 
-// The plots of a run's progress. All are quick enough for every frame.
+// The plots of a run's progress. The *_plot functions are quick enough for every frame.
 
 namespace patchscope {
+
+/// Scores some of the history of a run that trained with no curve, which takes seconds.
+Scene with_likelihood_curve(Scene scene, const Progress& progress);
 
 /// The held-out log-likelihood with its band, the baselines, and a mark for each live change.
 Plot likelihood_plot(const Scene& scene);

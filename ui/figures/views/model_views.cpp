@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/export/pictures.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/parts/numbers.h"
 #include "ui/text.h"
@@ -18,18 +19,6 @@ constexpr int kContrastPatches = 256;
 
 int patch_count(const Scene& scene) {
   return scene.options.count > 0 ? scene.options.count : kUsualPatches;
-}
-
-/// Contrast is heavy-tailed, so the peak would leave most patches flat grey.
-float limit_for_most_pixels(const Tiles& tiles) {
-  std::vector<float> sizes;
-  for (const float value : tiles.pixels.values()) {
-    if (std::isfinite(value)) sizes.push_back(std::abs(value));
-  }
-  if (sizes.empty()) return 1;
-  const auto high = sizes.begin() + std::ssize(sizes) * 99 / 100;
-  std::ranges::nth_element(sizes, high);
-  return static_cast<float>(round_limit(*high));
 }
 
 Matrix first_held_out(const Scene& scene, int count) {
@@ -104,7 +93,8 @@ Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& n
                 .noun = noun};
   // A limit from the data holds still while the model learns.
   const Matrix data = first_held_out(scene, kContrastPatches);
-  mosaic.limit = limit_for_most_pixels(data.empty() ? mosaic.tiles : patch_tiles(scene.run, data));
+  const Tiles typical = data.empty() ? mosaic.tiles : patch_tiles(scene.run, data);
+  mosaic.limit = static_cast<float>(round_limit(limit_for_most_pixels(typical.pixels)));
   return mosaic;
 }
 

@@ -1,0 +1,60 @@
+#include "app/command.h"
+#include "core/export/extension.h"
+#include "core/export/samples.h"
+#include "core/run/run_file.h"
+
+namespace patchscope {
+namespace {
+
+class SampleCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add_run_file(&run_);
+    options.add("--count", &request_.count, "How many")
+        .value_name("N")
+        .range(1, SampleExport::kMostSamples)
+        .show_default();
+    options.add("--seed", &request_.seed, "The same seed gives the same samples")
+        .value_name("N")
+        .range(0, 1.8e19);
+    options.add("--out", &out_, "A .npy array, a .png or .tif mosaic, or with --each a folder")
+        .required();
+    const Option each = options.add("--each", &each_, "Write one PNG for each sample");
+    options.add("--whitened", &whitened_, "Write the model's own vectors, not pixels")
+        .excludes(each);
+    options.add("--bits", &request_.bits, "Depth of an image").choices({"8", "16"}).show_default();
+    options.add("--zoom", &request_.zoom, "Magnify images by a whole number")
+        .value_name("N")
+        .range(1, SampleExport::kMostZoom);
+  }
+
+  Report run(Console& console) override {
+    request_.form = form();
+    const Run run = load_run(run_, Reading::latest);
+    const std::optional<float> white =
+        write_samples(out_, run.model(), *run.preprocess, request_, console.progress("Sampling"));
+    Report report{
+        .json = {{"out", out_.string()}, {"count", request_.count}, {"seed", request_.seed}}};
+    if (white) report.json["white"] = *white;
+    return report;
+  }
+
+ private:
+  SampleExport::Form form() const {
+    using enum SampleExport::Form;
+    if (each_) return images;
+    if (whitened_) return whitened;
+    return require_extension(out_, {".npy", ".png", ".tif", ".tiff"}) == ".npy" ? array : mosaic;
+  }
+
+  std::filesystem::path run_;
+  std::filesystem::path out_;
+  SampleExport request_;
+  bool each_ = false;
+  bool whitened_ = false;
+};
+
+const bool kSampleEnrolled = enrol<SampleCommand>("sample", "Draw samples from a run's model");
+
+}  // namespace
+}  // namespace patchscope

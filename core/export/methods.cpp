@@ -1,0 +1,180 @@
+#include "core/export/methods.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/run/schema.h"
+
+namespace patchscope {
+namespace {
+
+constexpr std::size_t kMostListedFiles = 12;
+constexpr char kAnnealingReference[] =
+    "R. Neal. Annealed importance sampling. Statistics and Computing, 11(2):125–139, 2001.";
+
+std::string with_commas(std::int64_t count) {
+  std::string digits = std::to_string(count);
+  for (auto place = std::ssize(digits) - 3; place > 0; place -= 3) digits.insert(place, ",");
+  return digits;
+}
+
+std::string counted(std::int64_t count, const std::string& noun) {
+  return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string nats_text(double nats) {
+  return fmt::format("{}{:.2f}", nats < 0 ? "−" : "", std::abs(nats));
+}
+
+std::string shape_text(const PatchShape& shape) {
+  return fmt::format("{} × {} {}", shape.height, shape.width,
+                     shape.channels == 3 ? "colour" : "grey");
+}
+
+std::string in_a_list(std::vector<std::string> parts) {
+  if (parts.size() < 2) return parts.empty() ? "" : parts.front();
+  const std::string last = parts.back();
+  parts.pop_back();
+  return fmt::format("{} and {}", fmt::join(parts, ", "), last);
+}
+
+std::string data_sentences(const Run& run) {
+  const Preprocess& preprocess = *run.preprocess;
+  const RunPatches& patches = *run.patches;
+  if (patches.training_count == 0) return {};
+  const std::string counts =
+      fmt::format("{} for training and {} held out", with_commas(patches.training_count),
+                  with_commas(patches.held_out.rows()));
+  if (run.truth) return fmt::format("The data were drawn from a known model, {}. ", counts);
+
+  std::string text = fmt::format("We took {} patches from {}, {}. ", shape_text(preprocess.shape),
+                                 counted(std::ssize(patches.files), "file"), counts);
+  std::vector<std::string> steps;
+  if (preprocess.srgb_to_linear) steps.emplace_back("converted sRGB to linear intensity");
+  if (preprocess.log) {
+    steps.push_back(
+        fmt::format("took the logarithm of each pixel (with a floor at {:.2g} of full scale)",
+                    preprocess.log_floor));
+  }
+  if (preprocess.remove_patch_mean) steps.emplace_back("subtracted each patch’s own mean");
+  if (preprocess.patch_norm > 0)
+    steps.push_back(fmt::format("scaled each patch to a norm of {:.3g}", preprocess.patch_norm));
+  if (std::ranges::any_of(preprocess.mean, [](float value) { return value != 0; })) {
+    steps.emplace_back("subtracted the training mean");
+  }
+  const Settings& settings = run.settings();
+  if (!settings.contains("data.whitening") || settings.text("data.whitening") != "none") {
+    steps.push_back(fmt::format("whitened to {} dimensions, which keep {:.1f}% of the variance",
+                                preprocess.dimension(), 100 * preprocess.variance_kept()));
+  }
+  return steps.empty() ? text : text + "We " + in_a_list(steps) + ". ";
+}
+
+std::string training_sentences(const Run& run) {
+  if (run.latest->iteration == 0) return {};
+  std::vector<std::string> how;
+  for (const auto& [key, name] : {std::pair("train.learner", "learner"),
+                                  {"train.rule", "learning rule"},
+                                  {"train.seed", "seed"}}) {
+    if (run.settings().contains(key))
+      how.push_back(fmt::format("{} {}", name, to_text(run.settings().at(key))));
+  }
+  std::string text =
+      fmt::format("It was trained for {} ({:.0f} s) with Patchscope, with {}. ",
+                  counted(run.latest->iteration, "iteration"), run.latest->seconds, in_a_list(how));
+  if (!run.changes.empty()) {
+    text +=
+        fmt::format("Settings were changed {} during training. ",
+                    run.changes.size() == 1 ? "once" : counted(std::ssize(run.changes), "time"));
+  }
+  return text;
+}
+
+}  // namespace
+
+Methods describe_methods(const Run& run, const Evaluation* evaluation) {
+  Methods methods;
+  const auto cite = [&](const std::string& source) {
+    if (source.empty()) return std::string();
+    const std::string number = fmt::format("[{}]", methods.references.size() + 1);
+    methods.references.push_back(number + " " + source);
+    return " " + number;
+  };
+  const Summary summary = run.model().summary();
+  methods.text = data_sentences(run);
+  methods.text +=
+      fmt::format("The model is “{}”{}, of size {}, over {} dimensions. ", summary.title,
+                  cite(summary.citation), summary.size, run.model().dimension());
+  methods.text += training_sentences(run);
+  if (evaluation) {
+    const std::string how = evaluation->exact()
+                                ? "computed exactly"
+                                : fmt::format("estimated by annealed importance sampling{} ({})",
+                                              cite(kAnnealingReference), evaluation->method);
+    methods.text += fmt::format(
+        "The log-likelihood of {} held-out patches, {}, is {} ± {:.2f} nats per patch (mean and "
+        "standard error over patches), in the model’s own space and with no Jacobian. ",
+        with_commas(std::ssize(evaluation->per_item)), how, nats_text(evaluation->log_likelihood),
+        evaluation->standard_error);
+  }
+  methods.text.pop_back();
+  return methods;
+}
+
+Table data_table(const Run& run) {
+  const RunPatches& patches = *run.patches;
+  const Preprocess& preprocess = *run.preprocess;
+  Table table{.headings = {"Item", "Value"}};
+  table.rows = {{"Patches", shape_text(preprocess.shape)},
+                {"For training", with_commas(patches.training_count)},
+                {"Held out", with_commas(patches.held_out.rows())},
+                {"Dimensions kept",
+                 fmt::format("{} of {}, with {:.1f}% of the variance", preprocess.dimension(),
+                             preprocess.shape.size(), 100 * preprocess.variance_kept())}};
+  if (!patches.hash.empty()) table.rows.push_back({"Hash of the patches", patches.hash});
+  for (std::size_t i = 0; i < std::min(patches.files.size(), kMostListedFiles); ++i) {
+    const DataFile& file = patches.files[i];
+    const std::string name = std::filesystem::path(file.path).filename();
+    table.rows.push_back({i == 0 ? "Files" : "", fmt::format("{} ({})", name, file.hash)});
+  }
+  if (patches.files.size() > kMostListedFiles) {
+    table.rows.push_back({"", fmt::format("and {} more", patches.files.size() - kMostListedFiles)});
+  }
+  return table;
+}
+
+Table settings_table(const Run& run) {
+  const Settings& settings = run.settings();
+  Table table{.headings = {"Key", "Setting", "Value"}};
+  for (const Setting& setting : declarations(run.model().kind())) {
+    if (!settings.contains(setting.key) || (setting.applies && !setting.applies(settings)))
+      continue;
+    table.rows.push_back({setting.key, setting.label, to_text(settings.at(setting.key))});
+  }
+  return table;
+}
+
+Table changes_table(const Run& run) {
+  Table table{.headings = {"Iteration", "Key", "From", "To"}};
+  for (const Change& change : run.changes) {
+    table.rows.push_back({static_cast<double>(change.iteration), change.key, to_text(change.from),
+                          to_text(change.to)});
+  }
+  return table;
+}
+
+Table likelihood_table(const Run& run, const Evaluation& evaluation) {
+  Table table{.headings = {"Model", "Nats per patch", "Scored on"}};
+  table.rows.push_back(
+      {run.model().summary().title,
+       fmt::format("{} ± {:.2f}", nats_text(evaluation.log_likelihood), evaluation.standard_error),
+       with_commas(std::ssize(evaluation.per_item)) + " held-out patches"});
+  for (const Baseline& baseline : run.baselines) {
+    table.rows.push_back(
+        {baseline.title, nats_text(baseline.log_likelihood), "The curve’s subset"});
+  }
+  return table;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,117 @@
+#include "core/export/samples.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/data/image_writer.h"
+#include "core/data/npy_writer.h"
+#include "core/data/size_limits.h"
+#include "core/export/extension.h"
+#include "core/export/numbered_files.h"
+#include "core/export/pictures.h"
+
+namespace patchscope {
+namespace {
+
+using Form = SampleExport::Form;
+
+double full_scale_of(const SampleExport& request) { return request.bits == 16 ? 65535 : 255; }
+
+/// With its top left corner at (top, left).
+void paint_sample(Image& image, int top, int left, std::span<const float> picture,
+                  const PatchShape& shape, int zoom, float limit) {
+  for (int y = 0; y < shape.height * zoom; ++y) {
+    for (int x = 0; x < shape.width * zoom; ++x) {
+      const int pixel = (y / zoom) * shape.width + x / zoom;
+      for (int c = 0; c < shape.channels; ++c) {
+        image.at(top + y, left + x, c) = 0.5F + 0.5F * picture[pixel * shape.channels + c] / limit;
+      }
+    }
+  }
+}
+
+void write_sample_array(const std::filesystem::path& path, const Model& model,
+                        const Preprocess& preprocess, const SampleExport& request,
+                        const Progress& progress) {
+  require_extension(path, {".npy"});
+  require_writable(path);
+  const Matrix samples = model.sample(request.count, request.seed, progress);
+  if (request.form == Form::whitened || preprocess.as_is) {
+    return write_npy(path, samples.values(), {samples.cols()});
+  }
+  std::vector<int> shape{preprocess.shape.height, preprocess.shape.width};
+  if (preprocess.shape.channels == 3) shape.push_back(3);
+  write_npy(path, preprocess.patch_pixels(samples).values(), shape);
+}
+
+float write_sample_mosaic(const std::filesystem::path& path, const Model& model,
+                          const Preprocess& preprocess, const SampleExport& request,
+                          const Progress& progress) {
+  require_extension(path, {".png", ".tif", ".tiff"});
+  require_writable(path);
+  const PatchShape& shape = preprocess.shape;
+  const int gap = (request.zoom + 1) / 2;
+  const int down = shape.height * request.zoom + gap;
+  const int across = shape.width * request.zoom + gap;
+  const int square = static_cast<int>(std::ceil(std::sqrt(1.0 * request.count * down / across)));
+  const int columns = std::min(request.count, square);
+  const int rows = (request.count + columns - 1) / columns;
+  Image mosaic(1LL * rows * down - gap, 1LL * columns * across - gap, shape.channels);
+  std::ranges::fill(mosaic.pixels, 1);
+
+  const Matrix pictures =
+      patch_pictures(preprocess, model.sample(request.count, request.seed, progress));
+  const float limit = limit_for_most_pixels(pictures);
+  for (int i = 0; i < request.count; ++i) {
+    paint_sample(mosaic, i / columns * down, i % columns * across, pictures.row(i), shape,
+                 request.zoom, limit);
+  }
+  write_image(path, mosaic, full_scale_of(request));
+  return limit;
+}
+
+float write_sample_images(const std::filesystem::path& folder, const Model& model,
+                          const Preprocess& preprocess, const SampleExport& request,
+                          const Progress& progress) {
+  if (request.count > SampleExport::kMostImages) {
+    throw InputError(
+        fmt::format("At most {} samples can be written one to a file. Write a .npy file instead.",
+                    SampleExport::kMostImages));
+  }
+  NumberedFiles files(folder, "sample", request.count);
+  const Matrix pictures =
+      patch_pictures(preprocess, model.sample(request.count, request.seed, progress.part(0, 0.5)));
+  float limit = std::numeric_limits<float>::min();
+  for (const float value : pictures.values()) limit = std::max(limit, std::abs(value));
+
+  const PatchShape& shape = preprocess.shape;
+  Image image(shape.height * request.zoom, shape.width * request.zoom, shape.channels);
+  for (int i = 0; i < request.count; ++i) {
+    progress.report(0.5 + 0.5 * i / request.count);
+    paint_sample(image, 0, 0, pictures.row(i), shape, request.zoom, limit);
+    write_image(files.draft(i), image, full_scale_of(request));
+  }
+  files.commit();
+  return limit;
+}
+
+}  // namespace
+
+std::optional<float> write_samples(const std::filesystem::path& path, const Model& model,
+                                   const Preprocess& preprocess, const SampleExport& request,
+                                   const Progress& progress) {
+  const double values = 1.0 * request.count * (preprocess.shape.size() + model.dimension());
+  check_memory(2 * sizeof(float) * values, fmt::format("A set of {} samples", request.count));
+  if (request.form == Form::mosaic)
+    return write_sample_mosaic(path, model, preprocess, request, progress);
+  if (request.form == Form::images)
+    return write_sample_images(path, model, preprocess, request, progress);
+  write_sample_array(path, model, preprocess, request, progress);
+  return std::nullopt;
+}
+
+}  // namespace patchscope
