@@ -16,7 +16,7 @@ constexpr int kKeptTrainingPatches = 4000;
 
 ModelPtr true_model(const Settings& settings) {
   if (settings.text("data.source") != "recovery") return nullptr;
-  throw InputError("The recovery experiment needs the bilinear model.");
+  return recovery_model(settings.integer("data.seed"));
 }
 
 Dataset made_dataset(const Model& truth, const Settings& settings) {
