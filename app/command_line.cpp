@@ -27,7 +27,8 @@ std::map<std::string, Enrolled>& enrolled_commands() {
 template <typename T>
 CLI::Option* bind(CLI::App& app, const std::string& name, T& target, const std::string& help) {
   CLI::Option* option = app.add_option(name, target, help);
-  if constexpr (std::is_same_v<T, std::vector<std::string>>) option->allow_extra_args(false);
+  if constexpr (std::is_same_v<T, std::vector<std::string>>)
+    option->allow_extra_args(!name.starts_with("-"));
   return option;
 }
 
@@ -97,8 +98,9 @@ void Options::add_run_file(Path* path) {
 
 Invocation parse_command_line(int argc, char** argv) {
   Invocation invocation;
-  CLI::App app("Learns probabilistic models of image patches. With no subcommand, opens the window.",
-               "patchscope");
+  CLI::App app(
+      "Learns probabilistic models of image patches. With no subcommand, opens the window.",
+      "patchscope");
   app.set_version_flag("--version", "patchscope " PATCHSCOPE_VERSION);
   app.require_subcommand(0, 1);
   Options window(app);
