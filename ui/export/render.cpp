@@ -89,8 +89,7 @@ QImage render_image(const Figure& figure, const PrintFormat& format) {
 }
 
 QImage render_preview(const Figure& figure, const PrintFormat& format, bool vector, QSize most) {
-  Frame sheet = sheet_for(figure, format, vector);
-  sheet.vector = false;
+  const Frame sheet = sheet_for(figure, format, vector);
   const QSizeF size = sheet.rect.size().scaled(most, Qt::KeepAspectRatio);
   // Twice as large and then reduced, or uneven pixels would show in the tiles.
   const QImage large = rastered(figure, sheet, 2 * size.width() / sheet.rect.width());
@@ -147,9 +146,7 @@ QByteArray render_svg(const Figure& figure, const PrintFormat& format) {
   QPainter painter(&generator);
   paint_sheet(painter, figure, sheet);
   painter.end();
-  QByteArray svg = buffer.data();
-  svg.replace("<image ", "<image image-rendering=\"optimizeSpeed\" ");
-  return with_embedded_fonts(svg, sheet.style);
+  return with_embedded_fonts(buffer.data(), sheet.style);
 }
 
 const std::vector<std::string>& figure_extensions() {

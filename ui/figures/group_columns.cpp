@@ -162,7 +162,7 @@ class GroupColumnsFigure : public Figure {
     painter.setPen(frame.style.muted());
     const double number = text_width(QString::number(std::ranges::max(columns_.groups)), font);
     const double pitch = (layout.lattice.tile.width() + layout.lattice.gap) * frame.zoom.factor;
-    const int every = static_cast<int>(std::ceil((number + 0.4 * em) / pitch));
+    const int every = static_cast<int>(std::ceil((number + 0.25 * em) / pitch));
     for (int index = 0; index < layout.shown; ++index) {
       const QRectF column = zoomed(layout.column(index), frame.rect, frame);
       const QRectF above(column.center().x() - number / 2, column.top() - layout.header, number,

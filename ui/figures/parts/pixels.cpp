@@ -25,7 +25,8 @@ Lattice fit_lattice(QSize pixels, int columns, int rows, QSizeF room, const Fram
     return std::max(1.0, std::floor(std::min(share * side, kWidestGap * ratio)));
   };
 
-  const double least_gap = gap_for(std::min(width / columns, height / rows), kLeastGap);
+  // On a raster the gap gives way, so that the tiles may reach the next whole magnification.
+  const double least_gap = gap_for(std::min(width / columns, height / rows), frame.vector ? kUsualGap : kLeastGap);
   const double fit = std::min((width - (columns - 1) * least_gap) / columns / pixels.width(),
                               (height - (rows - 1) * least_gap) / rows / pixels.height());
   const double zoom = fit >= 1 ? std::floor(fit) : fit;

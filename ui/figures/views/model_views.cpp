@@ -89,8 +89,9 @@ GroupColumns group_columns(const Scene& scene, int grouping) {
 
 Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun) {
   Mosaic mosaic{.tiles = patch_tiles(scene.run, whitened),
-                .contrast = scene.options.contrast.value_or(Contrast::shared),
+                .contrast = scene.options.contrast.value_or(Contrast::per_tile),
                 .noun = noun};
+  if (mosaic.contrast == Contrast::per_tile) return mosaic;
   // A limit from the data holds still while the model learns.
   const Matrix data = first_held_out(scene, kContrastPatches);
   const Tiles typical = data.empty() ? mosaic.tiles : patch_tiles(scene.run, data);
@@ -140,7 +141,7 @@ std::vector<View> model_views(const Scene& scene) {
                      return with_colour_bar(data_mosaic(scene, patch_count(scene)));
                    }});
   views.push_back({"samples-and-data", "Samples beside data",
-                   "Patches drawn from the model, beside held-out patches at the same contrast.",
+                   "Patches drawn from the model, beside held-out patches.",
                    [](const Scene& scene, const Progress& progress) {
                      return samples_beside_data(
                          scene,

@@ -15,13 +15,13 @@ Mosaic bank_mosaic(const Scene& scene, int bank);
 /// options.groups, or else options.count groups (by default 32) evenly spaced through all.
 GroupColumns group_columns(const Scene& scene, int grouping);
 
-/// Whitened samples or patches, (N, L).
+/// Whitened samples or patches, (N, L). A shared contrast is that of the held-out patches.
 Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun);
 /// The first `count` held-out patches, which can be picked.
 Mosaic data_mosaic(const Scene& scene, int count);
 /// Draws options.count samples, or 100, which may be slow.
 Mosaic sample_mosaic(const Scene& scene, const Progress& progress);
-/// Whitened samples beside as many held-out patches, at one contrast.
+/// Whitened samples beside as many held-out patches.
 FigurePtr samples_beside_data(const Scene& scene, const Matrix& samples);
 
 /// filters-BANK, groups-GROUPING, samples, data, samples-and-data.
