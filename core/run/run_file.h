@@ -9,12 +9,12 @@
 
 namespace patchscope {
 
-/// Atomic: `path` is either as it was or complete. Without `run.checkpoint` the file cannot be
-/// resumed, so save a run that has a Runner through Runner::save.
+/// Atomic: `path` is either as it was or complete. Without `run.checkpoint` the file does not
+/// resume exactly, so save a run that has a Runner through Runner::save.
 void save_run(const std::filesystem::path& path, const Run& run);
 
 enum class Reading {
-  latest,      ///< Without the history and the checkpoint.
+  latest,       ///< Without the history and the checkpoint.
   for_viewing,  ///< Without the checkpoint, which is most of the file.
   everything,
 };

@@ -26,10 +26,11 @@ std::vector<std::string> reversals(const Settings& abandoned, const Settings& re
 
 }  // namespace
 
-std::unique_ptr<Learner> start_learner(const Settings& settings,
-                                       std::shared_ptr<const Matrix> data) {
+std::unique_ptr<Learner> start_learner(const Settings& settings, std::shared_ptr<const Matrix> data,
+                                       ModelPtr model) {
   const auto seed = static_cast<std::uint64_t>(settings.integer("train.seed"));
-  return family(settings.text("model.kind")).start({settings, std::move(data), seed});
+  return family(settings.text("model.kind"))
+      .start({settings, std::move(data), seed, std::move(model)});
 }
 
 Trainer::Trainer(const Trainable& start, StartLearner start_with)
@@ -37,13 +38,10 @@ Trainer::Trainer(const Trainable& start, StartLearner start_with)
       settings_(run_.settings()),
       data_(start.data),
       start_with_(start_with),
-      learner_(start_with(settings_, data_)),
+      learner_(start_with(settings_, data_, run_.checkpoint ? nullptr : run_.latest->model)),
       now_{run_.latest->iteration, run_.latest->seconds},
       planner_(run_.plans, now_),
       stale_(!run_.latest->model) {
-  if (run_.latest->model && !run_.checkpoint) {
-    throw InputError("This run holds no state of its learner, so it cannot be trained further.");
-  }
   if (run_.checkpoint) learner_->restore(*std::exchange(run_.checkpoint, nullptr));
   if (run_.history.empty()) remember(run_.history, run().latest);
 }
@@ -139,7 +137,7 @@ Setback Trainer::go_back(const std::string& cause) {
   settings_ = good.settings;
   on_trial_.reset();
   // A learner restores only under the settings that its state was taken with.
-  learner_ = start_with_(settings_, data_);
+  learner_ = start_with_(settings_, data_, nullptr);
   learner_->restore(good.state);
   run_.changes.resize(good.changes);
   forget_after(run_, good.iteration);

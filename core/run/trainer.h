@@ -10,9 +10,9 @@
 
 namespace patchscope {
 
-/// A new learner for these settings. Throws InputError.
-std::unique_ptr<Learner> start_learner(const Settings& settings,
-                                       std::shared_ptr<const Matrix> data);
+/// A new learner for these settings, from `model` if one is given. Throws InputError.
+std::unique_ptr<Learner> start_learner(const Settings& settings, std::shared_ptr<const Matrix> data,
+                                       ModelPtr model = nullptr);
 
 /// What became of a divergence.
 struct Setback {
@@ -26,7 +26,8 @@ class Trainer {
  public:
   using StartLearner = decltype(&start_learner);
 
-  /// Goes on from the run's checkpoint, or begins anew if it has no model. Throws InputError.
+  /// Goes on exactly from the run's checkpoint. With none, it goes on from the model with new
+  /// particles, or begins anew. Throws InputError.
   explicit Trainer(const Trainable& start, StartLearner start_with = start_learner);
 
   void aim(const Budget& budget);
