@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "ui/figures/grid.h"
+#include "ui/figures/views/comparison_views.h"
 #include "ui/figures/views/covariance_views.h"
 #include "ui/figures/views/filter_views.h"
 #include "ui/figures/views/gabor_views.h"
@@ -22,8 +23,9 @@ namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,     learning_views, paper_views, filter_views,     gabor_views,
-    one_group_views, grouping_views, patch_views, photograph_views, covariance_views,
+    model_views,      learning_views,   paper_views,      filter_views,
+    gabor_views,      one_group_views,  grouping_views,   patch_views,
+    photograph_views, covariance_views, comparison_views,
 };
 
 }  // namespace
