@@ -4,6 +4,8 @@ project(Patchscope VERSION 0.1.0 DESCRIPTION "Watch models of image patches lear
 option(PATCHSCOPE_WINDOW "Build the window and the figures, which need Qt" ON)
 option(PATCHSCOPE_TESTS "Build the tests, which need Qt" ${PATCHSCOPE_WINDOW})
 
+include(GNUInstallDirs)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -42,6 +44,8 @@ if(PATCHSCOPE_WINDOW)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+add_subdirectory(library)
+add_subdirectory(packaging)
 if(PATCHSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -7,7 +7,9 @@
 #include <CLI/Formatter.hpp>
 #include <map>
 
-// The only file that includes CLI11, so it also implements options.h.
+#include "app/man_page.h"
+
+// This also implements options.h, so that no subcommand includes CLI11.
 
 namespace patchscope {
 namespace {
@@ -119,6 +121,13 @@ Invocation parse_command_line(int argc, char** argv) {
     options.add("--json", &invocation.json, "Print one JSON object on standard output");
     subcommand->callback([&invocation, command] { invocation.command = command; });
   }
+
+  // For the build, and so hidden from the help.
+  const auto print_manual = [&app] {
+    std::cout << man_page(app);
+    throw CLI::Success();
+  };
+  app.add_flag_callback("--man-page", print_manual)->group("");
 
   try {
     app.parse(argc, argv);

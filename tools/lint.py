@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = "app|core|examples|tests|ui"
+SOURCES = "app|core|examples|library|tests|ui"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "patchscope-lint"
 # One instruction set is enough to check a kernel, and GCC knows warnings that Clang does not.
 EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC", "-Wno-unknown-warning-option", "-Wno-error"]
@@ -61,7 +61,7 @@ def tidy_folders(build: Path, sources: list[str]) -> bool:
         directory.mkdir(parents=True, exist_ok=True)
 
     def check(name: str) -> bool:
-        command = commands.get(str(ROOT / folders[name][0]), f"c++ -std=c++20 -I{ROOT}")
+        command = commands.get(str(ROOT / folders[name][0]), f"c++ -std=c++20 -I{ROOT}/library")
         return tidy(build / "lint" / f"{name}.cpp", folders[name], compile_flags(command))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -1,0 +1,102 @@
+#include "library/patchscope/patchscope.h"
+
+#include <fmt/format.h>
+
+#include "core/numeric/vector_math.h"
+#include "core/run/run_file.h"
+#include "core/run/runner.h"
+#include "core/run/schema.h"
+
+namespace patchscope {
+namespace {
+
+Array array_of(const Matrix& matrix) {
+  return {matrix.rows(), matrix.cols(), {matrix.values().begin(), matrix.values().end()}};
+}
+
+Matrix matrix_of(const Array& array, int cols) {
+  if (array.cols != cols || array.rows < 1 ||
+      std::ssize(array.values) != std::int64_t{array.rows} * cols) {
+    throw InputError(fmt::format("The array should be (N, {}), but is ({}, {}) with {} values.",
+                                 cols, array.rows, array.cols, array.values.size()));
+  }
+  if (!all_finite(array.values)) throw InputError("The array holds NaN or infinite values.");
+  return {array.rows, cols, array.values};
+}
+
+Run train_to_the_end(Trainable start, const Budget& budget) {
+  Runner runner(std::move(start), {.snapshot_seconds = 1, .side_share = 0});
+  runner.train(budget);
+  for (Run run;;) {
+    runner.wait(std::chrono::seconds(1));
+    for (const Event& event : runner.poll(run).events) {
+      if (event.kind == Event::Kind::failed) throw std::runtime_error(event.message);
+      // A fork is the run with its checkpoint, which lets a saved file be resumed.
+      if (event.kind == Event::Kind::finished) runner.fork();
+      if (event.kind == Event::Kind::forked) return *event.run;
+    }
+  }
+}
+
+}  // namespace
+
+struct TrainedModel::State {
+  Run run;
+};
+
+TrainedModel::TrainedModel(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+TrainedModel TrainedModel::train(const Training& training) {
+  if (training.iterations < 0 || !(training.seconds >= 0) ||
+      (training.iterations > 0 && training.seconds > 0)) {
+    throw InputError("Give a positive number of iterations or of seconds, but not both.");
+  }
+  const Settings settings =
+      resolve({preset_layer(training.preset), assignment_layer(training.settings)});
+  // The bundled photographs lie beside Patchscope's program, not the caller's.
+  if (training.data.empty() && settings.text("data.source") == "files") {
+    throw InputError("Name some data to train on.");
+  }
+  Run run = train_to_the_end(new_run(settings, {training.data, training.test_data}),
+                             {training.iterations, training.seconds, true});
+  return TrainedModel(std::make_shared<State>(State{std::move(run)}));
+}
+
+TrainedModel TrainedModel::load(const std::filesystem::path& run_file) {
+  return TrainedModel(std::make_shared<State>(State{load_run(run_file)}));
+}
+
+void TrainedModel::save(const std::filesystem::path& run_file) const {
+  save_run(run_file, state_->run);
+}
+
+std::string TrainedModel::kind() const { return state_->run.model().kind(); }
+
+Array TrainedModel::parameter(const std::string& name) const {
+  const Record record = state_->run.model().record();
+  if (!record.vectors.contains(name)) return array_of(record.matrix(name));
+  const std::vector<float>& vector = record.vector(name);
+  return {1, static_cast<int>(vector.size()), vector};
+}
+
+HeldOutLikelihood TrainedModel::evaluate() const {
+  const Evaluation found = patchscope::evaluate(state_->run.model(), state_->run.patches->held_out);
+  return {found.log_likelihood, found.standard_error, found.estimator_error, found.settled};
+}
+
+Array TrainedModel::whiten(const Array& pixels) const {
+  const Preprocess& preprocess = *state_->run.preprocess;
+  return array_of(preprocess.apply(matrix_of(pixels, preprocess.shape.size())));
+}
+
+Array TrainedModel::features(const Array& whitened) const {
+  const Model& model = state_->run.model();
+  return array_of(model.encode(matrix_of(whitened, model.dimension())));
+}
+
+Array TrainedModel::sample(int count, std::uint64_t seed) const {
+  if (count < 1) throw InputError("Ask for at least one sample.");
+  return array_of(state_->run.model().sample(count, seed));
+}
+
+}  // namespace patchscope

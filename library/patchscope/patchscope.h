@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+// Patchscope as a library. This is its only public header, and it needs only C++17.
+// Everything here throws std::runtime_error, whose message names the cause.
+
+namespace patchscope {
+
+/// Row-major float32. A set of patches has one patch a row.
+struct Array {
+  int rows = 0;
+  int cols = 0;
+  std::vector<float> values;
+};
+
+/// As the options of `patchscope train`. With neither budget, the learner's usual number of steps.
+struct Training {
+  std::vector<std::filesystem::path> data;
+  std::vector<std::filesystem::path> test_data;
+  std::string preset;
+  std::vector<std::string> settings;  ///< Each is KEY=VALUE.
+  std::int64_t iterations = 0;
+  double seconds = 0;  ///< Of training alone, after the data are loaded.
+};
+
+/// In nats per patch, in the whitened space.
+struct HeldOutLikelihood {
+  double mean = 0;
+  double standard_error = 0;   ///< Over patches.
+  double estimator_error = 0;  ///< 0 if the likelihood is exact.
+  bool settled = false;        ///< Whether longer annealing and a cross-check bore it out.
+};
+
+/// A run, as a run file holds it. It never changes, so copies are cheap and any thread may use it.
+class [[gnu::visibility("default")]] TrainedModel {
+ public:
+  /// Returns when the budget is spent. It uses every CPU that the process may run on.
+  static TrainedModel train(const Training& training);
+  static TrainedModel load(const std::filesystem::path& run_file);
+  void save(const std::filesystem::path& run_file) const;
+
+  std::string kind() const;
+  /// By its name in the run file, such as "Phi". A vector comes as one row.
+  Array parameter(const std::string& name) const;
+  HeldOutLikelihood evaluate() const;
+
+  /// From (N, D) pixels, as shares of full scale, to (N, L) whitened patches.
+  Array whiten(const Array& pixels) const;
+  /// From whitened patches to (N, F) features.
+  Array features(const Array& whitened) const;
+  /// Whitened patches drawn from the model.
+  Array sample(int count, std::uint64_t seed = 0) const;
+
+ private:
+  struct State;
+  explicit TrainedModel(std::shared_ptr<const State> state);
+
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace patchscope
