@@ -16,8 +16,6 @@
 namespace patchscope {
 namespace {
 
-constexpr int kUsualPatches = 100'000;
-constexpr int kUsualHeldOut = 1000;
 constexpr int kExamples = 400;
 constexpr std::size_t kBlockRows = 4096;
 

@@ -7,6 +7,10 @@
 
 namespace patchscope {
 
+/// What `data.patches` and `data.held_out` take from larger images when they are 0.
+inline constexpr int kUsualPatches = 100'000;
+inline constexpr int kUsualHeldOut = 1000;
+
 /// The `data.*` settings as typed values; data_settings() explains each.
 struct DataOptions {
   /// Ignores other keys, and gives missing ones their defaults.

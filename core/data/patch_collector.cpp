@@ -33,6 +33,21 @@ std::optional<Region> cut_strip(Region& region, const PatchShape& patch, double 
   return strip;
 }
 
+/// The same, trying each side in turn, since one may be a blank border or a clipped sky.
+std::optional<Region> cut_usable_strip(const Image& image, Region& region, const PatchShape& patch,
+                                       double share) {
+  const std::uint32_t first = fingerprint(image) >> 16;
+  for (std::uint32_t side = first; side < first + 4; ++side) {
+    Region rest = region;
+    const std::optional<Region> strip = cut_strip(rest, patch, share, side);
+    if (strip && has_usable_patch(image, *strip, patch)) {
+      region = rest;
+      return strip;
+    }
+  }
+  return std::nullopt;
+}
+
 void append_up_to(std::vector<RawPatch>& patches, std::vector<RawPatch> more, int most) {
   std::ranges::move(more, std::back_inserter(patches));
   if (most > 0 && std::ssize(patches) > most) patches.resize(most);
@@ -101,7 +116,7 @@ void PatchCollector::add_larger(const StreamedImage& item, Region region) {
   const double share = options_.held_out_share;
   const bool many_small = item.count * share >= 1 && region.height * share < shape_.height;
   if (options_.split == "region" && !many_small) {
-    if (const auto strip = cut_strip(region, shape_, share, fingerprint(item.image) >> 16)) {
+    if (const auto strip = cut_usable_strip(item.image, region, shape_, share)) {
       samplers_[0].offer(item.image, region, item.label);
       samplers_[1].offer(item.image, *strip, item.label);
       return;

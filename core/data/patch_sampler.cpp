@@ -56,6 +56,17 @@ std::uint32_t fingerprint(const Image& image) {
   return hash;
 }
 
+bool has_usable_patch(const Image& image, const Region& region, const PatchShape& shape) {
+  std::vector<float> patch(shape.size());
+  for (int y = 0; y + shape.height <= region.height; y += shape.height) {
+    for (int x = 0; x + shape.width <= region.width; x += shape.width) {
+      image.copy_patch(region.top + y, region.left + x, shape, patch);
+      if (all_finite(patch) && !is_flat(patch, shape.channels)) return true;
+    }
+  }
+  return false;
+}
+
 PatchSampler::PatchSampler(PatchShape shape, int capacity, std::uint64_t seed)
     : shape_(shape), capacity_(capacity), seed_(seed) {}
 

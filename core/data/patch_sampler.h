@@ -29,6 +29,9 @@ struct Region {
 /// A number that depends on an image's picture, and not on its units or its file's name.
 std::uint32_t fingerprint(const Image& image);
 
+/// Whether any of the patches that tile the region is finite and not flat.
+bool has_usable_patch(const Image& image, const Region& region, const PatchShape& shape);
+
 /// Keeps a random sample of the patches in a stream of images, whose number it need not know.
 ///
 /// Each image offers its positions in random order, without repeats, at the arrival times of a
