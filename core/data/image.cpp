@@ -52,6 +52,27 @@ Image downscaled(Image image, int factor) {
   return result;
 }
 
+Image resampled(const Image& image, int height, int width) {
+  Image result(height, width, image.channels, image.full_scale);
+  const auto span = [](long long i, int from, int to) {
+    const int first = i * from / to;
+    return std::pair(first, std::max<int>((i + 1) * from / to, first + 1));
+  };
+  for (int y = 0; y < height; ++y) {
+    const auto [top, bottom] = span(y, image.height, height);
+    for (int x = 0; x < width; ++x) {
+      const auto [left, right] = span(x, image.width, width);
+      const float count = (bottom - top) * (right - left);
+      for (int row = top; row < bottom; ++row) {
+        for (std::size_t i = image.offset(row, left); i < image.offset(row, right); ++i) {
+          result.at(y, x, i % image.channels) += image.pixels[i] / count;
+        }
+      }
+    }
+  }
+  return result;
+}
+
 Image upright(Image image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const bool turned = orientation >= 5;

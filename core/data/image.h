@@ -38,6 +38,8 @@ struct Image {
 Image with_channels(Image image, int channels);
 /// The mean of each `factor` × `factor` block.
 Image downscaled(Image image, int factor);
+/// To any size: each new pixel is the mean of the old ones that it covers.
+Image resampled(const Image& image, int height, int width);
 /// Turns the pixels upright, given an EXIF or TIFF orientation from 1 to 8.
 Image upright(Image image, int orientation);
 

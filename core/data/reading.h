@@ -15,6 +15,13 @@ double untyped_scale(const DataOptions& options, const Preprocess& preprocess);
 /// In shares of full scale, with the patch's channels, and downscaled.
 Image conform(Image image, const DataOptions& options, const Preprocess& preprocess);
 
+/// Streams images that conform() has treated. NaN and infinite pixels become their image's mean.
+/// Returns what the user should be told.
+std::vector<std::string> stream_conforming(const Sources& sources, const DataOptions& options,
+                                           const Preprocess& preprocess,
+                                           const std::function<void(StreamedImage)>& visit,
+                                           const Progress& progress = {});
+
 /// Throws InputError if the preprocessing takes a log and `counts` show negative values.
 void refuse_signed_log(const Preprocess& preprocess, const PixelCounts& counts,
                        const std::filesystem::path& file);
