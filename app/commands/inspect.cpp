@@ -56,7 +56,8 @@ void describe_histogram(const Matrix& patches, Report& report) {
   const auto [low, high] = std::ranges::minmax(patches.values());
   const double width = high > low ? (1.0 * high - low) / kBins : 1;
   std::vector<int> counts(kBins);
-  for (const double value : patches.values()) ++counts[std::min<int>((value - low) / width, kBins - 1)];
+  for (const double value : patches.values())
+    ++counts[std::min<int>((value - low) / width, kBins - 1)];
   report.json["histogram"] = {{"low", low}, {"high", high}, {"counts", counts}};
   report.text += fmt::format("\nPixels of {} patches, as shares of full scale\n", patches.rows());
   for (int bin = 0; bin < kBins; ++bin) {
@@ -83,6 +84,7 @@ void describe_patches(const Dataset& data, Report& report) {
   report.json.update({{"patch_shape", {shape.height, shape.width, shape.channels}},
                       {"training_patches", data.train->rows()},
                       {"held_out_patches", data.held_out->rows()},
+                      {"flat_patches", data.flat_patches},
                       {"components", preprocess.dimension()},
                       {"variance_kept", preprocess.variance_kept()},
                       {"classes", data.classes},
@@ -94,6 +96,10 @@ void describe_patches(const Dataset& data, Report& report) {
       "variance.\n",
       count_text(data.train->rows()), count_text(data.held_out->rows()), shape.width, shape.height,
       preprocess.dimension(), 100 * preprocess.variance_kept());
+  if (data.flat_patches > 0) {
+    report.text +=
+        fmt::format("{} flat patches were drawn and left out.\n", count_text(data.flat_patches));
+  }
   if (!data.classes.empty()) report.text += fmt::format("{} classes.\n", data.classes.size());
 }
 
@@ -113,8 +119,12 @@ class Inspect : public Command {
  public:
   void declare(Options& options) override {
     options.add("paths", &paths_, "Files and folders").value_name("PATH").required();
-    const Option dump = options.add("--dump", &dump_, "Write the decoded pixels, and cut no patches").value_name("FILE.npy");
-    options.add("--picture", &picture_, "Draw thumbnails, and patches after each step").value_name("FILE.png").excludes(dump);
+    const Option dump =
+        options.add("--dump", &dump_, "Write the decoded pixels, and cut no patches")
+            .value_name("FILE.npy");
+    options.add("--picture", &picture_, "Draw thumbnails, and patches after each step")
+        .value_name("FILE.png")
+        .excludes(dump);
     chosen_.declare(options);
   }
 
@@ -130,13 +140,15 @@ class Inspect : public Command {
       return survey(settings, console);
     } catch (const InputError& error) {
       // Files that do not suit settings which the user never chose are still worth a report.
-      const bool chose = !chosen_.preset.empty() || !chosen_.config.empty() || !chosen_.assignments.empty();
+      const bool chose =
+          !chosen_.preset.empty() || !chosen_.config.empty() || !chosen_.assignments.empty();
       if (chose || !picture_.empty()) throw;
       const auto files = report_files(paths_, settings, console.progress("Reading"));
       for (const std::string& line : skipped_files(files)) console.note(line);
       Report report = describe_files(files);
       report.json["problem"] = error.what();
-      report.text += fmt::format("\nThe default settings cannot train on these. {}\n", error.what());
+      report.text +=
+          fmt::format("\nThe default settings cannot train on these. {}\n", error.what());
       return report;
     }
   }
@@ -151,7 +163,8 @@ class Inspect : public Command {
     Report report = describe_files(data.files);
     describe_patches(data, report);
     const MemoryEstimate memory = estimate_memory(data.files, settings);
-    report.json["memory_bytes"] = {{"loading", std::llround(memory.loading)}, {"training", std::llround(memory.training)}};
+    report.json["memory_bytes"] = {{"loading", std::llround(memory.loading)},
+                                   {"training", std::llround(memory.training)}};
     report.text += fmt::format("The data take about {} while loading, and {} afterwards.\n",
                                size_text(memory.loading), size_text(memory.training));
     return report;
@@ -163,7 +176,8 @@ class Inspect : public Command {
   SettingsOptions chosen_;
 };
 
-const bool kInspectEnrolled = enrol<Inspect>("inspect", "Report on data files and the patches that they give");
+const bool kInspectEnrolled =
+    enrol<Inspect>("inspect", "Report on data files and the patches that they give");
 
 }  // namespace
 }  // namespace patchscope

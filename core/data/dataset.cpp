@@ -138,6 +138,7 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
                            sources.test.empty() ? std::optional(held_quota) : std::nullopt);
   Collected raw = collect(sources.train, collector, options, preprocess, data.files, data.notes,
                           progress.part(0, 0.7));
+  data.flat_patches = collector.flat_patches();
   if (fitted == nullptr) {
     preprocess.shape = collector.shape();
     fit_scale_and_norm(data.files, options, preprocess);
@@ -204,15 +205,7 @@ Paths list_files(const Paths& paths) {
 Image load_image(const std::filesystem::path& file, int index, const Preprocess& preprocess,
                  const Settings& settings) {
   const DataOptions options(settings);
-  try {
-    const ImageFile images = open_image_file(file, read_options(options, preprocess));
-    if (index < 0 || index >= images.count) {
-      throw InputError(fmt::format("It has no image {}, only 0 to {}.", index, images.count - 1));
-    }
-    return conform(images.image(index), options, preprocess);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
-  }
+  return conform(read_image(file, index, read_options(options, preprocess)), options, preprocess);
 }
 
 }  // namespace patchscope

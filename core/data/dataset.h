@@ -32,6 +32,7 @@ struct Dataset {
   std::vector<std::string> classes;
 
   std::vector<FileReport> files;
+  std::int64_t flat_patches = 0;  ///< How many were drawn and left out.
   /// Of the raw patches, and so equal whenever the same data are loaded again, from wherever.
   std::string hash;
   /// What the user should be told: skipped files by name, patches left out.

@@ -1,5 +1,7 @@
 #include "core/data/image_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -69,6 +71,18 @@ ImageFile open_image_file(const std::filesystem::path& file, const ReadOptions& 
   throw InputError(
       "It is not a PNG, JPEG, TIFF, BMP, Netpbm, WebP, van Hateren, IDX, CIFAR-10, NumPy, MATLAB "
       "or HDF5 file.");
+}
+
+Image read_image(const std::filesystem::path& file, int index, const ReadOptions& options) {
+  try {
+    const ImageFile images = open_image_file(file, options);
+    if (index < 0 || index >= images.count) {
+      throw InputError(fmt::format("It has no image {}, only 0 to {}.", index, images.count - 1));
+    }
+    return images.image(index);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
 }
 
 }  // namespace patchscope

@@ -30,6 +30,9 @@ struct ImageFile {
 /// Throws InputError, whose message leaves naming the file to the caller.
 ImageFile open_image_file(const std::filesystem::path& file, const ReadOptions& options = {});
 
+/// Image `index` of a file. Its InputError names the file.
+Image read_image(const std::filesystem::path& file, int index, const ReadOptions& options = {});
+
 /// Whether a file met in a folder is worth opening. Notes and files of labels are not.
 bool named_like_images(const std::filesystem::path& file);
 

@@ -143,13 +143,15 @@ void PatchCollector::hold_out_whole_items(Collected& result) {
   whole_.clear();
 }
 
-std::vector<std::string> PatchCollector::notes() const {
+std::int64_t PatchCollector::flat_patches() const {
   std::int64_t flat = 0;
+  for (const PatchSampler& sampler : samplers_) flat += sampler.flat();
+  return flat;
+}
+
+std::vector<std::string> PatchCollector::notes(std::int64_t kept) const {
   std::int64_t not_finite = whole_not_finite_;
-  for (const PatchSampler& sampler : samplers_) {
-    flat += sampler.flat();
-    not_finite += sampler.not_finite();
-  }
+  for (const PatchSampler& sampler : samplers_) not_finite += sampler.not_finite();
   std::vector<std::string> lines;
   if (too_small_ > 0) {
     lines.push_back(fmt::format(
@@ -161,14 +163,17 @@ std::vector<std::string> PatchCollector::notes() const {
   if (not_finite > 0) {
     lines.push_back(fmt::format("Left out patches with NaN or infinite pixels: {}.", not_finite));
   }
-  if (flat > 0) lines.push_back(fmt::format("Left out flat patches: {}.", flat));
+  // A few are usual, in a clipped sky or a deep shadow.
+  if (flat_patches() > kept / 2)
+    lines.push_back(fmt::format("Left out flat patches: {}.", flat_patches()));
   return lines;
 }
 
 Collected PatchCollector::finish() {
-  Collected result{.notes = notes()};
+  Collected result;
   hold_out_whole_items(result);
   append_up_to(result.patches, samplers_.at(0).take(), quota_.most);
+  result.notes = notes(std::ssize(result.patches));
   if (result.patches.empty()) {
     throw InputError(
         fmt::format("The data give no usable patch. {}", fmt::join(result.notes, " ")));

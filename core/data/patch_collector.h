@@ -33,13 +33,14 @@ class PatchCollector {
   /// Throws InputError, with the cause, if either side has no patch.
   Collected finish();
   const PatchShape& shape() const { return shape_; }
+  std::int64_t flat_patches() const;
 
  private:
   void start_samplers();
   void add_whole(StreamedImage item);
   void add_larger(const StreamedImage& item, Region region);
   void hold_out_whole_items(Collected& result);
-  std::vector<std::string> notes() const;
+  std::vector<std::string> notes(std::int64_t kept) const;
 
   DataOptions options_;
   PatchShape shape_;

@@ -5,7 +5,7 @@
 
 FOLDER holds public test files, such as PngSuite and those of Pillow and SciPy. A file must decode
 to the reference's pixels or be refused by name. The exit status is 1 if any is misread.
-Needs python3-opencv, beside the packages of the tests.
+Needs python3-opencv and imagemagick, beside the packages of the tests.
 """
 
 import collections
@@ -38,7 +38,9 @@ def picture(path: pathlib.Path) -> Array:
         return np.atleast_3d(pixels)[:, :, 0] if grey else pixels[:, :, 2::-1]
     if path.suffix.startswith(".tif"):
         page: Any = tifffile.TiffFile(path).pages[0]
-        if page.bitspersample == 16 and page.samplesperpixel > 1:
+        if page.samplesperpixel == 4 and page.bitspersample == 16:
+            return cv2.imread(str(path), cv2.IMREAD_UNCHANGED)[:, :, 2::-1]
+        if page.samplesperpixel == 3 and page.bitspersample == 16:
             # ImageMagick has the LZW decoder that Debian's tifffile lacks.
             raw = subprocess.check_output(["convert", path, "-depth", "16", "-endian", "LSB", "rgb:-"])
             return np.frombuffer(raw, "<u2").reshape(page.imagelength, page.imagewidth, 3)

@@ -54,9 +54,15 @@ herr_t note_data_set(hid_t /*root*/, const char* name, const H5O_info_t* info, v
   return 0;
 }
 
+/// MATLAB keeps text as 16-bit numbers, and the contents of cells in a group of its own.
+bool is_matlab_bookkeeping(const std::string& name, hid_t set) {
+  return name.starts_with('#') || H5Aexists(set, "MATLAB_empty") > 0 ||
+         (H5Aexists(set, "MATLAB_int_decode") > 0 && H5Tget_size(Hdf5Id(H5Dget_type(set))) > 1);
+}
+
 }  // namespace
 
-ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& options) {
+ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& options, bool matlab) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Hdf5Id root(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   if (H5Aexists(root, "format_version") > 0 && H5Lexists(root, "model", H5P_DEFAULT) > 0) {
@@ -71,13 +77,19 @@ ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& option
     const Hdf5Id set(H5Dopen2(root, name.c_str(), H5P_DEFAULT));
     const H5T_class_t kind = H5Tget_class(Hdf5Id(H5Dget_type(set)));
     if (kind != H5T_INTEGER && kind != H5T_FLOAT) continue;
+    if (matlab && is_matlab_bookkeeping(name, set)) continue;
     std::array<hsize_t, H5S_MAX_RANK> sizes{};
     const int axes = H5Sget_simple_extent_dims(Hdf5Id(H5Dget_space(set)), sizes.data(), nullptr);
-    const ArrayShape shape(sizes.begin(), sizes.begin() + std::max(axes, 0));
-    arrays.push_back(
-        {name, shape, [&root, name, shape] { return read_data_set(root, name, shape); }});
+    ArrayShape shape(sizes.begin(), sizes.begin() + std::max(axes, 0));
+    if (matlab) std::ranges::reverse(shape);
+    const auto read = [&root, name, shape, matlab] {
+      Array array = read_data_set(root, name, shape);
+      array.column_major = array.items_last = matlab;
+      return array;
+    };
+    arrays.push_back({name, shape, read});
   }
-  return open_named_arrays("HDF5", arrays, options);
+  return open_named_arrays(matlab ? "MATLAB" : "HDF5", arrays, options);
 }
 
 }  // namespace patchscope

@@ -69,6 +69,11 @@ Array read_variable(mat_t* file, const std::shared_ptr<matvar_t>& variable,
 
 ImageFile open_matlab(const std::filesystem::path& file, const Bytes& bytes,
                       const ReadOptions& options) {
+  // matio reads these too, but misses the variables of those that Python wrote.
+  constexpr std::size_t kUserBlock = 512;
+  if (bytes.size > kUserBlock && bytes.from(kUserBlock).text().starts_with("\x89HDF")) {
+    return open_hdf5(file, options, true);
+  }
   static std::once_flag log_is_ours;
   std::call_once(log_is_ours, [] { Mat_LogInitFunc("patchscope", note_matio_message); });
   matio_complained = false;
@@ -78,8 +83,7 @@ ImageFile open_matlab(const std::filesystem::path& file, const Bytes& bytes,
 
   std::vector<NamedArray> arrays;
   while (matvar_t* next = Mat_VarReadNextInfo(mat.get())) {
-    // A variable of a version 7.3 file must be freed before the file is closed.
-    const std::shared_ptr<matvar_t> variable(next, [mat](matvar_t* held) { Mat_VarFree(held); });
+    const std::shared_ptr<matvar_t> variable(next, Mat_VarFree);
     if (!matlab_types().contains(next->class_type) || next->isComplex != 0) continue;
     if (next->name == nullptr || next->dims == nullptr || *next->name == '\0') continue;
     const ArrayShape shape(next->dims, next->dims + next->rank);

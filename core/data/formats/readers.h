@@ -26,7 +26,9 @@ ImageFile open_npy(const std::filesystem::path& file, const Bytes& bytes,
 ImageFile open_npz(const std::filesystem::path& file, const ReadOptions& options);
 ImageFile open_matlab(const std::filesystem::path& file, const Bytes& bytes,
                       const ReadOptions& options);
-ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& options);
+/// A MATLAB file of version 7.3 is HDF5 with the axes in reverse.
+ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& options,
+                    bool matlab = false);
 
 /// The orientation in a block of EXIF data, with or without its "Exif" mark; 1 if there is none.
 int exif_orientation(std::span<const unsigned char> exif);

@@ -157,7 +157,8 @@ class DatasetTest : public QObject {
     const PixelCounts& counts = data.files[0].pixels;
     QCOMPARE((std::vector{counts.nan, counts.infinite, counts.zero}),
              (std::vector<std::int64_t>{1, 1, 600}));
-    QCOMPARE(data.notes.size(), 2U);
+    QCOMPARE(data.notes.size(), 1U);
+    QVERIFY(data.flat_patches > 0);
     QVERIFY(std::ranges::all_of(data.train->values(), [](float v) { return std::isfinite(v); }));
   }
 

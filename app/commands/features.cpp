@@ -1,0 +1,56 @@
+#include "core/analysis/features/features.h"
+
+#include <fmt/format.h>
+
+#include "app/command.h"
+#include "app/feature_options.h"
+#include "core/base/error.h"
+#include "core/run/run_file.h"
+
+namespace patchscope {
+namespace {
+
+class Features : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add_run_file(&run_);
+    options.add("--data", &data_, "Images, or items of the patch's size")
+        .value_name("PATH")
+        .required();
+    options.add("--out", &out_, "(N, F) float32; labels go to FILE.labels.npy")
+        .value_name("FILE.npy")
+        .required();
+    features_.declare(options, FeatureArguments::Use::write);
+  }
+
+  Report run(Console& console) override {
+    if (extension_of(out_) != ".npy")
+      throw InputError(fmt::format("{} should end in .npy.", out_.string()));
+    refuse_to_overwrite(out_, data_);
+    const FeatureMap map = features_.map(load_run(run_, Reading::latest));
+    const WrittenFeatures written = write_features(map, data_, out_, console.progress("Encoding"));
+    for (const std::string& note : written.notes) console.note(note);
+
+    Report report{
+        .json = {{"out", out_.string()}, {"rows", written.rows}, {"features", written.columns}},
+        .text = fmt::format("Wrote {} rows of {} features to {}.\n", written.rows, written.columns,
+                            out_.string())};
+    if (!written.classes.empty()) {
+      report.json.update({{"labels", written.labels_file.string()}, {"classes", written.classes}});
+      report.text += fmt::format("Their labels are in {}: {}.\n", written.labels_file.string(),
+                                 fmt::join(written.classes, ", "));
+    }
+    return report;
+  }
+
+ private:
+  std::filesystem::path run_;
+  Paths data_;
+  std::filesystem::path out_;
+  FeatureArguments features_;
+};
+
+const bool kFeaturesEnrolled = enrol<Features>("features", "Write a model's features of images");
+
+}  // namespace
+}  // namespace patchscope

@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "app/command.h"
+#include "app/feature_options.h"
+#include "core/analysis/restoration/restoration.h"
+#include "core/data/image_writer.h"
+#include "core/data/photograph.h"
+#include "core/run/run_file.h"
+
+namespace patchscope {
+namespace {
+
+/// Noise is given in 255ths of full scale, as the denoising literature gives it.
+constexpr double kNoiseUnit = 1.0 / 255;
+
+class Restore : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add_run_file(&run_);
+    options.add("--data", &image_, "The photograph").value_name("IMAGE").required();
+    options.add("--out", &out_, "The restored one").value_name("FILE.png|.tif|.npy").required();
+    const Option mask =
+        options.add("--mask", &mask_, "Fill in where this is white, and do not denoise")
+            .value_name("IMAGE");
+    const Option noise =
+        options.add("--noise", &noise_, "The noise's deviation, in 255ths; estimated by default")
+            .range(0.01, 255)
+            .excludes(mask);
+    const Option added =
+        options.add("--add-noise", &added_, "Add this much noise first, and report the PSNR")
+            .range(0.01, 255)
+            .excludes(mask)
+            .excludes(noise);
+    options.add("--original", &original_, "The undamaged photograph, for the PSNR")
+        .value_name("IMAGE")
+        .excludes(added);
+    options.add("--before", &before_, "Write the damaged photograph too").value_name("FILE");
+    options.add("--index", &index_, "Which image of a file that holds several").range(0, 1e9);
+    options.add("--grey", &grey_, "Turn colour to grey first");
+    options
+        .add("--stride", &options_.stride,
+             "Pixels between patches; a quarter of a patch by default")
+        .range(1, 64);
+    options.add("--effort", &options_.effort, "Multiplies the sampling of each patch")
+        .range(0.1, 100)
+        .show_default();
+    options.add("--seed", &options_.seed, "Picks the added noise and the samples");
+    declare_reading(options, &assignments_);
+  }
+
+  Report run(Console& console) override {
+    for (const std::filesystem::path& output : {out_, before_}) {
+      if (output.empty()) continue;
+      require_image_writable(output);
+      refuse_to_overwrite(output, {image_, mask_, original_});
+    }
+    const Run run = load_run(run_, Reading::latest);
+    const Settings settings = reading_settings(Settings(), assignments_);
+    const Photograph photograph = load_photograph(image_, index_, settings);
+    Image damaged = with_channels(photograph.image, grey_ ? 1 : photograph.image.channels);
+    std::optional<Image> original;
+    if (!original_.empty()) {
+      original =
+          with_channels(load_photograph(original_, index_, settings).image, damaged.channels);
+    }
+    if (added_ > 0) {
+      original = damaged;
+      damaged = with_noise(damaged, added_ * kNoiseUnit, options_.seed);
+    }
+    const Image mask = mask_.empty() ? Image() : load_mask(mask_);
+    if (!mask_.empty()) damaged = painted_out(damaged, mask);
+    const double psnr_before = original ? psnr(damaged, *original) : 0;
+
+    Report report{.json = {{"out", out_.string()}}};
+    const Image restored = mask_.empty() ? denoised(damaged, run, console, report)
+                                         : fill_in(damaged, mask, run.model(), *run.preprocess,
+                                                   options_, console.progress("Filling in"));
+    write_image(out_, restored, photograph.full_scale);
+    if (!before_.empty()) write_image(before_, damaged, photograph.full_scale);
+    if (original) {
+      const double psnr_after = psnr(restored, *original);
+      report.json.update({{"psnr_before", psnr_before}, {"psnr", psnr_after}});
+      report.text += fmt::format("PSNR {:.2f} dB, from {:.2f} dB.\n", psnr_after, psnr_before);
+    }
+    report.text += fmt::format("Wrote {}.\n", out_.string());
+    return report;
+  }
+
+ private:
+  /// Masks are saved as 0 and 1 as often as 0 and 255, so the brightest value counts as white.
+  static Image load_mask(const std::filesystem::path& file) {
+    Image mask = with_channels(load_photograph(file).image, 1);
+    mask.full_scale = std::max(std::ranges::max(mask.pixels), 1e-9F);
+    return in_shares(std::move(mask));
+  }
+
+  Image denoised(const Image& noisy, const Run& run, Console& console, Report& report) const {
+    const double given = std::max(noise_, added_);
+    const double noise = given > 0 ? given * kNoiseUnit : estimate_noise(noisy);
+    report.json["noise"] = noise / kNoiseUnit;
+    if (given == 0)
+      report.text += fmt::format("The noise seems to be {:.1f} in 255.\n", noise / kNoiseUnit);
+    if (run.preprocess->log)
+      console.note("This model was trained on logs. One trained without them denoises better.");
+    return denoise(noisy, noise, run.model(), *run.preprocess, options_,
+                   console.progress("Denoising"));
+  }
+
+  std::filesystem::path run_;
+  std::filesystem::path image_;
+  std::filesystem::path out_;
+  std::filesystem::path mask_;
+  std::filesystem::path original_;
+  std::filesystem::path before_;
+  double noise_ = 0;
+  double added_ = 0;
+  int index_ = 0;
+  bool grey_ = false;
+  Restoring options_;
+  std::vector<std::string> assignments_;
+};
+
+const bool kRestoreEnrolled =
+    enrol<Restore>("restore", "Denoise a photograph, or fill in a part of it");
+
+}  // namespace
+}  // namespace patchscope

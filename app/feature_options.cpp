@@ -1,0 +1,73 @@
+#include "app/feature_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/run/schema.h"
+
+namespace patchscope {
+namespace {
+
+constexpr std::array kReadingKeys = {"data.layout", "data.variable", "data.full_scale",
+                                     "data.downscale"};
+
+}  // namespace
+
+void FeatureArguments::declare(Options& declared, Use use) {
+  const std::array shaping = {
+      declared.add("--mean", &options.posterior_mean, "Take posterior means in place of modes"),
+      declared.add("--stride", &options.stride, "Pixels between patches; half a patch by default")
+          .range(1, 4096),
+      declared.add("--pool", &options.pool, "Pool each image's grid to this many cells a side")
+          .range(1, 64),
+      declared.add("--pooling", &options.pooling, "What a cell keeps")
+          .choices({"mean", "max", "magnitude"})
+          .show_default()};
+  declare_reading(declared, &assignments);
+  if (use == Use::stack) return;
+  Option from_stack =
+      declared.add("--layer", &layer, "Take this layer of the run's stack of RBMs").range(1, 16);
+  for (const Option& option : shaping) from_stack.excludes(option);
+  if (use != Use::write) return;
+  declared.add("--per-patch", &options.per_patch, "Write a row for each patch, not for each image")
+      .excludes(from_stack)
+      .excludes(shaping[2]);
+}
+
+FeatureMap FeatureArguments::map(const Run& run) const {
+  FeatureMap result = feature_map(run, options, layer);
+  result.settings = reading_settings(result.settings, assignments);
+  return result;
+}
+
+void declare_reading(Options& options, std::vector<std::string>* assignments) {
+  options.add("--set", assignments, fmt::format("One of {}", fmt::join(kReadingKeys, ", ")))
+      .value_name("KEY=VALUE");
+}
+
+Settings reading_settings(Settings settings, const std::vector<std::string>& assignments) {
+  const Layer asked = assignment_layer(assignments);
+  for (const auto& [key, value] : asked.values.values) {
+    if (std::ranges::count(kReadingKeys, key) == 0) {
+      throw InputError(
+          fmt::format("{} cannot be set here, only {}.", key, fmt::join(kReadingKeys, ", ")));
+    }
+    settings.set(key, parsed(*std::ranges::find(data_settings(), key, &Setting::key), value));
+  }
+  return settings;
+}
+
+void refuse_to_overwrite(const std::filesystem::path& output, const Paths& inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code missing;
+    if (equivalent(output, input, missing)) {
+      throw InputError(
+          fmt::format("{} is an input too. Choose another name for the output.", output.string()));
+    }
+  }
+}
+
+}  // namespace patchscope

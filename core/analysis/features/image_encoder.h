@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "core/analysis/features/feature_map.h"
+#include "core/data/sources.h"
+
+namespace patchscope {
+
+/// Receives some rows of features, and the label of each.
+using FeatureSink = std::function<void(const Matrix& rows, const std::vector<std::string>& labels)>;
+
+/// Turns a stream of images into a stream of features, in order. Patches are encoded in batches of
+/// one size, whether the images are tiny or huge, so memory stays level.
+class ImageEncoder {
+ public:
+  /// `progress` serves only to stop the work.
+  ImageEncoder(FeatureMap map, FeatureSink sink, const Progress& progress);
+
+  /// Takes an image that conform() has treated. Throws InputError if it is smaller than a patch, or
+  /// would give other features than those before it.
+  void add(const StreamedImage& item);
+  /// Hands over what is left.
+  void finish();
+
+ private:
+  /// An image whose patches are not all encoded yet.
+  struct Pending {
+    int rows = 0;  ///< Of its grid of patches.
+    int columns = 0;
+    int encoded = 0;
+    std::string label;
+    std::vector<float> features;
+  };
+
+  void check_grid(const Pending& image, const StreamedImage& item);
+  void pool(std::span<const float> code, Pending& image) const;
+  void encode_batch();
+
+  FeatureMap map_;
+  FeatureSink sink_;
+  Progress progress_;
+  std::deque<Pending> pending_;
+  std::pair<int, int> first_grid_;
+  Matrix batch_;
+  int filled_ = 0;
+};
+
+}  // namespace patchscope

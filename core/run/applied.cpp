@@ -1,0 +1,91 @@
+#include "core/run/applied.h"
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+#include "core/data/survey.h"
+
+namespace patchscope {
+namespace {
+
+/// Null unless it was made from the run's latest model.
+const Record* current_extra(const Run& run, const char* name) {
+  const auto found = run.extras.find(name);
+  if (found == run.extras.end()) return nullptr;
+  const Settings& attributes = found->second->attributes;
+  const bool current = attributes.contains("iteration") &&
+                       attributes.at("iteration") == Value(run.latest->iteration);
+  return current ? found->second.get() : nullptr;
+}
+
+}  // namespace
+
+FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth) {
+  FeatureMap map{run.latest->model, run.preprocess, run.settings(), options};
+  if (depth == 0) return map;
+  const Record* stack = current_extra(run, kStackExtra);
+  if (stack == nullptr) {
+    throw InputError(
+        run.extras.contains(kStackExtra)
+            ? "The model has trained on since its stack of RBMs was made. Train the stack again."
+            : "This run has no stack of RBMs. Train one first, with `stack` or on the Apply page.");
+  }
+  map.stack = std::make_shared<RbmStack>(RbmStack::from_record(*stack));
+  if (depth > std::ssize(map.stack->layers)) {
+    throw InputError(fmt::format("The stack has no layer {}; its top one is {}.", depth,
+                                 map.stack->layers.size()));
+  }
+  map.options = FeatureOptions::from_attributes(stack->attributes);
+  map.depth = depth;
+  return map;
+}
+
+std::shared_ptr<const Record> stack_extra(const Run& run, const RbmStack& stack,
+                                          const FeatureOptions& options) {
+  Record record = stack.record();
+  record.attributes = options.attributes().set("iteration", run.latest->iteration);
+  return std::make_shared<Record>(std::move(record));
+}
+
+std::vector<int> stack_sizes(const Run& run) {
+  std::vector<int> sizes;
+  const Record* stack = current_extra(run, kStackExtra);
+  while (stack != nullptr) {
+    const auto weights = stack->matrices.find(fmt::format("W{}", sizes.size() + 1));
+    if (weights == stack->matrices.end()) break;
+    sizes.push_back(weights->second.cols());
+  }
+  return sizes;
+}
+
+std::shared_ptr<const Record> classification_extra(const Run& run, const ClassificationTask& task,
+                                                   const Classification& result) {
+  Record record;
+  record.attributes.set("iteration", run.latest->iteration)
+      .set("accuracy", result.accuracy)
+      .set("standard_error", result.standard_error())
+      .set("protocol",
+           fmt::format("{}, {} labels, {} test images", classifier_kind(task.classifier).title,
+                       count_text(result.labels), count_text(result.tested)));
+  return std::make_shared<Record>(std::move(record));
+}
+
+std::optional<StoredAccuracy> stored_accuracy(const Run& run) {
+  const Record* record = current_extra(run, kClassificationExtra);
+  if (record == nullptr) return std::nullopt;
+  const Settings& held = record->attributes;
+  try {
+    return StoredAccuracy{held.number("accuracy"), held.number("standard_error"),
+                          held.text("protocol")};
+  } catch (const InputError&) {
+    return std::nullopt;  // A file that was edited elsewhere only loses this point.
+  }
+}
+
+std::optional<double> known_likelihood(const Run& run) {
+  if (const Evaluation* evaluation = run.current_evaluation()) return evaluation->log_likelihood;
+  if (run.likelihood.empty()) return std::nullopt;
+  return run.likelihood.back().mean;
+}
+
+}  // namespace patchscope

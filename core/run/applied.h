@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "core/analysis/classifiers/classification.h"
+#include "core/analysis/features/feature_map.h"
+#include "core/run/run.h"
+
+// What putting a model to work keeps with its run, among Run::extras.
+
+namespace patchscope {
+
+inline constexpr const char* kStackExtra = "stack";
+inline constexpr const char* kClassificationExtra = "classification";
+
+/// For the run's latest model. With a `depth` above 0, through that many layers of its stack, and
+/// with the options that the stack was trained under. Throws InputError if there is no such layer,
+/// or if the model has changed since.
+FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth = 0);
+
+std::shared_ptr<const Record> stack_extra(const Run& run, const RbmStack& stack,
+                                          const FeatureOptions& options);
+/// The hidden units of each layer of a stack that belongs to the latest model; empty if none does.
+std::vector<int> stack_sizes(const Run& run);
+
+/// One point of accuracy against likelihood.
+struct StoredAccuracy {
+  double accuracy = 0;
+  double standard_error = 0;
+  /// The classifier and the numbers of examples. Accuracies compare only under the same.
+  std::string protocol;
+};
+
+std::shared_ptr<const Record> classification_extra(const Run& run, const ClassificationTask& task,
+                                                   const Classification& result);
+/// Nothing unless one was stored for the latest model.
+std::optional<StoredAccuracy> stored_accuracy(const Run& run);
+
+/// The full evaluation's if the latest model has one, and otherwise the curve's last point.
+std::optional<double> known_likelihood(const Run& run);
+
+}  // namespace patchscope
