@@ -36,3 +36,8 @@ foreach(script ${scripts})
   add_test(NAME app/${name} COMMAND ${PATCHSCOPE_PYTHON} -B ${script})
   set_tests_properties(app/${name} PROPERTIES ENVIRONMENT PATCHSCOPE=$<TARGET_FILE:patchscope>)
 endforeach()
+
+# Measures the real window. It is built only on request: cmake --build … --target window_bench
+add_executable(window_bench EXCLUDE_FROM_ALL bench/window_bench.cpp)
+target_compile_options(window_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(window_bench PRIVATE patchscope_ui)

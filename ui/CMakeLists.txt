@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(harfbuzz REQUIRED harfbuzz-subset)
 
 sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
-add_library(patchscope_ui STATIC ${sources})
+add_library(patchscope_ui STATIC ${sources} ${PROJECT_SOURCE_DIR}/resources/window.qrc)
 use_automoc(patchscope_ui)
 set_target_properties(patchscope_ui PROPERTIES AUTORCC ON)
 target_link_libraries(patchscope_ui

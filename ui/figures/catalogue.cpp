@@ -17,15 +17,17 @@
 #include "ui/figures/views/paper_views.h"
 #include "ui/figures/views/patch_views.h"
 #include "ui/figures/views/photograph_views.h"
+#include "ui/figures/views/recovery_views.h"
+#include "ui/figures/views/sample_views.h"
 
 namespace patchscope {
 namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,      learning_views,   paper_views,      filter_views,
-    gabor_views,      one_group_views,  grouping_views,   patch_views,
-    photograph_views, covariance_views, comparison_views,
+    model_views,      learning_views, paper_views,    filter_views,     gabor_views,
+    one_group_views,  grouping_views, patch_views,    photograph_views, covariance_views,
+    comparison_views, sample_views,   recovery_views,
 };
 
 }  // namespace

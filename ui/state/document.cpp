@@ -55,9 +55,10 @@ Document::Document(const Run& run, std::shared_ptr<Autosave> autosave)
   ++edits_;
 }
 
-Document::Document(const Trainable& start) : Document(start.run.settings(), start.run) {
+Document::Document(const Trainable& start, const std::shared_ptr<const Dataset>& dataset)
+    : Document(start.run.settings(), start.run) {
   ++edits_;
-  load([start](const Progress&) { return Loaded{start}; }, !has_model());
+  load([start, dataset](const Progress&) { return Loaded{start, dataset}; }, !has_model());
 }
 
 Document::~Document() = default;
@@ -138,9 +139,21 @@ void Document::reset() {
 
 // Loading
 
+bool Document::has_patches_for(const Settings& settings) const {
+  return runner_ && paths_ == run_.data && same_data_settings(settings, run_.settings());
+}
+
+std::unique_ptr<Document> Document::sibling(const Settings& settings) const {
+  if (!has_patches_for(settings)) {
+    const bool makes_its_own = settings.text("data.source") == "recovery";
+    return std::make_unique<Document>(settings, makes_its_own ? DataPaths{} : paths_);
+  }
+  return std::make_unique<Document>(restarted_run({run_, runner_->data()}, settings), dataset_);
+}
+
 void Document::load_anew() {
   applied_ = settings_;
-  if (runner_ && paths_ == run_.data && same_data_settings(settings_, run_.settings())) {
+  if (has_patches_for(settings_)) {
     const Trainable present{run_, runner_->data()};
     load(
         [present, dataset = dataset_, settings = settings_](const Progress&) {
@@ -215,8 +228,13 @@ std::shared_ptr<const Matrix> Document::training_data() const {
   return runner_ ? runner_->data() : nullptr;
 }
 
+bool Document::mirrors_file() const {
+  return !file_.empty() && !runner_ && !loading_.busy() && !modified() && !saving();
+}
+
 void Document::follow(Run newer) {
-  if (runner_ || loading_.busy() || modified()) return;
+  if (!mirrors_file()) return;
+  following_ = following_ || newer.latest->iteration != run_.latest->iteration;
   if (newer.latest->iteration < run_.latest->iteration ||
       newer.initial_settings() != run_.initial_settings() ||
       newer.model().dimension() != run_.model().dimension() || !trainable()) {

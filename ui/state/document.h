@@ -26,7 +26,7 @@ class Document : public QObject {
   /// Unsaved work that an earlier process left behind.
   Document(const Run& run, std::shared_ptr<Autosave> autosave);
   /// A run whose data are in memory already, as from restarted_run().
-  explicit Document(const Trainable& start);
+  explicit Document(const Trainable& start, const std::shared_ptr<const Dataset>& dataset = {});
   ~Document() override;
 
   /// False until the first snapshot. Until then, only the name of run() means anything.
@@ -47,6 +47,8 @@ class Document : public QObject {
 
   /// What the user asks for. Those that are not live may differ from the run's until reset().
   const Settings& settings() const { return settings_; }
+  /// Those that the run has, or is about to have.
+  const Settings& applied_settings() const { return applied_; }
   const DataPaths& data_paths() const { return paths_; }
   bool needs_reset() const;
   /// Can be undone. A live setting takes effect at once. Throws InputError.
@@ -71,6 +73,8 @@ class Document : public QObject {
   void reset();
   /// Sends forked() with a paused copy of the present state.
   void fork();
+  /// A new run with other settings, on the same data. It shares the patches if it can.
+  std::unique_ptr<Document> sibling(const Settings& settings) const;
 
   /// The job that loads the data, for a JobBar.
   Job* loading() { return &loading_; }
@@ -78,8 +82,10 @@ class Document : public QObject {
   const std::shared_ptr<const Dataset>& dataset() const { return dataset_; }
   /// (N, L): all the whitened training patches, or null while they are not loaded.
   std::shared_ptr<const Matrix> training_data() const;
-  /// Answers data_moved(), and goes on with the command that needed the data. pause() gives up.
+  /// Answers data_moved(), and goes on with the command that needed the data.
   void relocate_data(const DataPaths& paths);
+  /// Drops the commands that were waiting for the data.
+  void give_up_loading();
 
   /// These are kept with the run, and saved with it. A null extra removes the entry.
   void store(const std::shared_ptr<const StoredEvaluation>& evaluation);
@@ -91,8 +97,12 @@ class Document : public QObject {
   /// Ends in saved() or problem(). One at a time.
   void save(const std::filesystem::path& path);
   bool saving() const { return saving_edits_.has_value(); }
+  /// Whether it shows its file and nothing more, so that it can follow another process's writing.
+  bool mirrors_file() const;
   /// Shows a newer state of the file, unless this run has gone its own way.
   void follow(Run newer);
+  /// Whether the file has moved on since it was opened.
+  bool following() const { return following_ && mirrors_file(); }
   /// For a program that must end now: writes unsaved work to the autosave, and waits for the disk.
   void rescue();
 
@@ -118,7 +128,7 @@ class Document : public QObject {
   void keep(Command order);
   void load(const Loader& loader, bool new_model);
   void attach(Started started, bool new_model);
-  void give_up_loading();
+  bool has_patches_for(const Settings& settings) const;
   void load_anew();
   void load_again();
   void apply(const Settings& settings);
@@ -146,6 +156,7 @@ class Document : public QObject {
   std::filesystem::path file_;
   std::shared_ptr<Autosave> autosave_;
   Job writing_;  ///< Saves a run that has no runner.
+  bool following_ = false;
   int edits_ = 0;
   int saved_edits_ = 0;
   std::optional<int> saving_edits_;

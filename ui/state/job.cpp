@@ -14,7 +14,7 @@ namespace patchscope {
 namespace {
 
 constexpr int kProgressSteps = 1000;
-constexpr int kLongestRestMs = 5000;
+constexpr int kLongestRestMs = 15000;
 
 /// More threads than cores, so that a long job never holds up a short one.
 QThreadPool& job_pool() {
@@ -44,6 +44,11 @@ void Job::cancel() {
   if (!was_busy) return;
   emit stopped();
   emit cancelled();
+}
+
+void Job::set_duty(double share) {
+  duty_ = share;
+  if (share >= 1 && rest_.isActive()) rest_.start(0);
 }
 
 void Job::abandon() {

@@ -43,8 +43,8 @@ class Job : public QObject {
 
   /// How many threads the work may use: 1 by default, and 0 for all.
   void set_threads(int count) { threads_ = count; }
-  /// The share of the time for which keep_up() may work.
-  void set_duty(double share) { duty_ = share; }
+  /// The share of the time for which keep_up() may work. 1 ends a rest at once.
+  void set_duty(double share);
 
  signals:
   void started();

@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "core/data/dataset.h"
+#include "core/run/schema.h"
 #include "ui/state/autosave.h"
 #include "ui/state/job.h"
 
 namespace patchscope {
 
 Loaded load_new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
-  auto dataset = std::make_shared<const Dataset>(load_run_data(settings, paths, progress));
+  auto dataset =
+      std::make_shared<const Dataset>(load_run_data(settings, paths, progress));
   return {new_run(settings, paths, *dataset), dataset};
 }
 
@@ -34,7 +36,7 @@ Started start_runner(Loaded loaded, const std::shared_ptr<Autosave>& autosave,
 bool same_data_settings(const Settings& a, const Settings& b) {
   return std::ranges::all_of(a.values, [&b](const auto& entry) {
     const auto& [key, value] = entry;
-    return !key.starts_with("data.") || (b.contains(key) && b.at(key) == value);
+    return !is_data_key(key) || (b.contains(key) && b.at(key) == value);
   });
 }
 

@@ -26,6 +26,7 @@ Document* Workspace::add(std::unique_ptr<Document> document) {
   });
   connect(added, &Document::forked, this,
           [this](const Trainable& copy) { set_current(add(std::make_unique<Document>(copy))); });
+  emit this->added(added);
   emit documents_changed();
   if (!current_) set_current(added);
   return added;

@@ -33,6 +33,7 @@ class Workspace : public QObject {
   void select_patch(int patch);
 
  signals:
+  void added(patchscope::Document* document);
   /// A run was added or closed.
   void documents_changed();
   void current_changed();

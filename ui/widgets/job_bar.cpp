@@ -13,7 +13,7 @@ constexpr int kPatienceMs = 400;
 
 }  // namespace
 
-JobBar::JobBar(Job* job, const QString& activity) {
+JobBar::JobBar(Job* job, const QString& activity, Errors errors) {
   auto* working = new QWidget;
   auto* label = hint_label(activity + "…");
   label->setWordWrap(false);
@@ -52,6 +52,7 @@ JobBar::JobBar(Job* job, const QString& activity) {
     patience->stop();
     hide();
   });
+  if (errors == Errors::hidden) return;
   connect(job, &Job::failed, this, [this, working, notice](const QString& message) {
     working->hide();
     notice->warn(message);

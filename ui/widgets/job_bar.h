@@ -10,8 +10,11 @@ namespace patchscope {
 /// place if it fails. Otherwise it takes no room.
 class JobBar : public QWidget {
  public:
+  /// Errors are hidden where the job's owner reports them itself.
+  enum class Errors { shown, hidden };
+
   /// `activity` says what the work is: "Fitting Gabor functions".
-  JobBar(Job* job, const QString& activity);
+  JobBar(Job* job, const QString& activity, Errors errors = Errors::shown);
 };
 
 }  // namespace patchscope

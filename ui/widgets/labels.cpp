@@ -22,8 +22,8 @@ QLabel* hint_label(const QString& text) {
 QLabel* heading_label(const QString& text, double scale) {
   QLabel* label = plain_label(text);
   QFont font = label->font();
-  font.setBold(true);
-  font.setPointSizeF(font.pointSizeF() * scale);
+  font.setWeight(QFont::DemiBold);
+  font.setPixelSize(qRound(QFontInfo(font).pixelSize() * scale));
   label->setFont(font);
   label->setWordWrap(false);
   return label;

@@ -3,13 +3,17 @@
 #include "ui/pages/filters/filters_page.h"
 #include "ui/pages/groups/groups_page.h"
 #include "ui/pages/inspector/inspector.h"
+#include "ui/pages/overview_page.h"
 #include "ui/pages/patch/patch_page.h"
+#include "ui/pages/recovery_page.h"
+#include "ui/pages/samples_page.h"
 
 namespace patchscope {
 
-std::vector<Page*> make_pages([[maybe_unused]] Workspace& workspace) {
+std::vector<Page*> make_pages(Workspace& workspace) {
   return {
       // Overview
+      new OverviewPage(workspace),
 
       // Filters
       new FiltersPage(workspace),
@@ -21,8 +25,10 @@ std::vector<Page*> make_pages([[maybe_unused]] Workspace& workspace) {
       new PatchPage(workspace),
 
       // Samples
+      new SamplesPage(workspace),
 
       // Recovery
+      new RecoveryPage(workspace),
 
       // Data
 

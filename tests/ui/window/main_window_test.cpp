@@ -1,0 +1,174 @@
+#include <QtWidgets>
+
+#include "core/run/run_file.h"
+#include "core/run/schema.h"
+#include "tests/support/suite.h"
+#include "tests/ui/window/window_rig.h"
+#include "ui/figures/figure_view.h"
+#include "ui/widgets/theme.h"
+
+namespace patchscope {
+
+using test::eventually;
+
+class MainWindowTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void load_train_change_the_prior_save_and_reopen() {
+    test::WindowRig rig;
+    QVERIFY(rig.widget<QPushButton>("start-play").isEnabled());
+    QVERIFY(!rig.action("train").isEnabled());
+    QVERIFY(rig.train_tiny_model());
+    QCOMPARE(rig.document().name(), "images");
+    for (const char* name : {"overview-filters", "overview-groups", "overview-samples-and-data",
+                             "overview-curve", "prior-density"}) {
+      QVERIFY2(eventually([&] { return rig.widget<FigureView>(name).figure() != nullptr; }), name);
+    }
+
+    const FigurePtr samples = rig.widget<FigureView>("overview-samples-and-data").figure();
+    const std::int64_t paused_at = rig.document().run().latest->iteration;
+    rig.choose("model.prior", "exponential");
+    QVERIFY(eventually([&] { return rig.document().run().changes.size() == 1; }));
+    QVERIFY(eventually(
+        [&] { return rig.widget<FigureView>("overview-samples-and-data").figure() != samples; }));
+    QCOMPARE(rig.document().run().latest->iteration, paused_at);
+    QVERIFY(rig.widget<QLabel>("equation").text().contains("exponential"));
+
+    rig.action("step").trigger();
+    QVERIFY(rig.save_as("saved"));
+    const Record saved = rig.document().run().model().record();
+    QCOMPARE(rig.document().run().latest->iteration, paused_at + 1);
+
+    rig.relaunch();
+    QVERIFY(rig.press("saved.h5"));
+    QVERIFY(eventually([&] { return rig.workspace().current() != nullptr; }));
+    QVERIFY(rig.document().run().model().record() == saved);
+    QCOMPARE(rig.document().settings().text("model.prior"), "exponential");
+    QVERIFY(!rig.document().modified());
+    rig.action("train").trigger();
+    QVERIFY(eventually([&] { return rig.document().run().latest->iteration > paused_at + 1; }));
+    QVERIFY(rig.document().modified());
+  }
+
+  void a_change_is_undone_and_an_absurd_value_is_refused() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const auto sigma = [&rig] { return rig.document().run().settings().number("model.sigma"); };
+    const double original = sigma();
+    rig.type("model.sigma", "0.25");
+    QVERIFY(eventually([&] { return sigma() == 0.25; }));
+    rig.action("undo").trigger();
+    QVERIFY(eventually([&] { return sigma() == original; }));
+    rig.action("redo").trigger();
+    QVERIFY(eventually([&] { return sigma() == 0.25; }));
+
+    for (const char* absurd : {"1e99", "-1", "nan", "0,5", "<b>x"}) {
+      rig.type("model.sigma", absurd);
+      QVERIFY2(rig.notices().contains(QString("“%1” is not allowed").arg(absurd)), absurd);
+      QCOMPARE(rig.document().settings().number("model.sigma"), 0.25);
+    }
+  }
+
+  void a_setting_that_is_not_live_waits_for_a_reset() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    rig.workspace().select_filter(0, 5);
+    rig.type("model.size", "8");
+    QVERIFY(rig.notices().contains("starts again"));
+    rig.answer(QMessageBox::Cancel);
+    rig.action("reset").trigger();
+    QVERIFY(rig.document().needs_reset());
+
+    rig.answer(QMessageBox::Discard);
+    QVERIFY(rig.press("Reset Now"));
+    QVERIFY(eventually([&] { return rig.document().run().latest->iteration == 0; }));
+    QCOMPARE(rig.document().run().model().banks()[0].vectors.rows(), 8);
+    QCOMPARE(rig.workspace().selection().filter, -1);
+    QCOMPARE(rig.notices(), "");
+  }
+
+  void history_goes_back_and_plays_to_the_end() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    auto& slider = rig.widget<QSlider>("history");
+    QVERIFY(slider.maximum() > 0);
+    const FigurePtr latest = rig.widget<FigureView>("overview-filters").figure();
+    QTest::keyClick(&slider, Qt::Key_Home);
+    QCOMPARE(rig.document().shown()->iteration, 0);
+    QVERIFY(eventually([&] { return rig.widget<FigureView>("overview-filters").figure() != latest; }));
+    QVERIFY(eventually([&] { return !rig.widget<QLineEdit>("model.sigma").isEnabled(); }));
+
+    slider.setValue(std::max(0, slider.maximum() - 3));
+    rig.action("play-history").trigger();
+    QVERIFY(eventually([&] { return !rig.document().rewound(); }));
+    QVERIFY(!rig.action("play-history").isChecked());
+  }
+
+  void a_click_selects_and_opens_the_inspector() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    auto& groups = rig.widget<FigureView>("overview-groups");
+    QVERIFY(eventually([&] { return groups.figure() != nullptr; }));
+    QVERIFY(!rig.action("right-panel").isChecked());
+    QPoint point = groups.rect().center();
+    while (point.x() > 0 && !groups.hit(point)) point -= QPoint(3, 1);
+    QTest::mouseClick(&groups, Qt::LeftButton, {}, point);
+    QCOMPARE(rig.workspace().selection().focus, Selection::Focus::group);
+    QVERIFY(rig.action("right-panel").isChecked());
+  }
+
+  void another_kind_starts_beside_the_present_run() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const Document& first = rig.document();
+    rig.choose("model.kind", "mcrbm");
+    QVERIFY(eventually([&] { return rig.document().has_model(); }));
+    QCOMPARE(rig.document().run().model().kind(), "mcrbm");
+    QCOMPARE(rig.document().training_data(), first.training_data());
+    QCOMPARE(rig.workspace().documents().size(), 2U);
+    QVERIFY(eventually([&] { return rig.widget<QWidget>("Overview").findChild<QTabBar*>("Bank")->count() == 2; }));
+  }
+
+  void samples_are_compared_with_the_data() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    emit rig.workspace().request_page("Samples");
+    for (const char* name : {"samples-and-data", "samples-contrast", "samples-spectrum", "samples-joint"}) {
+      QVERIFY2(eventually([&] { return rig.widget<FigureView>(name).figure() != nullptr; }), name);
+    }
+    auto& view = rig.widget<FigureView>("samples-and-data");
+    const QImage before = view.grab().toImage();
+    QVERIFY(rig.press("New Draws"));
+    QVERIFY(eventually([&] { return view.grab().toImage() != before; }));
+  }
+
+  void settings_are_saved_and_loaded() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const Settings original = rig.document().settings();
+    rig.answer_with_file(rig.path("kept"));
+    rig.action("save_settings").trigger();
+    QVERIFY(resolve({read_settings_file(rig.path("kept.toml"))}) == original);
+    rig.type("model.sigma", "0.3");
+    rig.drop({rig.path("kept.toml")});
+    QVERIFY(eventually([&] { return rig.document().settings() == original; }));
+  }
+
+  void the_theme_is_remembered_and_the_window_fits_a_small_screen() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    rig.action("right-panel").trigger();
+    rig.action("dark").trigger();
+    QVERIFY(rig.widget<FigureView>("overview-filters").frame().style.dark);
+    QVERIFY(QRect(0, 0, 1280, 660).contains(QRect({}, rig.window().minimumSizeHint())));
+    rig.relaunch();
+    QCOMPARE(preferred_theme(), Theme::dark);
+  }
+};
+
+PATCHSCOPE_TEST(MainWindowTest)
+
+}  // namespace patchscope
+
+#include "main_window_test.moc"

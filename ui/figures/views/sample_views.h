@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/figures/catalogue.h"
+
+// A model's samples against the run's data. `samples` is (N, L), whitened, and the run must have
+// patches.
+
+namespace patchscope {
+
+/// Enough for these statistics.
+constexpr int kSamplesForStatistics = 1000;
+
+FigurePtr contrast_figure(const Scene& scene, const Matrix& samples);
+FigurePtr spectrum_figure(const Scene& scene, const Matrix& samples);
+/// The joint histograms of the pairs of filters that depend most on each other in the data, or of
+/// `filter` with its closest partners if that is not −1.
+FigurePtr joint_figure(const Scene& scene, const Matrix& samples, int bank, int filter);
+
+/// samples-contrast, samples-spectrum, samples-joint.
+std::vector<View> sample_views(const Scene& scene);
+
+}  // namespace patchscope

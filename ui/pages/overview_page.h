@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+
+#include "ui/figures/figure_view.h"
+#include "ui/pages/page.h"
+#include "ui/state/pacer.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/segments.h"
+
+namespace patchscope {
+
+/// The model as it learns: its filters, its groups, its samples beside the data, and its curves.
+class OverviewPage : public Page {
+ public:
+  explicit OverviewPage(Workspace& workspace);
+
+ protected:
+  void restart() override;
+  void refresh() override;
+  void show_selection() override;
+
+ private:
+  struct Pictures;
+
+  FigureView* make_view(const QString& name);
+  void refresh_pictures();
+  void show_pictures(const Pictures& pictures);
+  void refresh_samples();
+  void refresh_curve();
+
+  FigureView* filters_;
+  FigureView* groups_;
+  FigureView* samples_;
+  FigureView* curve_;
+  Card* filters_card_;
+  Card* groups_card_;
+  Card* curve_card_;
+  Segments* bank_;
+  Segments* grouping_;
+  QCheckBox* equal_contrast_;
+  QComboBox* measure_;
+
+  Pacer picturing_{0.1};
+  Pacer sampling_{0.04};
+  QTimer curve_timer_;
+};
+
+}  // namespace patchscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/figures/figure_view.h"
+#include "ui/pages/page.h"
+#include "ui/state/pacer.h"
+
+namespace patchscope {
+
+/// The estimate beside the model that made the data, for a run that has one.
+class RecoveryPage : public Page {
+ public:
+  explicit RecoveryPage(Workspace& workspace);
+
+  bool applies(const Document& document) const override { return document.run().truth != nullptr; }
+
+ protected:
+  void restart() override;
+  void refresh() override;
+
+ private:
+  FigureView* view_;
+  Pacer matching_{0.05};
+};
+
+}  // namespace patchscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QCheckBox>
+
+#include "ui/figures/figure_view.h"
+#include "ui/pages/page.h"
+#include "ui/state/pacer.h"
+#include "ui/widgets/card.h"
+
+namespace patchscope {
+
+/// The model's samples against the data: by eye, and by contrast, spectrum and pairs of filters.
+class SamplesPage : public Page {
+ public:
+  explicit SamplesPage(Workspace& workspace);
+
+ protected:
+  void restart() override;
+  void refresh() override;
+  void show_selection() override;
+
+ private:
+  /// Samples, with the moment that they were drawn at.
+  struct Draw;
+
+  void draw_again();
+  void refresh_joint();
+
+  FigureView* patches_;
+  FigureView* contrast_;
+  FigureView* spectrum_;
+  FigureView* joint_;
+  Card* joint_card_;
+  QWidget* statistics_;
+  QCheckBox* same_draws_;
+  std::uint64_t seed_ = 0;
+  std::shared_ptr<const Draw> draw_;
+
+  Pacer glancing_{0.05};
+  Pacer measuring_{0.15};
+  Job pairing_;
+};
+
+}  // namespace patchscope

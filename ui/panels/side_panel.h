@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QScrollArea>
+
+#include "ui/state/workspace.h"
+
+namespace patchscope {
+
+/// A scrolling column at one side of the window, on the surface colour.
+class SideColumn : public QScrollArea {
+ public:
+  explicit SideColumn(QWidget* content);
+};
+
+/// The folds at the left: the data, the prior, the model and learning.
+QWidget* make_side_panels(Workspace& workspace);
+
+}  // namespace patchscope

@@ -1,0 +1,82 @@
+#include "ui/window/loading_page.h"
+
+#include "ui/panels/settings_panel.h"
+#include "ui/widgets/card.h"
+
+namespace patchscope {
+
+LoadingPage::LoadingPage(Workspace& workspace)
+    : workspace_(workspace),
+      heading_(heading_label({}, 1.25)),
+      progress_(new QProgressBar),
+      cancel_(new QPushButton(tr("Cancel"))),
+      remedy_(new QWidget),
+      form_(new SettingsForm) {
+  heading_->setWordWrap(true);
+  auto* retry = new QPushButton(tr("Try Again"));
+  retry->setObjectName("try-again");
+  retry->setProperty("role", "primary");
+  auto* close = new QPushButton(tr("Close"));
+  auto* buttons = new QHBoxLayout;
+  buttons->addWidget(hint_label(tr("Change a setting and try again, or open other data.")), 1);
+  buttons->addWidget(close);
+  buttons->addWidget(retry);
+  auto* remedy = new QVBoxLayout(remedy_);
+  remedy->setContentsMargins({});
+  remedy->addLayout(buttons);
+  remedy->addWidget(new Card(tr("Settings"), form_));
+
+  auto* column = new QWidget;
+  column->setFixedWidth(500);
+  auto* layout = new QVBoxLayout(column);
+  layout->setSpacing(12);
+  layout->addWidget(heading_);
+  layout->addWidget(progress_);
+  layout->addWidget(cancel_, 0, Qt::AlignRight);
+  layout->addWidget(remedy_);
+  auto* centred = new QWidget;
+  (new QVBoxLayout(centred))->addWidget(column, 0, Qt::AlignCenter);
+  setWidget(centred);
+  setWidgetResizable(true);
+  setFocusPolicy(Qt::NoFocus);
+
+  connect(&workspace, &Workspace::current_changed, this, &LoadingPage::watch_current);
+  connect(&workspace, &Workspace::changed, this, &LoadingPage::refresh);
+  connect(cancel_, &QPushButton::clicked, this,
+          [this] { workspace_.current()->loading()->cancel(); });
+  connect(retry, &QPushButton::clicked, this, [this] { workspace_.current()->train(); });
+  connect(close, &QPushButton::clicked, this, [this] { workspace_.close(workspace_.current()); });
+  connect(form_, &SettingsForm::edited, this, [this](const std::string& key, const Value& value) {
+    if (workspace_.current()) workspace_.current()->set(key, value);
+  });
+}
+
+void LoadingPage::watch_current() {
+  disconnect(watching_);
+  progress_->setValue(0);
+  if (!workspace_.current()) return;
+  watching_ = connect(workspace_.current()->loading(), &Job::progressed, this,
+                      [this](double share) { progress_->setValue(qRound(100 * share)); });
+}
+
+void LoadingPage::refresh() {
+  Document* document = workspace_.current();
+  if (!document || document->has_model()) return;
+  const bool loading = document->loading()->busy();
+  heading_->setText(
+      (loading ? tr("Cutting and whitening patches for “%1”…") : tr("“%1” has not started"))
+          .arg(document->name()));
+  progress_->setVisible(loading);
+  cancel_->setVisible(loading);
+  remedy_->setHidden(loading);
+  if (loading) return;
+  std::vector<Setting> offered;
+  for (const Section section : {Section::data, Section::model}) {
+    std::ranges::copy(section_declarations(document->settings(), section),
+                      std::back_inserter(offered));
+  }
+  form_->set_declarations(offered);
+  form_->show_values(document->settings());
+}
+
+}  // namespace patchscope

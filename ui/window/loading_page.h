@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollArea>
+
+#include "ui/state/workspace.h"
+#include "ui/widgets/settings_form.h"
+
+namespace patchscope {
+
+/// Stands in for the pages until the current run has a model: progress while its data load and, if
+/// that fails, the settings that might mend it.
+class LoadingPage : public QScrollArea {
+ public:
+  explicit LoadingPage(Workspace& workspace);
+
+ private:
+  void watch_current();
+  void refresh();
+
+  Workspace& workspace_;
+  QLabel* heading_;
+  QProgressBar* progress_;
+  QPushButton* cancel_;
+  QWidget* remedy_;
+  SettingsForm* form_;
+  QMetaObject::Connection watching_;
+};
+
+}  // namespace patchscope

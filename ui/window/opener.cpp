@@ -1,0 +1,178 @@
+#include "ui/window/opener.h"
+
+#include <QDir>
+
+#include "core/run/run_file.h"
+#include "core/run/schema.h"
+#include "ui/state/autosave.h"
+#include "ui/state/file_watch.h"
+#include "ui/text.h"
+
+namespace patchscope {
+namespace {
+
+bool is_settings_file(const std::filesystem::path& path) {
+  return QFileInfo(path).suffix().toLower() == "toml";
+}
+
+QString name_for_data(const PathList& data) {
+  const QFileInfo first(QDir::cleanPath(QFileInfo(data.front()).absoluteFilePath()));
+  if (data.size() > 1) return first.dir().dirName();
+  return first.isDir() ? first.fileName() : first.completeBaseName();
+}
+
+}  // namespace
+
+/// What a background read came back with.
+struct Opener::Found {
+  struct Saved {
+    Run run;
+    std::filesystem::path file;  ///< Empty for a copy.
+    std::filesystem::file_time_type written;
+    std::shared_ptr<Autosave> autosave;
+  };
+
+  std::vector<Saved> runs;
+  PathList data;
+  std::vector<Layer> layers;
+  QStringList problems;
+
+  /// One bad file does not stop the others.
+  void add_run(const std::filesystem::path& file, const std::shared_ptr<Autosave>& autosave = {}) {
+    try {
+      std::error_code missing;  // load_run() has the better message for that.
+      const auto written = std::filesystem::last_write_time(file, missing);
+      runs.push_back({load_run(file), std::filesystem::absolute(file), written, autosave});
+    } catch (const InputError& error) {
+      problems << to_qt(error.what());
+    }
+  }
+};
+
+void Opener::open(const PathList& paths, const std::string& preset) {
+  if (paths.empty()) return;
+  if (paths.size() == 1 && is_settings_file(paths.front())) return load_settings(paths.front());
+  read([paths, preset] {
+    Found found;
+    if (!preset.empty()) found.layers.push_back(preset_layer(preset));
+    for (const std::filesystem::path& path : paths) {
+      if (!QFileInfo(path).exists()) {
+        found.problems << tr("There is no file or folder %1.").arg(to_qt(path.string()));
+      } else if (is_settings_file(path)) {
+        found.layers.push_back(read_settings_file(path));
+      } else if (is_run_file(path)) {
+        found.add_run(path);
+      } else {
+        found.data.push_back(std::filesystem::absolute(path));
+      }
+    }
+    return found;
+  });
+}
+
+void Opener::open_runs(const PathList& files) {
+  if (files.empty()) return;
+  read([files] {
+    Found found;
+    for (const std::filesystem::path& file : files) found.add_run(file);
+    return found;
+  });
+}
+
+void Opener::open_example(const std::filesystem::path& file) {
+  read([file] { return Found{.runs = {{.run = load_run(file)}}}; });
+}
+
+void Opener::offer_recovery() {
+  const std::vector<std::shared_ptr<Autosave>> lost = Autosave::abandoned();
+  if (lost.empty()) return;
+  notice_.inform(
+      lost.size() == 1
+          ? tr("Patchscope closed with an unsaved run, and has kept it.")
+          : tr("Patchscope closed with %1 unsaved runs, and has kept them.").arg(lost.size()));
+  notice_.offer(tr("Recover"), [this, lost] {
+    read([lost] {
+      Found found;
+      for (const auto& autosave : lost) found.add_run(autosave->path(), autosave);
+      return found;
+    });
+  });
+  notice_.offer(tr("Discard"), [lost] {
+    for (const auto& autosave : lost) autosave->keep(false);
+  });
+  notice_.offer(tr("Later"), nullptr);
+}
+
+void Opener::read(const std::function<Found()>& find) {
+  reading_.start([find](const Progress&) { return find(); },
+                 [this](const Found& found) { show(found); });
+}
+
+void Opener::show(const Found& found) {
+  for (const Found::Saved& saved : found.runs) {
+    const std::vector<Document*>& open = workspace_.documents();
+    const auto same = std::ranges::find_if(open, [&saved](const Document* document) {
+      return document->mirrors_file() && document->file() == saved.file;
+    });
+    if (same != open.end()) {
+      workspace_.set_current(*same);
+    } else if (saved.autosave) {
+      bring_forward(std::make_unique<Document>(saved.run, saved.autosave));
+    } else {
+      Document* document = bring_forward(std::make_unique<Document>(saved.run, saved.file));
+      new FileWatch(*document, saved.written);
+      if (!saved.file.empty()) remember_run(saved.file);
+    }
+  }
+  if (!found.data.empty()) {
+    start_training(resolve(found.layers), found.data, name_for_data(found.data));
+  }
+  if (!found.problems.empty()) {
+    notice_.warn(found.problems.join('\n'));
+    notice_.offer(tr("Dismiss"), nullptr);
+  }
+}
+
+void Opener::start_demo(const std::string& preset) {
+  start_training(preset_settings(preset.empty() ? "demo" : preset), {},
+                 preset.empty() ? tr("Demo") : to_qt(preset));
+}
+
+void Opener::start_training(const Settings& settings, const PathList& data, const QString& name) {
+  if (workspace_.current()) workspace_.current()->pause();
+  auto document = std::make_unique<Document>(settings, DataPaths{.train = data});
+  document->rename(name);
+  bring_forward(std::move(document))->train();
+}
+
+void Opener::start_beside(const Settings& settings, const QString& name) {
+  Document* old = workspace_.current();
+  const bool was_training = old->training();
+  const bool untouched =
+      !old->has_model() || (old->run().latest->iteration == 0 && !old->modified());
+  std::unique_ptr<Document> document = old->sibling(settings);
+  document->rename(name);
+  old->pause();
+  Document* added = bring_forward(std::move(document));
+  if (was_training) added->train();
+  if (untouched) workspace_.close(old);
+}
+
+void Opener::load_settings(const std::filesystem::path& file) {
+  reading_.start([file](const Progress&) { return resolve({read_settings_file(file)}); },
+                 [this, file](const Settings& settings) {
+                   if (workspace_.current() && workspace_.current()->trainable()) {
+                     workspace_.current()->set_all(settings, tr("Load Settings"));
+                   } else {
+                     start_training(settings, {}, to_qt(file.stem().string()));
+                   }
+                 });
+}
+
+Document* Opener::bring_forward(std::unique_ptr<Document> document) {
+  Document* added = workspace_.add(std::move(document));
+  workspace_.set_current(added);
+  return added;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/state/workspace.h"
+#include "ui/widgets/notice.h"
+#include "ui/window/dialogs.h"
+
+namespace patchscope {
+
+/// Every way in which a run comes into the workspace. Problems go to the notice.
+class Opener : public QObject {
+ public:
+  Opener(Workspace& workspace, Notice& notice) : workspace_(workspace), notice_(notice) {}
+
+  /// Whatever the user dropped or named: run files are shown, a settings file is loaded, and the
+  /// rest is data to train on, with `preset`.
+  void open(const PathList& paths, const std::string& preset = {});
+  void open_runs(const PathList& files);
+  /// As a copy, which cannot be saved over the original by accident.
+  void open_example(const std::filesystem::path& file);
+  /// Trains on the bundled photographs.
+  void start_demo(const std::string& preset = {});
+  /// Pauses the current run and goes on with a new one on its data, so that nothing is lost.
+  void start_beside(const Settings& settings, const QString& name);
+  /// Into the current run.
+  void load_settings(const std::filesystem::path& file);
+  /// Offers the unsaved work that an earlier process left, if there is any.
+  void offer_recovery();
+
+  Job* job() { return &reading_; }
+
+ private:
+  struct Found;
+
+  void read(const std::function<Found()>& find);
+  void show(const Found& found);
+  void start_training(const Settings& settings, const PathList& data, const QString& name);
+  Document* bring_forward(std::unique_ptr<Document> document);
+
+  Workspace& workspace_;
+  Notice& notice_;
+  Job reading_;
+};
+
+}  // namespace patchscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QScrollArea>
+
+#include "ui/window/opener.h"
+
+namespace patchscope {
+
+/// What the window shows while nothing is open: the ways to begin, trained examples, recent runs.
+class StartPage : public QScrollArea {
+ public:
+  explicit StartPage(Opener& opener);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  QLayout* make_beginnings();
+  void list_examples();
+  void list_recent_runs();
+
+  Opener& opener_;
+  QLabel* examples_heading_;
+  QHBoxLayout* examples_;
+  QLabel* recent_heading_;
+  QVBoxLayout* recent_;
+  Job previewing_;
+};
+
+}  // namespace patchscope
