@@ -102,6 +102,12 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
 
+/// Empty if the layer names none.
+std::string named_kind(const Layer& layer) {
+  if (!layer.values.contains("model.kind")) return {};
+  return family(lower_case(to_text(layer.values.at("model.kind")))).kind;
+}
+
 /// Does `work`, and names the layer in any complaint.
 template <typename Work>
 void within(const Layer& layer, Work work) {
@@ -142,6 +148,7 @@ const Setting& declaration(std::string_view kind, std::string_view key) {
 
 Value parsed(const Setting& setting, const Value& value) {
   const auto* text = std::get_if<std::string>(&value);
+  if (text && !setting.choices.empty()) return checked(setting, lower_case(*text));
   if (std::holds_alternative<std::string>(setting.initial)) return checked(setting, to_text(value));
   if (text && std::holds_alternative<double>(setting.initial) && text->find(',') != text->npos) {
     throw InputError(fmt::format("{} should be {}, with a point for decimals, not \"{}\".",
@@ -153,13 +160,13 @@ Value parsed(const Setting& setting, const Value& value) {
 Settings resolve(const std::vector<Layer>& layers) {
   std::string kind = families().front().kind;
   for (const Layer& layer : layers) {
-    if (!layer.values.contains("model.kind")) continue;
-    within(layer, [&] { kind = family(to_text(layer.values.at("model.kind"))).kind; });
+    within(layer, [&] {
+      if (const std::string named = named_kind(layer); !named.empty()) kind = named;
+    });
   }
   Settings settings = default_settings(declarations(kind));
   for (const Layer& layer : layers) {
-    const bool other_kind =
-        layer.values.contains("model.kind") && to_text(layer.values.at("model.kind")) != kind;
+    const bool other_kind = !named_kind(layer).empty() && named_kind(layer) != kind;
     within(layer, [&] {
       for (const auto& [key, value] : layer.values.values) {
         if (other_kind && !is_data_key(key) && key != "train.seed") continue;

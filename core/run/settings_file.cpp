@@ -102,6 +102,7 @@ Layer read_settings_file(const std::filesystem::path& path) {
     throw InputError(fmt::format("Cannot read {}: {}.", path.string(), std::strerror(errno)));
   }
   text.resize(file.gcount());
+  if (text.empty()) throw InputError(fmt::format("{} is empty.", path.string()));
   if (text.size() > kMostSettingsBytes) {
     throw InputError(fmt::format("{} is over 1 MB, so it is no settings file.", path.string()));
   }

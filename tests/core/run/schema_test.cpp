@@ -56,9 +56,15 @@ class SchemaTest : public QObject {
             from_file("model.sigma = 0.5\nmodel.size = 100"));
   }
 
+  void choices_may_have_capitals() {
+    QVERIFY(from_file("model.kind = 'Bilinear'\ndata.whitening = 'ZCA'") ==
+            from_file("data.whitening = 'zca'"));
+  }
+
   void mistakes_are_named_data() {
     QTest::addColumn<QString>("text");
     QTest::addColumn<QString>("hint");
+    QTest::newRow("empty") << "" << "is empty";
     QTest::newRow("misspelt") << "model.simga = 1"
                               << "nearest is model.sigma";
     QTest::newRow("no table") << "sigma = 1"

@@ -1,0 +1,71 @@
+#!/usr/bin/python3
+"""Train the run files that are kept in the repository: make_runs.py examples | fixtures.
+
+The examples are those of the start page. The fixtures are files of format 1, which every later
+version must open, so only those that are missing are made.
+"""
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import h5py
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/release/bin/patchscope"
+EXAMPLES = {
+    "bilinear": ("Bilinear, log-normal", "--preset", "demo", "--iterations", "6000"),
+    "mcrbm": ("Mean-covariance RBM", "--preset", "demo-mcrbm", "--iterations", "6000"),
+}
+KINDS = "bilinear linear mcrbm crbm grbm student gaussian gsm mogsm".split()
+TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8}
+KEPT_SNAPSHOTS = 5
+KEPT_PATCHES = 1000
+
+
+def call(*arguments: object) -> dict[str, object]:
+    output = subprocess.check_output([PROGRAM, *map(str, arguments), "--json"])
+    return json.loads(output)
+
+
+def slim(source: Path, target: Path, snapshots: int, keep_checkpoint: bool) -> None:
+    """Copies a run without most of its bulk, and without the paths of this machine."""
+    with h5py.File(source, "r+") as run, h5py.File(target, "w", libver=("v108", "v108")) as copy:
+        names = sorted(run["history"])
+        for name in set(names) - set(names[::-max(1, len(names) // snapshots)][:snapshots]):
+            del run["history"][name]
+        training = run["data/training"][()]
+        del run["data/training"], run["data/files"]
+        run["data"].create_dataset(
+            "training", data=training[::max(1, len(training) // KEPT_PATCHES)], fletcher32=True)
+        if not keep_checkpoint:
+            del run["checkpoint"]
+        copy.attrs.update(run.attrs)
+        for name in run:
+            run.copy(name, copy)
+
+
+def make_examples(whole: Path) -> None:
+    for stem, (name, *options) in EXAMPLES.items():
+        call("train", *options, "--name", name, "--curve", "--out", whole)
+        slim(whole, ROOT / f"resources/examples/{stem}.h5", KEPT_SNAPSHOTS, keep_checkpoint=False)
+
+
+def make_fixtures(whole: Path) -> None:
+    for kind in KINDS:
+        target = ROOT / f"tests/app/format1/{kind}.h5"
+        if target.exists():
+            continue
+        known = call("settings", "--set", f"model.kind={kind}")
+        settings = [f"--set={key}={value}" for key, value in TINY.items() if key in known]
+        call("train", f"--set=model.kind={kind}", *settings, "--iterations", 30, "--out", whole)
+        slim(whole, target, 1, keep_checkpoint=True)
+
+
+if __name__ == "__main__":
+    makers = {"examples": make_examples, "fixtures": make_fixtures}
+    if len(sys.argv) != 2 or sys.argv[1] not in makers:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        makers[sys.argv[1]](Path(folder) / "whole.h5")
