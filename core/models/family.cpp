@@ -4,18 +4,22 @@
 
 #include "core/base/error.h"
 #include "core/models/bilinear/learners.h"
+#include "core/models/mcrbm/mcrbm_family.h"
 #include "core/models/mixture/mixture_family.h"
+#include "core/models/student/student_family.h"
 
 namespace patchscope {
 
 const std::vector<Family>& families() {
-  static const std::vector<Family> all = {
-      bilinear::bilinear_family(),
-      bilinear::linear_family(),
-      gaussian_family(),
-      gsm_family(),
-      mogsm_family(),
-  };
+  static const std::vector<Family> all = {bilinear::bilinear_family(),
+                                          bilinear::linear_family(),
+                                          mcrbm_family(),
+                                          crbm_family(),
+                                          grbm_family(),
+                                          student_family(),
+                                          gaussian_family(),
+                                          gsm_family(),
+                                          mogsm_family()};
   return all;
 }
 

@@ -1,0 +1,166 @@
+#include "core/models/mcrbm/mcrbm_architecture.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/models/mcrbm/mcrbm_model.h"
+#include "core/models/mcrbm/topography.h"
+#include "core/models/undirected/learning_options.h"
+#include "core/models/undirected/tile_math.h"
+#include "core/numeric/random.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+/// Longer filters would gain only on exactly flat patches, and slow every chain down.
+constexpr float kLongestFilter = 50;
+
+double mean_length(const Matrix& filters) {
+  const std::vector<float> lengths = row_norms(filters);
+  return std::accumulate(lengths.begin(), lengths.end(), 0.0) / lengths.size();
+}
+
+void set_lengths(Matrix& filters, double length) {
+  for (int i = 0; i < filters.rows(); ++i) {
+    scale(filters.row(i), length / std::max(norm(filters.row(i)), 1e-20));
+  }
+}
+
+class McrbmArchitecture final : public Architecture {
+ public:
+  McrbmArchitecture(std::string kind, const Settings& settings)
+      : kind_(std::move(kind)), settings_(settings), paper_(follows_paper(settings)) {
+    if (kind_ == "grbm") return;
+    equal_lengths_ = paper_ || settings.flag("train.equal_lengths");
+    masked_ = settings.flag("model.mask");
+    const int factors = settings.integer("model.size");
+    if (settings.text("model.pooling") == "identity") {
+      const int units = settings.integer("model.covariance_units");
+      first_pools_ = identity_pools(factors, units > 0 ? units : factors);
+      return;
+    }
+    sheet_columns_ = settings.integer("model.sheet_columns");
+    if (sheet_columns_ == 0) sheet_columns_ = squarest_sheet(factors);
+    if (factors % sheet_columns_ != 0) {
+      throw InputError(fmt::format("model.sheet_columns ({}) must divide model.size ({}).",
+                                   sheet_columns_, factors));
+    }
+    const int window = settings.integer("model.window");
+    const int stride = settings.integer("model.stride");
+    if (stride > window) {
+      throw InputError(fmt::format(
+          "model.stride ({}) must not exceed model.window ({}), or some filters are in no pool.",
+          stride, window));
+    }
+    first_pools_ = topographic_pools(factors / sheet_columns_, sheet_columns_, window, stride);
+  }
+
+  /// Keeps the topography of the settings only if `model` has it too.
+  void adopt(const UndirectedModel& model) {
+    const Matrix& pools = model.parameters()[Mcrbm::kP];
+    const int columns = model.banks().front().sheet_columns;
+    if (pools.rows() != first_pools_.rows() || pools.cols() != first_pools_.cols() ||
+        columns != sheet_columns_) {
+      first_pools_ = pools;
+    }
+    sheet_columns_ = columns;
+  }
+
+  std::vector<ArrayRule> rules() const override {
+    return {{"C", "c", 0.04F, 0.15F, Coordinates::filters, /*late=*/false, /*decays=*/true},
+            {"P", "p", 0.002F, 0.0015F, Coordinates::pools, true, true},
+            {"W", "w", 0.003F, 0.015F, Coordinates::plain, false, true},
+            {"bc", "biases", 0.1F, 0.0015F},
+            {"bm", "biases", 0.01F, 0.0075F},
+            {"bv", "biases", 0.003F, 0.0015F},
+            {"sigma", "sigma", 0.003F, 0.0015F, Coordinates::positive}};
+  }
+
+  Parameters initial(int dimension, std::uint64_t seed) const override {
+    Random random(seed, "mcrbm start");
+    Parameters arrays(Mcrbm::kArrays);
+    arrays[Mcrbm::kC] = random.normal_matrix(first_pools_.cols(), dimension);
+    set_lengths(arrays[Mcrbm::kC], paper_ ? 1 : 3);
+    if (!equal_lengths_) {
+      // Short filters come to serve the high contrasts, and long ones the low.
+      std::vector<float> factors(first_pools_.cols());
+      std::ranges::generate(factors, [&] { return std::exp(0.4 * random.normal()); });
+      scale_rows(arrays[Mcrbm::kC], factors);
+    }
+    arrays[Mcrbm::kP] = first_pools_;
+    arrays[Mcrbm::kW] = Matrix(0, dimension);
+    if (kind_ != "grbm") {
+      arrays[Mcrbm::kBc] =
+          Matrix(1, first_pools_.rows(), settings_.number("model.covariance_bias"));
+    }
+    if (kind_ != "crbm") {
+      const int units = settings_.integer(kind_ == "grbm" ? "model.size" : "model.mean_units");
+      arrays[Mcrbm::kW] = random.normal_matrix(units, dimension, 0.05F);
+      arrays[Mcrbm::kBm] = Matrix(1, units, settings_.number("model.mean_bias"));
+    }
+    arrays[Mcrbm::kBv] = Matrix(1, dimension);
+    arrays[Mcrbm::kSigma] = Matrix(1, 1, settings_.number("model.sigma"));
+    return arrays;
+  }
+
+  std::shared_ptr<const UndirectedModel> model(Parameters parameters) const override {
+    return std::make_shared<McrbmModel>(kind_, std::move(parameters), sheet_columns_);
+  }
+
+  void constrain(int index, const Matrix& before, Matrix& array) const override {
+    if (index == Mcrbm::kC && equal_lengths_) {
+      // The last update left every filter at the running mean ν, so `before` remembers it.
+      const double renewal = paper_ ? 0.05 : 1;
+      set_lengths(array, std::lerp(mean_length(before), mean_length(array), renewal));
+    } else if (index == Mcrbm::kC) {
+      limit_lengths(array, kLongestFilter);
+    } else if (index == Mcrbm::kP) {
+      if (masked_) {
+        std::ranges::transform(array.values(), first_pools_.values(), array.data(),
+                               [](float value, float first) { return first > 0 ? value : 0; });
+      }
+      normalise_pools(array, first_pools_);
+    } else if (index == Mcrbm::kSigma) {
+      array(0, 0) = std::clamp(array(0, 0), 0.01F, 100.F);
+    }
+  }
+
+  void steer(const Settings& before, const Settings& after, Parameters& parameters) const override {
+    const auto shift = [&](Mcrbm::Array which, std::string_view key) {
+      for (float& bias : parameters[which].values()) bias += after.number(key) - before.number(key);
+    };
+    shift(Mcrbm::kBc, "model.covariance_bias");
+    shift(Mcrbm::kBm, "model.mean_bias");
+    if (after.at("model.sigma") != before.at("model.sigma")) {
+      parameters[Mcrbm::kSigma].fill(after.number("model.sigma"));
+    }
+  }
+
+  std::vector<Measure> measures(const Parameters& parameters) const override {
+    return {{"sigma", "σ", parameters[Mcrbm::kSigma](0, 0)}};
+  }
+
+ private:
+  std::string kind_;
+  Settings settings_;
+  bool paper_;
+  bool equal_lengths_ = false;
+  bool masked_ = false;
+  Matrix first_pools_;
+  int sheet_columns_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<const Architecture> mcrbm_architecture(const std::string& kind,
+                                                       const LearnerStart& start) {
+  auto architecture = std::make_unique<McrbmArchitecture>(kind, start.settings);
+  if (start.model) architecture->adopt(dynamic_cast<const UndirectedModel&>(*start.model));
+  return architecture;
+}
+
+}  // namespace patchscope

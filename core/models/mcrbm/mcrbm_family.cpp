@@ -1,0 +1,153 @@
+#include "core/models/mcrbm/mcrbm_family.h"
+
+#include "core/models/mcrbm/mcrbm_architecture.h"
+#include "core/models/mcrbm/mcrbm_model.h"
+#include "core/models/undirected/learning_options.h"
+#include "core/models/undirected/undirected_learner.h"
+
+namespace patchscope {
+namespace {
+
+bool is_topographic(const Settings& settings) {
+  return settings.text("model.pooling") == "topographic";
+}
+
+std::vector<Setting> covariance_settings() {
+  return {
+      {.key = "model.size",
+       .label = "Factors",
+       .symbol = "F",
+       .initial = 256,
+       .low = 1,
+       .high = 4096,
+       .logarithmic = true,
+       .help = "The number of covariance filters, the columns of C."},
+      {.key = "model.pooling",
+       .label = "P starts as",
+       .initial = "identity",
+       .choices = {"identity", "topographic"},
+       .help = "With a topography the filters lie on a sheet that wraps around, and each "
+               "covariance unit pools a window of them."},
+      {.key = "model.covariance_units",
+       .label = "Covariance units",
+       .symbol = "N",
+       .initial = 0,
+       .low = 0,
+       .high = 4096,
+       .help = "The number of columns of P. 0 gives one for each factor.",
+       .advanced = true,
+       .applies = [](const Settings& s) { return !is_topographic(s); }},
+      {.key = "model.sheet_columns",
+       .label = "Sheet width",
+       .initial = 0,
+       .low = 0,
+       .high = 4096,
+       .help = "It must divide the number of factors. 0 gives the most nearly square sheet.",
+       .advanced = true,
+       .applies = is_topographic},
+      {.key = "model.window",
+       .label = "Window",
+       .initial = 3,
+       .low = 1,
+       .high = 64,
+       .help = "The side of the square of filters that one unit pools.",
+       .applies = is_topographic},
+      {.key = "model.stride",
+       .label = "Stride",
+       .initial = 2,
+       .low = 1,
+       .high = 64,
+       .help = "How far apart the windows lie. It sets the number of covariance units.",
+       .applies = is_topographic},
+      {.key = "model.mask",
+       .label = "Keep P sparse",
+       .initial = false,
+       .help = "Entries of P that start at 0 stay there. It keeps a topography, and is faster."},
+      {.key = "train.equal_lengths",
+       .label = "Filters of one length",
+       .initial = false,
+       .help = "Holds all of C's filters at one length, as the paper does. More of them become "
+               "edge detectors, but the model fits the range of contrasts less well.",
+       .section = Section::learning,
+       .advanced = true,
+       .applies = [](const Settings& s) { return !follows_paper(s); }},
+      {.key = "model.covariance_bias",
+       .label = "Covariance bias",
+       .symbol = "bᶜ",
+       .initial = 2.0,
+       .low = -10,
+       .high = 20,
+       .help = "Where the covariance units' biases start. A change shifts them all by as much. "
+               "Higher biases turn fewer units off, so that the filters respond more sparsely.",
+       .section = Section::prior,
+       .live = true}};
+}
+
+std::vector<Setting> mean_settings(bool alone) {
+  return {{.key = alone ? "model.size" : "model.mean_units",
+           .label = "Mean units",
+           .symbol = "M",
+           .initial = alone ? 256 : 100,
+           .low = 1,
+           .high = 4096,
+           .logarithmic = true,
+           .help = "The number of mean filters, the columns of W."},
+          {.key = "model.mean_bias",
+           .label = "Mean bias",
+           .symbol = "bᵐ",
+           .initial = -2.0,
+           .low = -20,
+           .high = 10,
+           .help = "Where the mean units' biases start. A change shifts them all by as much. Lower "
+                   "biases turn fewer units on.",
+           .section = Section::prior,
+           .live = true}};
+}
+
+std::vector<Setting> mcrbm_settings(std::string_view kind) {
+  std::vector<Setting> settings;
+  const auto append = [&](const std::vector<Setting>& more) {
+    settings.insert(settings.end(), more.begin(), more.end());
+  };
+  if (kind != "grbm") append(covariance_settings());
+  if (kind != "crbm") append(mean_settings(kind == "grbm"));
+  settings.push_back({.key = "model.sigma",
+                      .label = "Visible deviation",
+                      .symbol = "σ",
+                      .initial = 1.0,
+                      .low = 0.05,
+                      .high = 20,
+                      .logarithmic = true,
+                      .help = "The width of the Gaussian that bounds the contrast. While σ is "
+                              "learned, this is where it starts, and a change sets it anew.",
+                      .section = Section::prior,
+                      .live = true});
+  append(learning_settings());
+  if (kind != "grbm") add_part_settings("c", "C", settings);
+  if (kind != "grbm") add_part_settings("p", "P", settings);
+  if (kind != "crbm") add_part_settings("w", "W", settings);
+  add_part_settings("biases", "the biases", settings);
+  add_part_settings("sigma", "σ", settings);
+  return settings;
+}
+
+constexpr char kMcrbm[] = "mcrbm";
+constexpr char kCrbm[] = "crbm";
+constexpr char kGrbm[] = "grbm";
+
+template <const char* kKind>
+Family boltzmann_family(std::string title) {
+  return {kKind, std::move(title), mcrbm_settings(kKind),
+          [](const Record& record) { return McrbmModel::load(kKind, record); },
+          [](const LearnerStart& start) {
+            return start_undirected_learner(mcrbm_architecture(kKind, start), start);
+          }};
+}
+
+}  // namespace
+
+Family mcrbm_family() { return boltzmann_family<kMcrbm>("mcRBM"); }
+Family crbm_family() { return boltzmann_family<kCrbm>("cRBM"); }
+Family grbm_family() { return boltzmann_family<kGrbm>("Gaussian RBM"); }
+
+}  // namespace patchscope

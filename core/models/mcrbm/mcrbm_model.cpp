@@ -1,0 +1,179 @@
+#include "core/models/mcrbm/mcrbm_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/numeric/parallel.h"
+#include "core/numeric/random.h"
+#include "core/numeric/vector_math.h"
+
+namespace patchscope {
+namespace {
+
+double mean_of(std::span<const float> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
+}  // namespace
+
+McrbmModel::McrbmModel(std::string kind, Parameters parameters, int sheet_columns)
+    : UndirectedModel(std::move(parameters)),
+      kind_(std::move(kind)),
+      sheet_columns_(sheet_columns) {}
+
+ModelPtr McrbmModel::load(const std::string& kind, const Record& record) {
+  const auto read_row = [&](const std::string& name, int size) {
+    return Matrix(1, size, record.vector(name, size));
+  };
+  const Matrix& first_bank = record.matrix(kind == "grbm" ? "W" : "C");
+  if (first_bank.empty()) throw InputError("The model has no filters.");
+  const int dimension = first_bank.rows();
+  Parameters arrays(Mcrbm::kArrays);
+  arrays[Mcrbm::kC] = arrays[Mcrbm::kW] = Matrix(0, dimension);
+  if (kind != "grbm") {
+    arrays[Mcrbm::kC] = first_bank.transposed();
+    arrays[Mcrbm::kP] = record.matrix("P", first_bank.cols()).transposed();
+    arrays[Mcrbm::kBc] = read_row("bc", arrays[Mcrbm::kP].rows());
+    if (arrays[Mcrbm::kP].empty()) throw InputError("P has no columns.");
+    if (std::ranges::min(arrays[Mcrbm::kP].values()) < 0) {
+      throw InputError("P has entries below 0. It is stored as the negative of the paper's P.");
+    }
+  }
+  if (kind != "crbm") {
+    arrays[Mcrbm::kW] = record.matrix("W", dimension).transposed();
+    arrays[Mcrbm::kBm] = read_row("bm", arrays[Mcrbm::kW].rows());
+  }
+  arrays[Mcrbm::kBv] = read_row("bv", dimension);
+  const double sigma = record.attributes.number("sigma");
+  if (!(sigma >= 1e-6 && sigma <= 1e6)) throw InputError("sigma must lie between 1e-6 and 1e6.");
+  arrays[Mcrbm::kSigma] = Matrix(1, 1, static_cast<float>(sigma));
+  std::int64_t columns = 0;
+  if (kind != "grbm" && record.attributes.contains("sheet_columns")) {
+    columns = record.attributes.integer("sheet_columns");
+    if (columns < 1 || first_bank.cols() % columns != 0) {
+      throw InputError("sheet_columns must divide the number of factors.");
+    }
+  }
+  return std::make_shared<McrbmModel>(kind, std::move(arrays), columns);
+}
+
+Record McrbmModel::record() const {
+  Record record;
+  const auto write_row = [&](const std::string& name, Mcrbm::Array which) {
+    record.vectors[name].assign(array(which).values().begin(), array(which).values().end());
+  };
+  if (kind_ != "grbm") {
+    record.matrices["C"] = array(Mcrbm::kC).transposed();
+    record.matrices["P"] = array(Mcrbm::kP).transposed();
+    write_row("bc", Mcrbm::kBc);
+  }
+  if (kind_ != "crbm") {
+    record.matrices["W"] = array(Mcrbm::kW).transposed();
+    write_row("bm", Mcrbm::kBm);
+  }
+  write_row("bv", Mcrbm::kBv);
+  record.attributes.set("sigma", static_cast<double>(sigma()));
+  if (sheet_columns_ > 0) record.attributes.set("sheet_columns", sheet_columns_);
+  return record;
+}
+
+std::unique_ptr<FreeEnergy> McrbmModel::free_energy() const {
+  return std::make_unique<McrbmEnergy>(parameters());
+}
+
+std::optional<double> McrbmModel::outer_radius() const {
+  // The covariance units only ever pull inward, so ∂F/∂r ≥ r/σ² − ‖W h + b_v‖, and past the radius
+  // where that is 0 the mass falls at least as a Gaussian's does. With h = ½ + s and |s| ≤ ½,
+  // ‖W h + b_v‖ ≤ ‖W ½ + b_v‖ + ½ √(Σ |WᵀW|).
+  const Matrix& w = array(Mcrbm::kW);
+  Matrix centre = array(Mcrbm::kBv);
+  for (int j = 0; j < w.rows(); ++j) add_scaled(centre.values(), w.row(j), 0.5F);
+  const Matrix overlaps = product(w, transpose(w));
+  double total = 0;
+  for (const float overlap : overlaps.values()) total += std::abs(overlap);
+  const double push = sigma() * (norm(centre.values()) + std::sqrt(total) / 2);
+  return sigma() * (push / 2 + std::sqrt(push * push / 4 + dimension()) + 6);
+}
+
+Summary McrbmModel::summary() const {
+  const std::string citation = "Ranzato and Hinton 2010";
+  const std::string visible = "F(v) = ‖v‖²/2σ² − bᵛ·v";
+  const std::string mean = " − Σ softplus(Wᵀv + bᵐ)";
+  const std::string covariance = " − Σ softplus(bᶜ − ½Pᵀy²)";
+  const std::string responses = ",  y = Cᵀv / √(‖v‖²/L + ½)";
+  if (kind_ == "grbm") return {"Gaussian RBM", visible + mean, citation, mean_count()};
+  if (kind_ == "crbm") return {"cRBM", visible + covariance + responses, citation, factor_count()};
+  return {"mcRBM", visible + covariance + mean + responses, citation, factor_count()};
+}
+
+std::vector<FilterBank> McrbmModel::banks() const {
+  std::vector<FilterBank> banks;
+  if (factor_count() > 0) {
+    banks.push_back(
+        {"c", "C", "Covariance filters", BankRole::filter, array(Mcrbm::kC), sheet_columns_});
+  }
+  if (mean_count() > 0) {
+    banks.push_back({"w", "W", "Mean filters", BankRole::filter, array(Mcrbm::kW)});
+  }
+  return banks;
+}
+
+std::vector<Grouping> McrbmModel::groupings() const {
+  if (factor_count() == 0) return {};
+  return {{.id = "p",
+           .symbol = "P",
+           .title = "Pools",
+           .meaning = "One covariance unit turns off when any of these filters responds strongly.",
+           .weights = array(Mcrbm::kP)}};
+}
+
+std::optional<PriorCurve> McrbmModel::prior_curve() const {
+  const bool gated = factor_count() > 0;
+  const double length = mean_of(row_norms(array(gated ? Mcrbm::kC : Mcrbm::kW)));
+  const double bias = mean_of(array(gated ? Mcrbm::kBc : Mcrbm::kBm).values());
+  return expert_curve([&](double response) {
+    // A whitened patch has ‖v‖²/L near 1, so that y² = (Cᵀv)² / 1.5.
+    const double scaled = length * response;
+    const double input = bias + (gated ? -scaled * scaled / 3 : scaled);
+    const double softplus = std::max(input, 0.0) + std::log1p(std::exp(-std::abs(input)));
+    return response * response / (2 * sigma() * sigma()) - softplus;
+  });
+}
+
+std::vector<LatentBlock> McrbmModel::latents() const {
+  std::vector<LatentBlock> blocks;
+  if (covariance_count() > 0) {
+    blocks.push_back({"hᶜ", "Covariance units: on while the patch is smooth along their filters", 0,
+                      covariance_count()});
+  }
+  if (mean_count() > 0) {
+    blocks.push_back(
+        {"hᵐ", "Mean units: each adds its filter to the mean", covariance_count(), mean_count()});
+  }
+  return blocks;
+}
+
+Matrix McrbmModel::encode(const Matrix& data, Encoding /*encoding*/,
+                          const Progress& progress) const {
+  constexpr int kRowsAtOnce = 16 * kLanes;
+  Matrix codes(data.rows(), covariance_count() + mean_count());
+  parallel_for((data.rows() + kRowsAtOnce - 1) / kRowsAtOnce, [&](int part, int /*worker*/) {
+    McrbmEnergy energy(parameters());
+    Tile patches = make_tile(dimension());
+    Tile units = make_tile(codes.cols());
+    const int end = std::min(data.rows(), (part + 1) * kRowsAtOnce);
+    for (int first = part * kRowsAtOnce; first < end; first += kLanes) {
+      progress.report(static_cast<double>(first) / data.rows());
+      load_tile(data, first, patches);
+      energy.infer(patches);
+      units.set_block(0, 0, energy.covariance_units());
+      units.set_block(covariance_count(), 0, energy.mean_units());
+      store_tile(units, first, codes);
+    }
+  });
+  return codes;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/models/mcrbm/mcrbm_energy.h"
+#include "core/models/undirected/undirected_model.h"
+
+namespace patchscope {
+
+/// The mean and covariance RBM of Ranzato and Hinton (2010), with its halves `crbm` and `grbm`.
+class McrbmModel final : public UndirectedModel {
+ public:
+  /// `sheet_columns` is above 0 if the factors lie on a topographic sheet.
+  McrbmModel(std::string kind, Parameters parameters, int sheet_columns = 0);
+  /// Throws InputError.
+  static ModelPtr load(const std::string& kind, const Record& record);
+
+  std::string kind() const override { return kind_; }
+  int dimension() const override { return array(Mcrbm::kBv).cols(); }
+  Record record() const override;
+  std::unique_ptr<FreeEnergy> free_energy() const override;
+
+  Summary summary() const override;
+  std::vector<FilterBank> banks() const override;
+  std::vector<Grouping> groupings() const override;
+  std::optional<PriorCurve> prior_curve() const override;
+
+  std::vector<LatentBlock> latents() const override;
+  /// The probabilities of the covariance units, and then of the mean units.
+  Matrix encode(const Matrix& data, Encoding encoding, const Progress& progress) const override;
+  Matrix decode(const Matrix& codes, const Matrix& data) const override;
+
+  std::vector<Reconstruction> reconstructions(const Matrix& patch,
+                                              std::uint64_t seed) const override;
+  std::optional<Matrix> inferred_covariance(const Matrix& patch) const override;
+
+ private:
+  const Matrix& array(Mcrbm::Array which) const { return parameters()[which]; }
+  int factor_count() const { return array(Mcrbm::kC).rows(); }
+  int covariance_count() const { return array(Mcrbm::kP).rows(); }
+  int mean_count() const { return array(Mcrbm::kW).rows(); }
+  float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
+
+  std::optional<double> outer_radius() const override;
+
+  // With the norm held at the patch's, v given the hidden units is Gaussian, with the mean Σ ·
+  // drive.
+  /// W h_m + b_v, a row for each row of `codes`.
+  Matrix drive(const Matrix& codes) const;
+  /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ².
+  Matrix covariance(std::span<const float> code, std::span<const float> patch) const;
+
+  std::string kind_;
+  int sheet_columns_;
+};
+
+}  // namespace patchscope

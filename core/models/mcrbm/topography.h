@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/numeric/matrix.h"
+
+// Starting points for P. Each returns Pᵀ, (units, factors), with rows that add up to 1.
+
+namespace patchscope {
+
+/// The identity, or its nearest kin: with fewer units each pools a run of factors, and with more
+/// several share a factor.
+Matrix identity_pools(int factors, int units);
+
+/// The factors lie on a sheet of rows × columns that wraps around. Each unit pools a square window
+/// of them, and the windows lie `stride` apart.
+Matrix topographic_pools(int rows, int columns, int window, int stride);
+
+/// The width of the most nearly square sheet that holds exactly this many factors.
+int squarest_sheet(int factors);
+
+/// Clips the entries at 0 and scales each row to a sum of 1. A row with nothing left goes back to
+/// what it is in `fallback`.
+void normalise_pools(Matrix& pools, const Matrix& fallback);
+
+}  // namespace patchscope

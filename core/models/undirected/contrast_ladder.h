@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/models/undirected/contrast_strata.h"
+#include "core/models/undirected/negative_phase.h"
+
+namespace patchscope {
+
+/// Persistent chains that cannot lose a contrast. Each stays on a sphere, a rung of a ladder that
+/// reaches past the data at both ends, and trades places with its neighbours. The model's mass on
+/// each rung follows from d log Z(r) / d log r = L − ⟨∂F/∂ log r⟩, and weighs the chain there.
+class ContrastLadder final : public NegativePhase {
+ public:
+  /// Throws InputError if all the patches are 0.
+  ContrastLadder(const ContrastStrata& strata, int tiles, std::uint64_t seed);
+
+  void move(int index, BatchTile& tile, const LearningOptions& options, std::int64_t iteration,
+            Random& random, const Progress& progress) override;
+  void weigh(std::span<BatchTile> tiles) override;
+  void commit(std::span<const BatchTile> tiles, const LearningOptions& options) override;
+  double step_size() const override;
+
+  void save(Record& state) const override;
+  void restore(const Record& state) override;
+
+ private:
+  /// Each is (tiles, kLanes). Rung i is lane i / tiles of tile i % tiles, so that every tile spans
+  /// the whole ladder.
+  struct Slopes {
+    Matrix mean;  ///< The running estimate of ⟨∂F/∂ log r⟩.
+    Matrix last;  ///< ∂F/∂ log r of the chain itself.
+  };
+
+  int tiles() const { return radii_.rows(); }
+  float on_rung(const Matrix& values, int rung) const {
+    return values(rung % tiles(), rung / tiles());
+  }
+
+  int dimension_;
+  Matrix radii_;
+  Matrix steps_;
+  Matrix positions_;  ///< The tiles of z, one below another.
+  Slopes slopes_;
+  Slopes next_slopes_;
+  std::vector<double> weights_;  ///< Scratch, by rung.
+};
+
+}  // namespace patchscope

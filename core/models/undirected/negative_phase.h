@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "core/base/progress.h"
+#include "core/models/record.h"
+#include "core/models/undirected/batch_tile.h"
+#include "core/models/undirected/learning_options.h"
+
+namespace patchscope {
+
+/// The chains whose samples stand for the model in an update.
+class NegativePhase {
+ public:
+  virtual ~NegativePhase() = default;
+
+  /// Fills `tile.samples`, as the last evaluation of `tile.energy`, and `tile.acceptance`. Tiles
+  /// may move at once, and nothing here changes until commit().
+  virtual void move(int index, BatchTile& tile, const LearningOptions& options,
+                    std::int64_t iteration, Random& random, const Progress& progress) = 0;
+  /// After all the tiles have moved: sets their weights.
+  virtual void weigh(std::span<BatchTile> tiles) = 0;
+  /// Keeps the chains for the next update, and adapts the step size.
+  virtual void commit(std::span<const BatchTile> tiles, const LearningOptions& options) = 0;
+
+  /// Of the leapfrog, for a typical chain, in the units of x.
+  virtual double step_size() const = 0;
+
+  virtual void save(Record& state) const = 0;
+  virtual void restore(const Record& state) = 0;
+};
+
+}  // namespace patchscope

@@ -1,0 +1,208 @@
+#include "core/models/undirected/radial_annealing.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/models/undirected/sphere_walk.h"
+#include "core/numeric/parallel.h"
+
+namespace patchscope {
+namespace {
+
+constexpr int kStepsPerEffort = 250;
+constexpr int kAnnealingLeapfrogs = 4;
+constexpr int kAnnealingTiles = 2;
+constexpr int kRuns = kAnnealingTiles * SphereWalk::kIslands;
+
+/// The radius at which F first differs from its central value by about √L. Closer in, the spheres
+/// are nearly uniform and need few steps.
+double find_knee(const RadialTarget& target, double limit) {
+  const std::unique_ptr<Energy> energy = target.energy();
+  SphereEnergy sphere(*energy);
+  Chains chains(sphere.dimension());
+  Random(0, "knee").fill_normal(chains.position.values());
+  chains.refresh(sphere);
+  const Lanes centre = chains.energy;
+  double knee = limit;
+  for (double radius = limit * 1e-9; radius < knee; radius *= 2) {
+    sphere.radii = Lanes(static_cast<float>(radius));
+    chains.refresh(sphere);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const float change = std::abs(chains.energy[lane] - centre[lane]);
+      if (change > std::sqrt(sphere.dimension())) knee = radius;
+    }
+  }
+  return knee;
+}
+
+/// Walks outward in long strides until the mass has fallen far below its peak.
+double scout_tail(const RadialTarget& target, double knee, const Progress& progress) {
+  constexpr double kStride = 1.06;
+  constexpr double kFall = 14;
+  std::unique_ptr<Energy> energy = target.energy();
+  const int dimension = energy->dimension();
+  SphereWalk walk(std::move(energy), Random(0, "scout"));
+  double peak = -HUGE_VAL;
+  double radius = knee / 2;
+  for (; radius < knee * 1e7; radius *= kStride) {
+    progress.check();
+    walk.anneal_to(radius);
+    walk.mix(kAnnealingLeapfrogs);
+    double best = -HUGE_VAL;
+    for (int i = 0; i < SphereWalk::kIslands; ++i) best = std::max(best, walk.log_ratio(i));
+    const double log_mass = best + dimension * std::log(radius);
+    peak = std::max(peak, log_mass);
+    if (log_mass < peak - kFall) break;
+  }
+  // Hurried chains lag, and so see the mass fall too soon.
+  return 2 * radius;
+}
+
+RadialPath find_path(const RadialTarget& target, const Progress& progress) {
+  const double knee = find_knee(target, target.outer_radius ? *target.outer_radius / 4 : 1e4);
+  const double outer =
+      target.outer_radius ? *target.outer_radius : scout_tail(target, knee, progress);
+  return {knee, std::asinh(outer / knee)};
+}
+
+/// For each run and stretch, the log of the mean of exp(−F) over the sphere in its middle.
+using SphereMeans = std::vector<std::vector<double>>;
+
+double middle(int stretch, int stretches) { return (stretch + 0.5) / stretches; }
+
+/// Integrates over the radius. Outward runs are unbiased for a sphere's mean, and so `power` is 1;
+/// inward runs are unbiased for its reciprocal, and it is −1.
+RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& path, int dimension,
+                                 double power) {
+  const int stretches = static_cast<int>(means.front().size());
+  const double half = dimension / 2.0;
+  const double log_unit_area = std::log(2) + half * std::log(std::numbers::pi) - std::lgamma(half);
+  std::vector<double> pooled(stretches);
+  std::vector<double> log_masses(stretches);
+  for (int i = 0; i < stretches; ++i) {
+    std::array<double, kRuns> terms{};
+    for (int run = 0; run < kRuns; ++run) terms[run] = power * means[run][i];
+    pooled[i] = power * (log_sum_exp(terms) - std::log(kRuns));
+    const double radius = path.radius(middle(i, stretches));
+    const double thickness = std::hypot(radius, path.knee) * path.span / stretches;
+    log_masses[i] =
+        pooled[i] + log_unit_area + (dimension - 1) * std::log(radius) + std::log(thickness);
+  }
+  RadialEstimate estimate{.log_normaliser = log_sum_exp(log_masses), .runs = kRuns, .path = path};
+  for (const double log_mass : log_masses) {
+    estimate.shares.push_back(std::exp(log_mass - estimate.log_normaliser));
+  }
+  // Each run's weight in the result. Their mean is 1.
+  double mean_square = 0;
+  for (const std::vector<double>& run : means) {
+    double weight = 0;
+    for (int i = 0; i < stretches; ++i) {
+      weight += estimate.shares[i] * std::exp(power * (run[i] - pooled[i]));
+    }
+    mean_square += weight * weight / kRuns;
+  }
+  estimate.effective_runs = kRuns / mean_square;
+  // What lies past the path, if the density at its end went on for ten more e-folds of the radius.
+  const double beyond = 10 * estimate.shares.back() * stretches / path.span;
+  estimate.error = std::hypot(std::sqrt(std::max(mean_square - 1, 0.0) / (kRuns - 1)), beyond);
+  return estimate;
+}
+
+/// Inward if there are patches to start from.
+RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* patches,
+                               const Annealing& annealing, const Progress& progress) {
+  const RadialPath path = find_path(target, progress);
+  const int dimension = target.energy()->dimension();
+  const int stretches = std::max(32, static_cast<int>(annealing.effort * kStepsPerEffort));
+  SphereMeans means(kRuns, std::vector<double>(stretches));
+  std::atomic<int> done = 0;
+  parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
+    const Random random(annealing.seed, patches ? "inward" : "outward", 0, tile);
+    SphereWalk walk(target.energy(), random);
+    if (patches) {
+      Tile start = make_tile(dimension);
+      for (int lane = 0; lane < kLanes; ++lane) {
+        set_lane(start, lane, patches->row((tile * kLanes + lane) % patches->rows()));
+      }
+      walk.aim(start);
+      walk.move_to(Lanes(static_cast<float>(path.radius(1))));
+      for (int i = 0; i < 30 + stretches / 20; ++i) {
+        progress.check();
+        walk.mix(kAnnealingLeapfrogs);
+      }
+    }
+    const auto runs = std::span(means).subspan(tile * SphereWalk::kIslands, SphereWalk::kIslands);
+    for (int step = 0; step < stretches; ++step) {
+      progress.report(static_cast<double>(done++) / stretches / kAnnealingTiles);
+      const int stretch = patches ? stretches - 1 - step : step;
+      walk.anneal_to(path.radius(middle(stretch, stretches)));
+      for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][stretch] = walk.log_ratio(i);
+      walk.mix(kAnnealingLeapfrogs);
+    }
+    // Either way, the origin is where the mean is known.
+    if (patches) walk.anneal_to(0);
+    for (int i = 0; i < SphereWalk::kIslands; ++i) {
+      const double offset = walk.central_energy() + (patches ? walk.log_ratio(i) : 0);
+      for (double& mean : runs[i]) mean -= offset;
+    }
+  });
+  return integrate_spheres(means, path, dimension, patches ? -1 : 1);
+}
+
+/// The point of the path below which lies `share` of the mass.
+double radial_quantile(const std::vector<double>& shares, double share) {
+  std::size_t i = 0;
+  for (; i + 1 < shares.size() && share > shares[i]; ++i) share -= shares[i];
+  return (static_cast<double>(i) + std::min(1.0, share / shares[i])) / shares.size();
+}
+
+}  // namespace
+
+double RadialPath::radius(double along) const { return knee * std::sinh(along * span); }
+
+RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annealing,
+                              const Progress& progress) {
+  return anneal_radially(target, nullptr, annealing, progress);
+}
+
+RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
+                             const Annealing& annealing, const Progress& progress) {
+  return anneal_radially(target, &patches, annealing, progress);
+}
+
+Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
+                              const Progress& progress) {
+  constexpr int kGrowing = 40;
+  constexpr int kSettling = 20;
+  constexpr int kLeapfrogs = 8;
+  Matrix samples(count, target.energy()->dimension());
+  if (count == 0) return samples;
+  // A histogram of many samples shows errors in the shares that a mosaic of a few does not.
+  const Annealing annealing{std::clamp(count / 256.0, 0.5, 8.0), seed};
+  const RadialEstimate profile = anneal_outward(target, annealing, progress.part(0, 0.6));
+  const Progress walking = progress.part(0.6, 1);
+  parallel_for(tile_count(count), [&](int tile, int /*worker*/) {
+    Lanes ends;
+    Random(seed, "sample radius", 0, tile).fill_uniform(ends);
+    for (float& end : ends) end = static_cast<float>(radial_quantile(profile.shares, end));
+    SphereWalk walk(target.energy(), Random(seed, "sample direction", 0, tile));
+    for (int step = 1; step <= kGrowing + kSettling; ++step) {
+      walking.report(static_cast<double>(tile) / tile_count(count));
+      if (step <= kGrowing) {
+        Lanes radii;
+        std::ranges::transform(ends, radii.begin(), [&](float end) {
+          return profile.path.radius(end * step / kGrowing);
+        });
+        walk.move_to(radii);
+      }
+      walk.mix(kLeapfrogs);
+    }
+    store_tile(walk.points(), tile * kLanes, samples);
+  });
+  return samples;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/base/progress.h"
+#include "core/models/estimate.h"
+#include "core/sampling/energy.h"
+
+// Z = ∫ Z(r) dr, where Z(r) is the mass of exp(−F) on the sphere of radius r. Annealing moves
+// chains from one sphere to the next, so it visits every contrast whatever modes the model has.
+
+namespace patchscope {
+
+struct RadialTarget {
+  /// Makes F. It is called from several threads.
+  std::function<std::unique_ptr<Energy>()> energy;
+  /// A radius past which there is certainly no mass. Without one, a scouting run finds the tail.
+  std::optional<double> outer_radius;
+};
+
+/// Radii that are spaced evenly below the knee, and geometrically above it.
+struct RadialPath {
+  double knee = 1;
+  double span = 1;
+
+  /// `along` runs from 0, the origin, to 1.
+  double radius(double along) const;
+};
+
+struct RadialEstimate {
+  double log_normaliser = 0;
+  double error = 0;  ///< The standard error of log_normaliser, with any mass left past the path.
+  double effective_runs = 0;
+  int runs = 0;  ///< Independent groups of chains, each of which estimates Z.
+  RadialPath path;
+  /// The probability of each of the equal stretches of the path. One stretch is one step.
+  std::vector<double> shares;
+};
+
+/// From the origin, where all directions are equally likely. Too short a run understates Z.
+RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annealing,
+                              const Progress& progress = {});
+
+/// From the directions of `patches`, (N, L), on the outermost sphere. It sees the modes that lie
+/// near the patches or far out, and too short a run overstates Z.
+RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
+                             const Annealing& annealing, const Progress& progress = {});
+
+/// (count, L). Each sample draws its radius from an outward run's shares, and its own chain then
+/// anneals out to that sphere.
+Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
+                              const Progress& progress = {});
+
+}  // namespace patchscope

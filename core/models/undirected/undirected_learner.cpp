@@ -1,0 +1,305 @@
+#include "core/models/undirected/undirected_learner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/models/undirected/contrast_ladder.h"
+#include "core/models/undirected/free_chains.h"
+#include "core/models/undirected/probability_flow.h"
+#include "core/numeric/adam.h"
+#include "core/numeric/parallel.h"
+
+namespace patchscope {
+namespace {
+
+/// What is learned of one array, besides its values.
+struct ArrayState {
+  Adam adam;
+  Matrix fast;  ///< Fast PCD's θ_fast.
+  Matrix step;  ///< Scratch, in the array's coordinates.
+};
+
+struct Curve {
+  const char* id;
+  const char* title;
+};
+enum CurveIndex { kDataEnergy, kSampleEnergy, kRejection };
+constexpr Curve kCurves[] = {{"free-energy", "Free energy of the data"},
+                             {"sample-free-energy", "Free energy of the samples"},
+                             {"rejection-rate", "Rejection rate"}};
+
+class UndirectedLearner final : public Learner {
+ public:
+  UndirectedLearner(std::unique_ptr<const Architecture> architecture, const LearnerStart& start)
+      : architecture_(std::move(architecture)),
+        rules_(architecture_->rules()),
+        settings_(start.settings),
+        options_(settings_),
+        seed_(start.seed),
+        strata_(start.data),
+        parameters_(start.model ? dynamic_cast<const UndirectedModel&>(*start.model).parameters()
+                                : architecture_->initial(start.data->cols(), seed_)),
+        free_chains_(start.data->cols(), options_.tiles),
+        ladder_(strata_, options_.tiles, seed_) {
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (options_.paper) rules_[a].coordinates = Coordinates::plain;
+      ArrayState& array = arrays_.emplace_back();
+      array.fast = Matrix(parameters_[a].rows(), parameters_[a].cols());
+      pull_gradient(rules_[a].coordinates, parameters_[a], array.fast, array.step);
+      array.adam.moments = Matrix(2, static_cast<int>(array.step.size()) + 1);
+    }
+    const auto model = architecture_->model(parameters_);
+    tiles_.reserve(options_.tiles);
+    for (int i = 0; i < options_.tiles; ++i) {
+      tiles_.emplace_back(model->free_energy()).gradient.resize(parameters_.size());
+    }
+  }
+
+  int step(const Step& step, const std::stop_token& stop) override {
+    const Progress progress{stop};
+    progress.check();
+    plan_rates(step);
+    NegativePhase& negative = uses_ladder() ? static_cast<NegativePhase&>(ladder_) : free_chains_;
+    move_chains(negative, step.iteration, progress);
+    find_gradient();
+    if (options_.rule == LearningRule::mpf) {
+      follow_flow(step.cooling);
+    } else {
+      follow_gradient(step.cooling);
+    }
+    negative.commit(tiles_, options_);
+    record_curves();
+    apply_step(step);
+    return options_.tiles * kLanes;
+  }
+
+  void configure(const Settings& settings) override {
+    architecture_->steer(settings_, settings, parameters_);
+    settings_ = settings;
+    options_ = LearningOptions(settings);
+  }
+
+  ModelPtr model() const override { return architecture_->model(parameters_); }
+
+  std::vector<Measure> measures() const override {
+    std::vector<Measure> all;
+    for (std::size_t i = 0; i < curves_.size(); ++i) {
+      all.push_back({kCurves[i].id, kCurves[i].title, curves_[i]});
+    }
+    all.push_back({"step-size", "Leapfrog step size",
+                   uses_ladder() ? ladder_.step_size() : free_chains_.step_size()});
+    std::ranges::move(architecture_->measures(parameters_), std::back_inserter(all));
+    return all;
+  }
+
+  std::vector<float> posterior_values() const override {
+    Matrix patches(256, strata_.data().cols());
+    for (int i = 0; i < patches.rows(); ++i) {
+      std::ranges::copy(strata_.patch((i + 0.5) / patches.rows()), patches.row(i).begin());
+    }
+    return architecture_->model(parameters_)->unit_responses(patches);
+  }
+
+  std::int64_t settling_steps() const override { return options_.paper ? 60'000 : 12'000; }
+
+  Record state() const override {
+    Record state;
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (parameters_[a].empty()) continue;
+      state.matrices[rules_[a].name] = parameters_[a];
+      state.matrices[rules_[a].name + "_moments"] = arrays_[a].adam.moments;
+      state.matrices[rules_[a].name + "_fast"] = arrays_[a].fast;
+    }
+    if (!curves_.empty()) state.vectors["curves"] = curves_;
+    free_chains_.save(state);
+    ladder_.save(state);
+    return state;
+  }
+
+  void restore(const Record& state) override {
+    const auto read = [&](const std::string& name, Matrix& array) {
+      array = state.matrix(name, array.rows(), array.cols());
+    };
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (parameters_[a].empty()) continue;
+      read(rules_[a].name, parameters_[a]);
+      read(rules_[a].name + "_moments", arrays_[a].adam.moments);
+      read(rules_[a].name + "_fast", arrays_[a].fast);
+    }
+    curves_.clear();
+    if (state.vectors.contains("curves")) curves_ = state.vector("curves", std::size(kCurves));
+    free_chains_.restore(state);
+    ladder_.restore(state);
+  }
+
+ private:
+  bool uses_ladder() const { return !options_.paper && options_.rule != LearningRule::cd; }
+  bool uses_fast_weights() const { return options_.rule == LearningRule::fast_pcd; }
+  /// Holds the gradient, and then the step that is added to the parameters.
+  Parameters& change() { return tiles_.front().gradient; }
+
+  double epochs(const Step& step) const {
+    return static_cast<double>(step.iteration) * options_.tiles * kLanes / strata_.data().rows();
+  }
+  bool filters_settled(const Step& step) const {
+    constexpr double late = 0.1;
+    return options_.paper ? epochs(step) >= 10 || step.progress >= 0.3 : step.progress >= late;
+  }
+
+  /// Sets the rates before cooling, and sizes the gradients: an array that is held gets none.
+  void plan_rates(const Step& step) {
+    rates_.clear();
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      const ArrayRule& rule = rules_[a];
+      float rate = 0;
+      if (!parameters_[a].empty() && (!rule.late || filters_settled(step))) {
+        rate = options_.paper ? rule.paper_rate / std::max(1.0, epochs(step) / 20) : rule.adam_rate;
+        rate *= options_.rate * part_rate(settings_, rule.part);
+      }
+      rates_.push_back(rate);
+      for (BatchTile& tile : tiles_) {
+        if (rate == 0) tile.gradient[a] = Matrix();
+        if (rate > 0 && tile.gradient[a].empty()) tile.gradient[a] = parameters_[a];
+      }
+    }
+  }
+
+  void move_chains(NegativePhase& negative, std::int64_t iteration, const Progress& progress) {
+    if (uses_fast_weights()) {
+      shifted_ = parameters_;
+      for (std::size_t a = 0; a < rules_.size(); ++a) {
+        if (rates_[a] == 0) continue;
+        add_scaled(shifted_[a].values(), arrays_[a].fast.values());
+        architecture_->constrain(a, parameters_[a], shifted_[a]);
+      }
+    }
+    parallel_for(options_.tiles, [&](int index, int /*worker*/) {
+      BatchTile& tile = tiles_[index];
+      Random random(seed_, "undirected step", iteration, index);
+      strata_.draw(index, options_.tiles, random, tile.patches.position);
+      tile.energy->bind(uses_fast_weights() ? shifted_ : parameters_);
+      negative.move(index, tile, options_, iteration, random, progress);
+    });
+    negative.weigh(tiles_);
+  }
+
+  /// Of the log-likelihood: ⟨∂F/∂θ⟩_model − ⟨∂F/∂θ⟩_data.
+  void find_gradient() {
+    parallel_for(options_.tiles, [&](int index, int /*worker*/) {
+      BatchTile& tile = tiles_[index];
+      for (Matrix& array : tile.gradient) array.fill(0);
+      tile.energy->add_gradient(tile.samples.position, tile.weights, tile.gradient);
+      if (uses_fast_weights()) tile.energy->bind(parameters_);
+      tile.patches.refresh(*tile.energy);
+      const Lanes weights(-1.F / (options_.tiles * kLanes));
+      tile.energy->add_gradient(tile.patches.position, weights, tile.gradient);
+    });
+    gather_gradients(tiles_);
+  }
+
+  /// Turns an array's gradient, in its coordinates, into a step before cooling.
+  void descend(int a, Matrix& gradient, float momentum) {
+    if (options_.paper) return scale(gradient.values(), rates_[a]);
+    arrays_[a].adam.to_step(gradient.values(), rates_[a], momentum);
+  }
+
+  void follow_gradient(float cooling) {
+    parallel_for(static_cast<int>(rules_.size()), [&](int a, int /*worker*/) {
+      if (rates_[a] == 0) return;
+      ArrayState& array = arrays_[a];
+      pull_gradient(rules_[a].coordinates, parameters_[a], change()[a], array.step);
+      constexpr float momentum = 0.9;
+      descend(a, array.step, momentum);
+      push_step(rules_[a].coordinates, parameters_[a], array.step, change()[a]);
+      if (uses_fast_weights()) {
+        // Not cooled: the fast weights keep the chains moving when learning no longer does.
+        constexpr float fast = 0.1;
+        add_scaled(array.fast.values(), change()[a].values(), options_.paper ? 1 : fast, 0.95F);
+      }
+      scale(change()[a].values(), cooling);
+    });
+  }
+
+  void follow_flow(float cooling) {
+    std::vector<FlowArray> flow(rules_.size());
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (rates_[a] == 0) continue;
+      auto& [coordinates, gains, step] = flow[a];
+      coordinates = rules_[a].coordinates;
+      pull_gradient(coordinates, parameters_[a], change()[a], gains);
+      step = gains;
+      descend(a, step, 0);
+      scale(step.values(), cooling);
+      std::ranges::transform(step.values(), gains.values(), gains.data(),
+                             [](float move, float slope) { return slope == 0 ? 0 : move / slope; });
+    }
+    minimise_probability_flow(parameters_, tiles_, options_.flow_iterations, flow);
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (rates_[a] > 0) push_step(flow[a].coordinates, parameters_[a], flow[a].step, change()[a]);
+    }
+  }
+
+  void apply_step(const Step& step) {
+    constexpr float kDecay = 0.001F / 128;
+    const bool decaying = options_.paper && filters_settled(step);
+    parallel_for(static_cast<int>(rules_.size()), [&](int a, int /*worker*/) {
+      Matrix& moved = change()[a];
+      if (moved.empty()) return;
+      add_scaled(moved.values(), parameters_[a].values());
+      if (decaying && rules_[a].decays) {
+        const float pull = kDecay * rates_[a] * step.cooling;
+        for (float& value : moved.values()) value -= std::clamp(value, -pull, pull);
+      }
+      if (!all_finite(moved.values())) {
+        throw Diverged(fmt::format("{} is no longer finite at iteration {}. Lower train.rate.",
+                                   rules_[a].name, step.iteration));
+      }
+      architecture_->constrain(a, parameters_[a], moved);
+      std::swap(parameters_[a], moved);
+    });
+  }
+
+  void record_curves() {
+    std::array<float, std::size(kCurves)> now{};
+    const Lanes even(1.F / (options_.tiles * kLanes));
+    now[kRejection] = 1;
+    for (const BatchTile& tile : tiles_) {
+      now[kDataEnergy] += dot(tile.patches.energy, even);
+      now[kSampleEnergy] += dot(tile.samples.energy, tile.weights);
+      now[kRejection] -= dot(tile.acceptance, even);
+    }
+    if (!all_finite(now)) throw Diverged("The free energy is no longer finite. Lower train.rate.");
+    if (curves_.empty()) curves_.assign(now.begin(), now.end());
+    add_scaled(curves_, now, 0.1F, 0.9F);
+  }
+
+  std::unique_ptr<const Architecture> architecture_;
+  std::vector<ArrayRule> rules_;
+  Settings settings_;
+  LearningOptions options_;
+  std::uint64_t seed_;
+  ContrastStrata strata_;
+
+  Parameters parameters_;
+  std::vector<ArrayState> arrays_;
+  FreeChains free_chains_;
+  ContrastLadder ladder_;
+  std::vector<float> curves_;  ///< Running means of kCurves; empty before the first step.
+
+  std::vector<float> rates_;
+  Parameters shifted_;
+  std::vector<BatchTile> tiles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> start_undirected_learner(std::unique_ptr<const Architecture> architecture,
+                                                  const LearnerStart& start) {
+  return std::make_unique<UndirectedLearner>(std::move(architecture), start);
+}
+
+}  // namespace patchscope

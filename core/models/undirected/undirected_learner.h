@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/models/family.h"
+#include "core/models/undirected/architecture.h"
+
+namespace patchscope {
+
+/// Descends ⟨F⟩_data − ⟨F⟩_model, a batch a step, as learning_settings() describes.
+/// Throws InputError if `start.model` has other shapes than the architecture gives.
+std::unique_ptr<Learner> start_undirected_learner(std::unique_ptr<const Architecture> architecture,
+                                                  const LearnerStart& start);
+
+}  // namespace patchscope

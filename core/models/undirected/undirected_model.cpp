@@ -1,0 +1,98 @@
+#include "core/models/undirected/undirected_model.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/models/undirected/tile_math.h"
+#include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
+#include "core/sampling/hmc.h"
+
+namespace patchscope {
+
+std::vector<double> UndirectedModel::free_energies(const Matrix& data,
+                                                   const Progress& progress) const {
+  std::vector<double> result(data.rows());
+  std::vector<std::unique_ptr<FreeEnergy>> energies(thread_count());
+  std::vector<Chains> tiles(thread_count(), Chains(dimension()));
+  parallel_for(tile_count(data.rows()), [&](int tile, int worker) {
+    progress.check();
+    if (!energies[worker]) energies[worker] = free_energy();
+    const int rows = load_tile(data, tile * kLanes, tiles[worker].position);
+    tiles[worker].refresh(*energies[worker]);
+    std::copy_n(tiles[worker].energy.begin(), rows, result.begin() + tile * kLanes);
+  });
+  return result;
+}
+
+RadialTarget UndirectedModel::radial_target() const {
+  return {[this] { return joint_energy(); }, outer_radius()};
+}
+
+Matrix UndirectedModel::sample(int count, std::uint64_t seed, const Progress& progress) const {
+  return sample_across_contrast(radial_target(), count, seed, progress);
+}
+
+Estimate UndirectedModel::scored(const Matrix& data, double log_normaliser,
+                                 const Progress& progress) const {
+  Estimate estimate{.per_item = free_energies(data, progress), .method = "closed form"};
+  for (double& value : estimate.per_item) value = -value - log_normaliser;
+  return estimate;
+}
+
+Estimate UndirectedModel::annealed(const Matrix& data, const RadialEstimate& radial, Bias bias,
+                                   std::string_view route, const Progress& progress) const {
+  Estimate estimate = scored(data, radial.log_normaliser, progress);
+  estimate.bias = bias;
+  estimate.estimator_error = radial.error;
+  estimate.effective_sample_size = radial.effective_runs;
+  estimate.chains = radial.runs;
+  estimate.method = fmt::format("annealing {}, {} steps", route, radial.shares.size());
+  return estimate;
+}
+
+Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& annealing,
+                                         const Progress& progress) const {
+  if (const std::optional<double> exact = exact_log_normaliser()) {
+    return scored(data, *exact, progress);
+  }
+  return annealed(data, anneal_outward(radial_target(), annealing, progress), Bias::overstates,
+                  "outward in radius", progress);
+}
+
+std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const Annealing& annealing,
+                                                     const Progress& progress) const {
+  return annealed(data, anneal_inward(radial_target(), data, annealing, progress),
+                  Bias::understates, "inward from the held-out patches", progress);
+}
+
+std::vector<float> UndirectedModel::unit_responses(const Matrix& patches) const {
+  Matrix filters = banks().front().vectors;
+  for (int i = 0; i < filters.rows(); ++i) {
+    scale(filters.row(i), 1 / std::max(norm(filters.row(i)), 1e-20));
+  }
+  // A different few filters for each patch.
+  constexpr int kEach = 16;
+  std::vector<float> responses;
+  for (int i = 0; i < patches.rows() * kEach; ++i) {
+    responses.push_back(dot(patches.row(i / kEach), filters.row(i % filters.rows())));
+  }
+  return responses;
+}
+
+PriorCurve UndirectedModel::expert_curve(const std::function<double(double)>& energy) {
+  constexpr int kEachSide = 100;
+  constexpr double kSpacing = 0.05;
+  PriorCurve curve{.variable = "Filter response (line: one average unit alone)"};
+  for (int i = -kEachSide; i <= kEachSide; ++i) {
+    curve.x.push_back(i * kSpacing);
+    curve.density.push_back(-energy(i * kSpacing));
+  }
+  const double log_total = log_sum_exp(curve.density);
+  for (double& density : curve.density) density = std::exp(density - log_total) / kSpacing;
+  return curve;
+}
+
+}  // namespace patchscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+
+#include "core/models/model.h"
+#include "core/models/undirected/free_energy.h"
+#include "core/models/undirected/radial_annealing.h"
+
+namespace patchscope {
+
+/// What all models p(x) = exp(−F(x)) / Z share: sampling and scoring, by annealing in radius.
+class UndirectedModel : public Model {
+ public:
+  const Parameters& parameters() const { return parameters_; }
+  /// Bound to this model's parameters.
+  virtual std::unique_ptr<FreeEnergy> free_energy() const = 0;
+  /// F for each row of `data`.
+  std::vector<double> free_energies(const Matrix& data, const Progress& progress = {}) const;
+  RadialTarget radial_target() const;
+
+  Matrix sample(int count, std::uint64_t seed, const Progress& progress) const override;
+  Estimate log_likelihood(const Matrix& data, const Annealing& annealing,
+                          const Progress& progress) const override;
+  std::optional<Estimate> cross_check(const Matrix& data, const Annealing& annealing,
+                                      const Progress& progress) const override;
+  std::unique_ptr<Energy> joint_energy() const override { return free_energy(); }
+
+  /// The responses of the first bank's filters, at unit length, to some patches.
+  std::vector<float> unit_responses(const Matrix& patches) const;
+
+ protected:
+  explicit UndirectedModel(Parameters parameters) : parameters_(std::move(parameters)) {}
+
+  /// log Z, where it has a closed form.
+  virtual std::optional<double> exact_log_normaliser() const { return std::nullopt; }
+  /// As in RadialTarget.
+  virtual std::optional<double> outer_radius() const { return std::nullopt; }
+
+  /// The density ∝ exp(−energy) that one expert alone would give to such a response.
+  static PriorCurve expert_curve(const std::function<double(double)>& energy);
+
+ private:
+  Estimate scored(const Matrix& data, double log_normaliser, const Progress& progress) const;
+  Estimate annealed(const Matrix& data, const RadialEstimate& radial, Bias bias,
+                    std::string_view route, const Progress& progress) const;
+
+  Parameters parameters_;
+};
+
+}  // namespace patchscope
