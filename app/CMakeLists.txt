@@ -12,8 +12,6 @@ target_link_libraries(patchscope PRIVATE patchscope_core CLI11::CLI11 nlohmann_j
 target_precompile_headers(patchscope PRIVATE
   <chrono> <filesystem> <mutex> <span> <stop_token> <variant> <fmt/format.h> <nlohmann/json.hpp>)
 if(PATCHSCOPE_WINDOW)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/ui/window/launch.cpp)
-    set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS PATCHSCOPE_WINDOW)
-  endif()
+  set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS PATCHSCOPE_WINDOW)
   target_link_libraries(patchscope PRIVATE patchscope_ui)
 endif()

@@ -16,7 +16,7 @@ if(PATCHSCOPE_WINDOW)
   install(FILES patchscope.desktop DESTINATION share/applications)
   install(FILES ../resources/icons/patchscope.svg DESTINATION share/icons/hicolor/scalable/apps)
   # What is loaded or started at run time, which dpkg-shlibdeps cannot see.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, fonts-inter")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 endif()
 

@@ -1,5 +1,6 @@
 #include "ui/window/page_list.h"
 
+#include "ui/pages/compare/compare_page.h"
 #include "ui/pages/filters/filters_page.h"
 #include "ui/pages/groups/groups_page.h"
 #include "ui/pages/inspector/inspector.h"
@@ -33,6 +34,7 @@ std::vector<Page*> make_pages(Workspace& workspace) {
       // Data
 
       // Compare
+      new ComparePage(workspace),
 
       // Apply
   };
