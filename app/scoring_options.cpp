@@ -1,0 +1,95 @@
+#include "app/scoring_options.h"
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+#include "core/data/dataset.h"
+#include "core/run/contender.h"
+
+namespace patchscope {
+
+void ScoringOptions::declare(Options& options) {
+  options.add("--data", &data_, "What to score (default: the run's own held-out patches)")
+      .value_name("PATH");
+  options
+      .add("--count", &count_,
+           "The most patches to score (default: every whole item, or 1,000 from images)")
+      .range(1, 1e7);
+  const Option effort =
+      options
+          .add("--effort", &evaluation_.effort,
+               "Anneal at this one length, where 1 is a quick look (default: until it settles)")
+          .range(0.1, 1e4);
+  options.add("--max-effort", &evaluation_.max_effort, "The length at which to give up settling")
+      .range(1, 1e4)
+      .show_default()
+      .excludes(effort);
+  options.add("--tolerance", &evaluation_.tolerance, "In nats: estimates this close agree")
+      .range(1e-3, 100)
+      .show_default();
+  options.add("--no-cross-check", &no_cross_check_, "Skip the second, independent estimate");
+  options.add("--seed", &evaluation_.seed, "Of the annealing").show_default();
+  options.add("--units", &unit_, "nats per patch, or bits per dimension")
+      .choices({"nats", "bits"})
+      .show_default();
+}
+
+Contender ScoringOptions::score(const Run& run, const std::filesystem::path& file,
+                                Console& console) const {
+  Contender contender = contender_of(run, {});
+  contender.name = file.string();
+  if (!data_.empty()) {
+    Patches patches =
+        load_patches(data_, *run.preprocess, run.settings(), count_, console.progress("Loading"));
+    for (const std::string& note : patches.notes) console.note(note);
+    contender.held_out = std::move(patches.whitened);
+  } else if (contender.held_out.empty()) {
+    throw InputError(
+        fmt::format("{} holds no held-out patches. Name some with --data.", file.string()));
+  } else if (count_ > 0 && count_ < contender.held_out.rows()) {
+    contender.held_out = contender.held_out.row_range(0, count_);
+  }
+  EvaluationOptions options = evaluation_;
+  options.cross_check = !no_cross_check_;
+  contender.evaluation = evaluate(run.model(), contender.held_out, options,
+                                  console.progress("Scoring " + file.filename().string()));
+  return contender;
+}
+
+LikelihoodUnit ScoringOptions::unit() const {
+  return unit_ == "bits" ? LikelihoodUnit::bits_per_dimension : LikelihoodUnit::nats_per_patch;
+}
+
+Json ScoringOptions::to_json(const Evaluation& evaluation) const {
+  const auto convert = [&](double nats) { return in_unit(nats, unit(), evaluation.dimension); };
+  Json json{{"log_likelihood", convert(evaluation.log_likelihood)},
+            {"standard_error", convert(evaluation.standard_error)},
+            {"unit", unit_name(unit())},
+            {"count", evaluation.per_item.size()},
+            {"dimension", evaluation.dimension},
+            {"exact", evaluation.exact()},
+            {"settled", evaluation.settled},
+            {"estimator_error", convert(evaluation.estimator_error)},
+            {"bias", bias_name(evaluation.bias)},
+            {"effective_sample_size", evaluation.effective_sample_size},
+            {"chains", evaluation.chains},
+            {"method", evaluation.method},
+            {"effort", evaluation.effort},
+            {"last_change", nullptr},
+            {"cross_check", nullptr},
+            {"verdict", evaluation.verdict},
+            {"per_item", Json::array()}};
+  if (evaluation.last_change) json["last_change"] = convert(*evaluation.last_change);
+  if (const std::optional<CrossCheck>& check = evaluation.cross_check) {
+    json["cross_check"] = {{"log_likelihood", convert(check->log_likelihood)},
+                           {"estimator_error", convert(check->estimator_error)},
+                           {"bias", bias_name(check->bias)},
+                           {"method", check->method},
+                           {"agrees", check->agrees}};
+  }
+  Json& per_item = json["per_item"];
+  for (const double nats : evaluation.per_item) per_item.push_back(convert(nats));
+  return json;
+}
+
+}  // namespace patchscope
