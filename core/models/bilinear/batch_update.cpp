@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/numeric/lane_math.h"
@@ -90,6 +91,31 @@ void update_omega(Batch batch, float rate, Matrix& omega) {
   multiply(covariance, transpose(inverse->matrix), omega);
 }
 
+/// The mean logarithm of the features' amplitudes at d = 1.
+double log_gain(const Parameters& model) {
+  const std::vector<float> lengths = column_norms(model.phi);
+  const std::vector<float> spreads = row_norms(model.theta);
+  double sum = 0;
+  for (int m = 0; m < model.features(); ++m) {
+    float weights = 0;
+    for (const float weight : model.psi.row(m)) weights += std::abs(weight);
+    sum += std::log(lengths[m] * spreads[m] * weights);
+  }
+  return sum / model.features();
+}
+
+/// Under the correlated prior the likelihood barely holds the model's overall gain, so the slight
+/// bias of lagging particles carries it off, and Ω mistakes the offset for variance. The mean of u
+/// has no such bias, and so it alone sets the gain.
+void anchor_gain(Batch batch, const Rates& rates, double before, Parameters& model) {
+  Matrix* carrier = rates.phi > 0 ? &model.phi : rates.theta > 0 ? &model.theta : &model.psi;
+  const float rate = std::max({rates.phi * 2, rates.theta, rates.psi / 2});
+  if (rate == 0) return;
+  const std::vector<float> excess = scale_excess(batch, model.prior);
+  const double mean = std::accumulate(excess.begin(), excess.end(), 0.0) / model.d_size();
+  scale(carrier->values(), std::exp(before - log_gain(model) + std::min(rate, 0.01F) * mean));
+}
+
 void update_sigma(Batch batch, float rate, Adam& adam, float& sigma) {
   float step = 0;
   for (const Evidence& tile : batch) step -= tile.by_log_sigma * share_of_one(batch);
@@ -125,12 +151,14 @@ Matrix relative_theta_gradient(Batch batch) {
 
 void BatchUpdate::apply(Batch batch, const AdaptedFrame& frame, const Rates& rates,
                         Parameters& parameters) {
+  const double gain = log_gain(parameters);
   parallel_for(4, [&](int part, int /*worker*/) {
     if (part == 0 && rates.omega > 0) update_omega(batch, rates.omega, parameters.prior.omega);
     if (part == 1 && rates.psi > 0) update_psi(batch, frame, rates.psi, psi_, parameters.psi);
     if (part == 2 && rates.phi > 0) update_phi(batch, rates.phi, phi_, parameters.phi);
     if (part == 3 && rates.theta > 0) update_theta(batch, frame, rates.theta, parameters.theta);
   });
+  if (parameters.prior.correlated()) anchor_gain(batch, rates, gain, parameters);
   if (rates.sigma > 0) update_sigma(batch, rates.sigma, sigma_, parameters.sigma);
   if (!all_finite(parameters.phi.values()) || !all_finite(parameters.psi.values()) ||
       !all_finite(parameters.theta.values()) || !std::isfinite(parameters.sigma)) {

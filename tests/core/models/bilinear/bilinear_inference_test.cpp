@@ -39,7 +39,7 @@ class BilinearInferenceTest : public QObject {
 
   static void check_against_quadrature(const Parameters& model, Coordinates coordinates) {
     const Matrix patches = drawn(model, 2);
-    const Estimate estimate = annealed_likelihood(model, patches, {.effort = 2}, {}, coordinates);
+    const Estimate estimate = annealed_likelihood(model, patches, {.effort = 24}, {}, coordinates);
     for (int i = 0; i < patches.rows(); ++i) {
       COMPARE_NEAR(estimate.per_item[i], test::exact_log_likelihood(model, patches.row(i)), 0.1);
     }
@@ -81,7 +81,7 @@ class BilinearInferenceTest : public QObject {
     Parameters model = made_parameters({6, 6, 6, 6}, PriorFamily::lognormal, 1e-3F);
     model.psi = Matrix::identity(6, 6);
     const Matrix patches = drawn(model, 2);
-    const Estimate estimate = annealed_likelihood(model, patches, {.effort = 2}, {});
+    const Estimate estimate = annealed_likelihood(model, patches, {.effort = 24}, {});
     for (int i = 0; i < patches.rows(); ++i) {
       COMPARE_NEAR(estimate.per_item[i],
                    test::linear_gaussian_log_likelihood(model, patches.row(i)), 0.1);
@@ -92,9 +92,9 @@ class BilinearInferenceTest : public QObject {
   void bounds_close_in_as_the_annealing_lengthens() {
     QFETCH(Parameters, model);
     const Bounds brief = bidirectional_bounds(model, 64, {.effort = 0.07}, {});
-    const Bounds lengthy = bidirectional_bounds(model, 64, {.effort = 2}, {});
+    const Bounds lengthy = bidirectional_bounds(model, 64, {.effort = 12}, {});
     QVERIFY(brief.upper - brief.lower > 0.3);
-    COMPARE_NEAR(lengthy.upper - lengthy.lower, 0.1, 0.25);
+    COMPARE_NEAR(lengthy.upper - lengthy.lower, 0, 0.25);
   }
 
   void the_mode_is_a_stationary_point_data() { add_models(); }

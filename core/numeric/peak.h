@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace patchscope {
+
+/// A fraction of a millisecond of nothing but multiply-adds, to find the CPU's peak. Returns the
+/// floating-point operations done.
+double run_multiply_adds();
+
+/// The instruction set that the kernels use on this CPU: "AVX-512", "AVX2" or "plain".
+std::string instruction_set();
+
+}  // namespace patchscope
