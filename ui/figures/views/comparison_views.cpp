@@ -5,6 +5,7 @@
 
 #include "core/run/contender.h"
 #include "core/run/likelihood_curve.h"
+#include "core/run/schema.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/text_figure.h"
 #include "ui/figures/views/learning_views.h"
@@ -50,6 +51,18 @@ FigurePtr first_filters(const Scene& scene) {
 
 std::string setting_text(const Run& run, const std::string& key) {
   return run.settings().contains(key) ? to_text(run.settings().at(key)) : "–";
+}
+
+/// Not if it only stands at its default in some runs, and does not exist in the others.
+bool worth_comparing(const std::vector<ComparedRun>& runs, const std::string& key) {
+  std::set<Value> values;
+  for (const ComparedRun& compared : runs) {
+    const Settings& settings = compared.run.settings();
+    if (!settings.contains(key)) continue;
+    values.insert(settings.at(key));
+    values.insert(declaration(compared.run.model().kind(), key).initial);
+  }
+  return values.size() > 1;
 }
 
 std::string paths_text(const std::vector<std::filesystem::path>& paths, const char* if_none) {
@@ -134,7 +147,9 @@ Table differing_settings(const std::vector<ComparedRun>& runs) {
   };
   add_if_different("Data", [](const Run& run) { return paths_text(run.data.train, "bundled"); });
   add_if_different("Test data", [](const Run& run) { return paths_text(run.data.test, "none"); });
+  add_if_different("model.kind", [](const Run& run) { return run.model().kind(); });
   for (const std::string& key : keys) {
+    if (key == "model.kind" || !worth_comparing(runs, key)) continue;
     add_if_different(key, [&](const Run& run) { return setting_text(run, key); });
   }
   return table;

@@ -137,7 +137,8 @@ void ComparePage::update_standings(const std::vector<ComparedRun>& runs, int ref
   std::vector<Basis> bases;
   bases.reserve(runs.size());
   for (const ComparedRun& compared : runs) {
-    bases.emplace_back(compared.run.name, compared.run.patches, compared.run.evaluation);
+    bases.emplace_back(compared.run.name, compared.run.patches, compared.run.evaluation,
+                       compared.run.current_evaluation());
   }
   const std::tuple basis{std::move(bases), reference, unit_->currentIndex()};
   if (std::exchange(standings_basis_, basis) == basis) return;

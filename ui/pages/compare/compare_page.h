@@ -22,7 +22,7 @@ class ComparePage : public Page {
  private:
   /// What the standings depend on, for one run.
   using Basis = std::tuple<std::string, std::shared_ptr<const RunPatches>,
-                           std::shared_ptr<const StoredEvaluation>>;
+                           std::shared_ptr<const StoredEvaluation>, const Evaluation*>;
 
   void lay_out();
   QPushButton* add_button(QLayout& row, const QString& name, const QString& label,

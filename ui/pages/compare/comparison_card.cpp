@@ -51,7 +51,10 @@ ComparisonCard::ComparisonCard()
   settings_->setEditTriggers(QTableWidget::NoEditTriggers);
   settings_->setFrameShape(QFrame::NoFrame);
   settings_->verticalHeader()->hide();
-  settings_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  settings_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  settings_->horizontalHeader()->setMinimumSectionSize(120);
+  settings_->horizontalHeader()->setMaximumSectionSize(260);
+  settings_->horizontalHeader()->setStretchLastSection(true);
   settings_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   patch_->setFixedSize(150, 150);
   patch_scores_->setFixedWidth(150);

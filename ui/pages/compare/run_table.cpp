@@ -11,7 +11,7 @@ namespace {
 
 enum Column { kName, kIteration, kRank, kLikelihood, kGain, kEstimatorError, kNote };
 
-constexpr int kMostVisibleRuns = 6;
+constexpr int kMostVisibleRuns = 8;
 
 QIcon swatch(const QColor& colour) {
   QPixmap pixmap(32, 32);
@@ -26,6 +26,8 @@ QIcon swatch(const QColor& colour) {
   return icon;
 }
 
+QString with_minus_sign(const std::string& number) { return to_qt(number).replace('-', u'−'); }
+
 QString run_note(const Document& document, const Standings::Row& row) {
   if (!document.has_model()) {
     return document.training() ? RunTable::tr("Loading") : RunTable::tr("Not started");
@@ -35,6 +37,7 @@ QString run_note(const Document& document, const Standings::Row& row) {
     return RunTable::tr("Evaluated at iteration %L1").arg(run.evaluation->iteration);
   }
   if (document.training()) return RunTable::tr("Training");
+  if (!row.obstacle.empty()) return RunTable::tr("Not ranked");
   return run.evaluation ? to_qt(row.note) : RunTable::tr("Not evaluated");
 }
 
@@ -43,7 +46,7 @@ QString run_note(const Document& document, const Standings::Row& row) {
 RunTable::RunTable(Workspace& workspace) : workspace_(workspace) {
   setAccessibleName(tr("Runs"));
   setHeaderLabels({tr("Run"), tr("Iteration"), tr("Rank"), tr("Log-likelihood"), tr("Paired gain"),
-                   tr("Estimator"), tr("Note")});
+                   tr("Estimator"), "  " + tr("Note")});
   QTreeWidgetItem* heading = headerItem();
   heading->setToolTip(kLikelihood, tooltip(tr("The held-out mean, ± its error over patches.")));
   heading->setToolTip(kGain, tooltip(tr("The mean gain over the reference, patch by patch. What "
@@ -122,12 +125,13 @@ void RunTable::show_standings(const std::vector<Standings::Row>& rows) {
         item->data(kName, Qt::UserRole) != colour) {
       item->setData(kName, Qt::UserRole, colour);
       item->setIcon(kName, swatch(colour));
+      updateGeometry();
     }
     item->setText(kRank, to_qt(row.rank));
-    item->setText(kLikelihood, to_qt(row.likelihood));
-    item->setText(kGain, to_qt(row.gain));
+    item->setText(kLikelihood, with_minus_sign(row.likelihood));
+    item->setText(kGain, with_minus_sign(row.gain));
     item->setText(kEstimatorError, to_qt(row.estimator_error));
-    item->setText(kNote, run_note(*document, row));
+    item->setText(kNote, "  " + run_note(*document, row));
     if (!document->has_model()) continue;
     const Run& run = document->run();
     item->setText(kIteration, QStringLiteral("%L1").arg(run.latest->iteration));
@@ -155,7 +159,8 @@ Document* RunTable::document_of(const QTreeWidgetItem* item) const {
 QSize RunTable::sizeHint() const {
   const int rows = std::clamp(topLevelItemCount(), 2, kMostVisibleRuns);
   const int row_height = std::max(sizeHintForRow(0), fontMetrics().height());
-  return {QTreeWidget::sizeHint().width(), header()->sizeHint().height() + rows * row_height + 4};
+  return {QTreeWidget::sizeHint().width(),
+          header()->sizeHint().height() + rows * row_height + 2 * frameWidth() + 2};
 }
 
 }  // namespace patchscope

@@ -28,18 +28,22 @@ Standings standings(const std::vector<ComparedRun>& runs, int reference, Likelih
   const auto found = std::ranges::find(run_of, reference);
   const Comparison comparison =
       compare(evaluated, found == run_of.end() ? 0 : found - run_of.begin());
-  const auto cells = comparison_cells(evaluated, comparison, unit);
-  result.table = table_of_text(cells);
+  auto cells = comparison_cells(evaluated, comparison, unit);
   for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
-    const auto cell = [&](std::string_view heading) {
+    const auto cell = [&](std::string_view heading) -> std::string& {
       const auto column = std::ranges::find_if(
           cells.front(), [&](const std::string& text) { return text.starts_with(heading); });
       return cells[i + 1].at(column - cells.front().begin());
     };
-    Standings::Row& row = result.rows[run_of[comparison.rows[i].contender]];
+    const int index = run_of[comparison.rows[i].contender];
+    if (const Run& run = runs[index].run; !run.current_evaluation()) {
+      cell("Note") = fmt::format("at iteration {}; {}", run.evaluation->iteration, cell("Note"));
+    }
+    Standings::Row& row = result.rows[index];
     row = {cell("Rank"),      cell("Log-likelihood"), cell("Paired gain"),
            cell("Estimator"), cell("Note"),           row.obstacle};
   }
+  result.table = table_of_text(cells);
   return result;
 }
 

@@ -84,8 +84,9 @@ class ComparePageTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(child<FigureView>("compare-models").figure(), kPatience);
 
     child<QTabBar>().setCurrentIndex(3);
-    QCOMPARE(child<QTableWidget>().item(0, 0)->text(), "data.seed");
-    QCOMPARE(child<QTableWidget>().item(1, 1)->text(), "gaussian");
+    QCOMPARE(child<QTableWidget>().item(0, 1)->text(), "gaussian");
+    QCOMPARE(child<QTableWidget>().item(1, 0)->text(), "data.seed");
+    QCOMPARE(child<QTableWidget>().rowCount(), 2);
 
     Document* last = workspace_->documents().back();
     workspace_->close(workspace_->documents().front());
