@@ -30,6 +30,7 @@ class ExplorePagesTest : public QObject {
     workspace_ = std::make_unique<Workspace>();
     window_ = std::make_unique<QWidget>();
     auto* row = new QHBoxLayout(window_.get());
+    row->setSizeConstraint(QLayout::SetNoConstraint);
     row->addWidget(new PageType(*workspace_), 3);
     row->addWidget(new Inspector(*workspace_), 1);
     window_->resize(1100, 1000);
