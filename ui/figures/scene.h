@@ -15,6 +15,7 @@ struct ViewOptions {
   std::optional<BankRole> role;      ///< Basis or filter view. By default, the bank's own.
   std::optional<Contrast> contrast;  ///< By default, the view's own.
   bool equal_contrast = false;       ///< For groups: weight bars in place of weighted tiles.
+  Encoding encoding = Encoding::mean;  ///< For the latents of a patch.
 
   static constexpr int kMostCount = 10'000;
 

@@ -15,13 +15,16 @@ float spectral_half_width(float deviation) {
 
 }  // namespace
 
+float Gabor::envelope(float column, float row) const {
+  const float u = (column - x) * std::sin(orientation) + (row - y) * std::cos(orientation);
+  const float v = (column - x) * std::cos(orientation) - (row - y) * std::sin(orientation);
+  return std::exp(-0.5F * (u * u / (width * width) + v * v / (length * length)));
+}
+
 float Gabor::at(float column, float row) const {
-  const float sine = std::sin(orientation);
-  const float cosine = std::cos(orientation);
-  const float u = (column - x) * sine + (row - y) * cosine;
-  const float v = (column - x) * cosine - (row - y) * sine;
-  const float envelope = std::exp(-0.5F * (u * u / (width * width) + v * v / (length * length)));
-  return amplitude * envelope * std::cos(2 * std::numbers::pi_v<float> * frequency * u + phase);
+  const float u = (column - x) * std::sin(orientation) + (row - y) * std::cos(orientation);
+  return amplitude * envelope(column, row) *
+         std::cos(2 * std::numbers::pi_v<float> * frequency * u + phase);
 }
 
 float Gabor::frequency_bandwidth() const {

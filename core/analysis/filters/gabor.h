@@ -21,6 +21,7 @@ struct Gabor {
   float length = 1;
   float amplitude = 1;
 
+  float envelope(float column, float row) const;
   float at(float column, float row) const;
   /// The full widths of the spectrum's peak at half its height: in octaves, and in radians.
   float frequency_bandwidth() const;
@@ -32,6 +33,10 @@ struct GaborFit : Gabor {
   static constexpr float kGoodQuality = 0.6F;
   static constexpr int kSmallestSide = 4;
 
+  /// Where the filter lies: the centroid of the squared envelope inside the patch. The centre itself
+  /// is all but free to slide along stripes that cross the whole patch.
+  float position_x = 0;
+  float position_y = 0;
   float offset = 0;
   std::vector<float> colour;  ///< A unit vector, with a weight for each channel.
   float quality = 0;          ///< The share of the picture's variance that the fit explains.

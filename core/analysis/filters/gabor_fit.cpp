@@ -187,6 +187,19 @@ Gabor as_gabor(const Point& p) {
           .amplitude = std::hypot(p[kEven], odd)};
 }
 
+void locate(GaborFit& fit, const PatchShape& shape) {
+  Eigen::Vector3f moments(0, 0, 1e-20F);
+  for (int row = 0; row < shape.height; ++row) {
+    for (int column = 0; column < shape.width; ++column) {
+      const Eigen::Vector3f place = Eigen::Vector3i(column, row, 1).cast<float>();
+      const float envelope = fit.envelope(place.x(), place.y());
+      moments += envelope * envelope * place;
+    }
+  }
+  fit.position_x = moments.x() / moments.z();
+  fit.position_y = moments.y() / moments.z();
+}
+
 }  // namespace
 
 GaborFit fit_gabor(std::span<const float> picture, const PatchShape& shape) {
@@ -217,6 +230,7 @@ GaborFit fit_gabor(std::span<const float> picture, const PatchShape& shape) {
     if (fit.quality >= kSureQuality) break;
   }
   static_cast<Gabor&>(fit) = as_gabor(best);
+  locate(fit, shape);
   fit.amplitude *= norm;
   fit.offset = best[kOffset] * norm + mean.dot(colour);
   fit.colour.assign(colour.begin(), colour.end());

@@ -12,20 +12,20 @@ namespace patchscope {
 namespace {
 
 using Pairs = std::vector<std::pair<int, int>>;
-using Difference = float (*)(const Gabor&, const Gabor&);
+using Difference = float (*)(const GaborFit&, const GaborFit&);
 
-float pixels_apart(const Gabor& a, const Gabor& b) { return std::hypot(a.x - b.x, a.y - b.y); }
+float pixels_apart(const GaborFit& a, const GaborFit& b) { return std::hypot(a.position_x - b.position_x, a.position_y - b.position_y); }
 
-float degrees_apart(const Gabor& a, const Gabor& b) {
+float degrees_apart(const GaborFit& a, const GaborFit& b) {
   const float degrees = (a.orientation - b.orientation) * 180 / std::numbers::pi_v<float>;
   return std::abs(std::remainder(degrees, 180.0F));
 }
 
-float octaves_apart(const Gabor& a, const Gabor& b) {
+float octaves_apart(const GaborFit& a, const GaborFit& b) {
   return std::abs(std::log2(a.frequency / b.frequency));
 }
 
-Spread measure_spread(const Pairs& pairs, const std::vector<Gabor>& fits, Difference difference) {
+Spread measure_spread(const Pairs& pairs, const std::vector<GaborFit>& fits, Difference difference) {
   Spread spread;
   if (pairs.empty()) return spread;
   const auto append = [&](const std::vector<int>& dealt, std::vector<float>& differences) {
@@ -55,7 +55,7 @@ Spread measure_spread(const Pairs& pairs, const std::vector<Gabor>& fits, Differ
 }  // namespace
 
 GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits) {
-  std::vector<Gabor> good;
+  std::vector<GaborFit> good;
   std::vector<int> place;
   for (const GaborFit& fit : fits) {
     place.push_back(static_cast<int>(good.size()));

@@ -14,7 +14,8 @@ enum class Motion { right, down, rotation };
 struct Stability {
   struct Curve {
     std::string symbol;
-    /// For each amount: the correlation, across the variables, with their values at rest.
+    /// For each amount: the correlation, across the variables, with their values at rest. Latents
+    /// on a logarithmic scale count by their logarithms.
     std::vector<double> correlation;
   };
 
@@ -26,7 +27,9 @@ struct Stability {
   std::vector<Curve> curves;
 };
 
+/// The mean over `others`, unrelated patches (N, L), is taken from each variable first: one that is
+/// the same for every patch says nothing, however stable. There may be none.
 Stability measure_stability(const Model& model, const Preprocess& preprocess,
-                            const PatchPlace& place, Motion motion, const Progress& progress = {});
+                            const PatchPlace& place, Motion motion, const Matrix& others, Encoding encoding, const Progress& progress = {});
 
 }  // namespace patchscope

@@ -139,7 +139,7 @@ class ExplorePagesTest : public QObject {
     open_page<FiltersPage>();
     QVERIFY(click("frequencies", {Kind::filter, 0, 3}));
     QCOMPARE(selection().filter, 3);
-    COMPARE_NEAR(numbers("frequencies", 5).at(3), 21.5 * 7.5, 0.5);
+    COMPARE_NEAR(numbers("frequencies", 7).at(3), 21.5 * 7.5, 0.5);
   }
 
   void filters_sort() {

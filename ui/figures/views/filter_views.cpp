@@ -49,7 +49,7 @@ FigurePtr fit_facts(const GaborFit& fit) {
   Table table{.headings = {fit.good() ? "Gabor fit" : "Poor Gabor fit",
                            fmt::format("explains {:.0f}%", 100 * fit.quality)}};
   if (!fit.good()) return make_figure(std::move(table));
-  table.rows = {{"Position", fmt::format("{:.1f}, {:.1f} px", fit.x, fit.y)},
+  table.rows = {{"Position", fmt::format("{:.1f}, {:.1f} px", fit.position_x, fit.position_y)},
                 {"Orientation", fmt::format("{:.0f}°", qRadiansToDegrees(fit.orientation))},
                 {"Frequency", fmt::format("{:.2f} cycles/px", fit.frequency)},
                 {"Phase", fmt::format("{}°", qRound(qRadiansToDegrees(fit.phase)))},

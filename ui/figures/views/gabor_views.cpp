@@ -57,7 +57,7 @@ Plot bandwidth_plot(const FittedBank& bank, const QString& label, double high,
 
 FigurePtr population_figure(const FittedBank& bank) {
   const Grid grid{.panels = {{make_figure(position_plot(bank)), bank.tally()},
-                             {make_figure(polar_plot(bank))},
+                             {make_figure(polar_plot(bank)), QObject::tr("Orientation and frequency")},
                              {make_figure(frequency_bandwidth_plot(bank))},
                              {make_figure(orientation_bandwidth_plot(bank))}},
                   .lettered = true};
@@ -85,16 +85,17 @@ bool can_fit_gabors(const Run& run) {
 
 Plot position_plot(const FittedBank& bank, std::span<const float> weights) {
   const Series lines{.kind = Series::Kind::segments};
-  Plot plot = plot_of_fits(bank, weights, lines, [](const GaborFit& fit, Series& series) {
-    for (const double reach : {-0.5 * fit.length, 0.5 * fit.length}) {
-      series.x.push_back(fit.x + reach * std::cos(fit.orientation));
-      series.y.push_back(fit.y - reach * std::sin(fit.orientation));
+  Plot plot = plot_of_fits(bank, weights, lines, [&](const GaborFit& fit, Series& series) {
+    const double half = std::min(0.25 / fit.frequency, bank.shape.width / 6.0);
+    for (const double reach : {-half, half}) {
+      series.x.push_back(fit.position_x + reach * std::cos(fit.orientation));
+      series.y.push_back(fit.position_y - reach * std::sin(fit.orientation));
     }
   });
-  plot.x = {.label = QObject::tr("x (pixels)"), .low = -1.5, .high = bank.shape.width + 0.5};
+  plot.x = {.label = QObject::tr("x (pixels)"), .low = -0.5, .high = bank.shape.width - 0.5};
   plot.y = {.label = QObject::tr("y (pixels)"),
-            .low = -1.5,
-            .high = bank.shape.height + 0.5,
+            .low = -0.5,
+            .high = bank.shape.height - 0.5,
             .reversed = true};
   plot.shape = Plot::Shape::square;
   return plot;
@@ -106,10 +107,11 @@ Plot polar_plot(const FittedBank& bank, std::span<const float> weights) {
     series.x.push_back(qRadiansToDegrees(fit.orientation));
     series.y.push_back(fit.frequency);
   });
-  const bool fine = std::ranges::any_of(plot.series[0].y, [](double f) { return f > 0.5; });
-  plot.x = {.label = QObject::tr("Orientation")};
+  double reach = 0.4;
+  for (const double frequency : plot.series[0].y) reach = std::max(reach, std::ceil(5 * frequency) / 5);
+  plot.x = {.label = QObject::tr("orientation")};
   plot.y = {
-      .label = QObject::tr("Frequency (cycles/pixel)"), .high = fine ? 0.75 : 0.5, .step = 0.25};
+      .label = QObject::tr("cycles/pixel"), .high = reach, .step = 0.2};
   plot.shape = Plot::Shape::half_polar;
   return plot;
 }
@@ -126,15 +128,14 @@ Plot orientation_bandwidth_plot(const FittedBank& bank) {
 }
 
 Table gabor_table(const FittedBank& bank) {
-  Table table{.headings = {"filter", "good", "quality", "x", "y", "orientation_degrees",
+  Table table{.headings = {"filter", "good", "quality", "x", "y", "centre_x", "centre_y", "orientation_degrees",
                            "frequency_cycles_per_pixel", "phase_degrees", "width", "length",
                            "amplitude", "frequency_bandwidth_octaves",
                            "orientation_bandwidth_degrees", "colourfulness"}};
   for (const GaborFit& fit : bank.fits) {
     const std::vector<float> numbers = {static_cast<float>(table.rows.size()),
                                         fit.good() ? 1.0F : 0.0F,
-                                        fit.quality,
-                                        fit.x,
+                                        fit.quality, fit.position_x, fit.position_y, fit.x,
                                         fit.y,
                                         qRadiansToDegrees(fit.orientation),
                                         fit.frequency,

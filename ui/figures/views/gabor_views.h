@@ -22,8 +22,8 @@ FittedBank fit_bank(const Scene& scene, int bank, const Progress& progress);
 /// Whether the patches are pictures large enough to fit.
 bool can_fit_gabors(const Run& run);
 
-/// Each filter as a line at its position, along its stripes and as long as its envelope's
-/// deviation. `weights`, if given, has an entry for each filter and colours it.
+/// Each filter as a line at its position, along its stripes and half a wavelength long, within
+/// reason. `weights`, if given, has an entry for each filter and colours it.
 Plot position_plot(const FittedBank& bank, std::span<const float> weights = {});
 /// Each filter as a dot at its orientation and frequency.
 Plot polar_plot(const FittedBank& bank, std::span<const float> weights = {});

@@ -29,13 +29,11 @@ float clear_diagonal(Matrix& coupling) {
 Panel spread_panel(const Spread& spread, const QString& label, double high) {
   constexpr int kBins = 12;
   Series groups = histogram(spread.differences, kBins, 0, high);
-  groups.name = QObject::tr("Groups");
   Series shuffled = histogram(spread.shuffled_differences, kBins, 0, high);
-  shuffled.name = QObject::tr("Shuffled");
   shuffled.kind = Series::Kind::line;
   shuffled.colour = 1;
   return {make_figure(Plot{.x = {.label = label, .high = high, .step = high / 3},
-                           .y = {.label = QObject::tr("Density")},
+                           .y = {.hidden = true},
                            .series = {std::move(groups), std::move(shuffled)},
                            .aspect = 1.1})};
 }
@@ -45,6 +43,18 @@ std::vector<Cell> spread_row(const std::string& name, const Spread& spread, int 
           fmt::format("{:.{}f} ± {:.{}f}", spread.shuffled_mean, decimals,
                       spread.shuffled_deviation, decimals),
           fmt::format("{:.2f}", spread.coherence())};
+}
+
+Table coherence_numbers(const GroupCoherence& found) {
+  Table table{.headings = {"property", "mean", "shuffled_mean", "shuffled_deviation", "coherence", "pairs"}};
+  const auto add = [&](const char* name, const Spread& spread) {
+    table.rows.push_back({name, spread.mean, spread.shuffled_mean, spread.shuffled_deviation,
+                          spread.coherence(), 1.0 * found.pairs});
+  };
+  add("position_pixels", found.position);
+  add("orientation_degrees", found.orientation);
+  add("scale_octaves", found.scale);
+  return table;
 }
 
 }  // namespace
@@ -84,11 +94,12 @@ FilterMap filter_map_figure(const Scene& scene, int grouping, const Matrix& prev
                 .noun = to_qt(bank.symbol),
                 .item = {.kind = Item::Kind::filter, .set = groups.bank}};
   Matrix places = filter_map(coupling, previous, progress);
-  Table table{.headings = {"filter", "x", "y", "row", "column"}};
+  Table table{.headings = {"filter", "x", "y", "row", "column", "cluster"}};
+  const std::vector<int> clusters = cluster_coupling(coupling).labels;
   for (int filter = 0; const int cell : snap_to_grid(places, side)) {
     const std::div_t spot = std::div(cell, side);
     table.rows.push_back(
-        {1.0 * filter, places(filter, 0), places(filter, 1), 1.0 * spot.quot, 1.0 * spot.rem});
+        {1.0 * filter, places(filter, 0), places(filter, 1), 1.0 * spot.quot, 1.0 * spot.rem, 1.0 * clusters[filter]});
     mosaic.order[cell] = filter++;
   }
   return {std::move(places), with_table(make_figure(std::move(mosaic)), std::move(table))};
@@ -109,12 +120,14 @@ FigurePtr coherence_figure(const Scene& scene, int grouping, const Progress& pro
   const double side = 3 * std::ceil(std::max(bank.shape.width, bank.shape.height) / 3.0);
   const Grid spreads{.panels = {spread_panel(found.position, QObject::tr("Pixels apart"), side),
                                 spread_panel(found.orientation, QObject::tr("Degrees apart"), 90),
-                                spread_panel(found.scale, QObject::tr("Octaves apart"), 3)}};
+                                spread_panel(found.scale, QObject::tr("Octaves apart"), 3)}, .columns = 3};
   const QString title = QObject::tr("%1 runners-up, with %2% of their leaders' weight")
                             .arg(found.pairs)
                             .arg(100 * found.weight_share, 0, 'f', 1);
-  return make_figure(
-      Grid{.panels = {{make_figure(table), title}, {make_figure(spreads)}}, .columns = 1});
+  const Grid grid{.panels = {{make_figure(table), title},
+                             {make_figure(spreads), QObject::tr("Shares of the groups' pairs (bars) and of shuffled ones (line)")}},
+                  .columns = 1};
+  return with_table(make_figure(grid), coherence_numbers(found));
 }
 
 std::vector<View> grouping_views(const Scene& scene) {

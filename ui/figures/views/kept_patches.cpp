@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <complex>
+
 #include "core/analysis/filters/activations.h"
 #include "core/analysis/filters/order.h"
 #include "core/base/error.h"
-#include "core/numeric/vector_math.h"
 
 namespace patchscope {
 namespace {
@@ -23,6 +24,21 @@ Matrix kept_rows(const Run& run, std::span<const int> numbers) {
   return rows;
 }
 
+/// The contrast times the squared coherence of the gradients: high for strong edges of one orientation.
+float edge_strength(std::span<const float> picture, const PatchShape& shape) {
+  const int down = shape.width * shape.channels;
+  std::complex<float> doubled_angle = 0;
+  float energy = 1e-20F;
+  for (int index = 0; index + down < shape.size(); ++index) {
+    if (index % down + shape.channels >= down) continue;
+    const float falling = picture[index + down + shape.channels] - picture[index];
+    const float rising = picture[index + shape.channels] - picture[index + down];
+    doubled_angle += std::complex(falling, rising) * std::complex(falling, rising);
+    energy += falling * falling + rising * rising;
+  }
+  return std::norm(doubled_angle) / std::pow(energy, 1.5F);
+}
+
 }  // namespace
 
 int kept_count(const Run& run) {
@@ -38,12 +54,14 @@ Matrix kept_patch(const Run& run, int number) {
 }
 
 std::vector<int> striking_patches(const Run& run, int count) {
-  // Contrast in pixels favours edges. After whitening it would favour noise.
   const Matrix& held_out = run.patches->held_out;
-  const Matrix first = held_out.row_range(0, std::min(held_out.rows(), 1000));
-  std::vector<int> order = descending_order(row_norms(run.preprocess->basis_pixels(first)));
-  // The very highest are often outliers, such as glints.
-  order.erase(order.begin(), order.begin() + std::ssize(order) / 50);
+  const Matrix pictures =
+      run.preprocess->basis_pixels(held_out.row_range(0, std::min(held_out.rows(), 1000)));
+  std::vector<float> strengths(pictures.rows());
+  for (int patch = 0; patch < pictures.rows(); ++patch) {
+    strengths[patch] = edge_strength(pictures.row(patch), run.preprocess->shape);
+  }
+  std::vector<int> order = descending_order(strengths);
   order.resize(std::min<std::size_t>(order.size(), count));
   return order;
 }

@@ -10,7 +10,7 @@ namespace patchscope {
 int kept_count(const Run& run);
 /// (1, L). Throws InputError if there is no such patch.
 Matrix kept_patch(const Run& run, int number);
-/// Up to `count` held-out patches of high contrast, where a model has most to show.
+/// Up to `count` held-out patches with the clearest edges, where a model has most to show.
 std::vector<int> striking_patches(const Run& run, int count);
 /// options.patch, or else a striking one.
 int chosen_patch(const Scene& scene);

@@ -14,9 +14,10 @@ namespace {
 constexpr int kRedraws = 6;
 constexpr int kContributions = 14;
 constexpr int kStripTiles = 9;
+constexpr int kUnrelatedPatches = 47;  // With the moved ones, they fill one tile of 64.
 
 EncodedPatch encode_chosen(const Scene& scene, const Progress& progress) {
-  return encode_patch(scene.model(), kept_patch(scene.run, chosen_patch(scene)), progress);
+  return encode_in(scene, kept_patch(scene.run, chosen_patch(scene)), progress);
 }
 
 FigurePtr patch_figure(const Scene& scene, const Progress& progress) {
@@ -35,18 +36,16 @@ FigurePtr chosen_swaps_figure(const Scene& scene, const Progress& progress) {
   int other = striking.empty() ? 0 : striking.back();
   if (other == chosen_patch(scene) && !striking.empty()) other = striking.front();
   return swaps_figure(scene, encode_chosen(scene, progress),
-                      encode_patch(scene.model(), kept_patch(scene.run, other), progress));
+                      encode_in(scene, kept_patch(scene.run, other), progress));
 }
 
 FigurePtr chosen_stability_figure(const Scene& scene, const Progress& progress) {
-  const Preprocess& preprocess = *scene.run.preprocess;
-  const PatchPlace place(kept_patch(scene.run, chosen_patch(scene)), preprocess);
+  const PatchPlace place(kept_patch(scene.run, chosen_patch(scene)), *scene.run.preprocess);
   Grid grid{.lettered = true};
   for (const Motion motion : {Motion::right, Motion::rotation}) {
     const double done = 0.5 * static_cast<double>(grid.panels.size());
     grid.panels.push_back(
-        {stability_figure(scene, measure_stability(scene.model(), preprocess, place, motion,
-                                                   progress.part(done, done + 0.5)))});
+        {stability_figure(scene, place, motion, progress.part(done, done + 0.5))});
   }
   return make_figure(std::move(grid));
 }
@@ -90,21 +89,28 @@ Plot latents_plot(const LatentBlock& block, const Matrix& code, std::span<const 
   return plot;
 }
 
+EncodedPatch encode_in(const Scene& scene, const Matrix& patch, const Progress& progress) {
+  return encode_patch(scene.model(), patch, scene.options.encoding, progress);
+}
+
 FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPatch& encoded) {
-  const Tiles all = direction_tiles(
-      scene.run, scene.model().contributions(grouping, encoded.code, encoded.patch));
-  const std::vector<int> groups = strongest(row_norms(all.pixels), kContributions);
-  if (groups.empty()) return message_figure(QObject::tr("No group adds anything to this patch."));
+  const Matrix parts = scene.model().contributions(grouping, encoded.code, encoded.patch);
+  const std::vector<float> sizes = row_norms(parts);
+  const std::vector<int> order = strongest(sizes, parts.rows());
+  if (order.empty()) return message_figure(QObject::tr("No group adds anything to this patch."));
+  const Tiles all = direction_tiles(scene.run, parts);
+  const std::vector<int> groups = strongest(sizes, kContributions);
   Mosaic largest{.tiles = all.select(groups),
-                 .contrast = Contrast::shared,
                  .columns = kContributions / 2,
                  .noun = QObject::tr("Group"),
                  .item = {.kind = Item::Kind::group, .set = grouping},
                  .indices = groups};
-  for (const int group : groups) largest.labels << QString::number(group);
+  const double whole = std::max(norm(encoded.patch.values()), 1e-20);
+  for (const int group : groups) {
+    largest.labels << QStringLiteral("%1\n%2%").arg(group).arg(qRound(100 * sizes[group] / whole));
+  }
 
-  Mosaic sums{.contrast = Contrast::shared, .noun = QObject::tr("Sum")};
-  const std::vector<int> order = strongest(row_norms(all.pixels), all.count());
+  Mosaic sums{.noun = QObject::tr("Sum")};
   Tiles sum = all.select({order.data(), 1});
   for (int added = 1; added <= std::ssize(order); ++added) {
     if (added > 1) add_scaled(sum.pixels.values(), all.pixels.row(order[added - 1]));
@@ -115,7 +121,7 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
   }
   sums.columns = largest.columns;
   return make_figure(
-      Grid{.panels = {{make_figure(std::move(largest)), QObject::tr("The groups that add most")},
+      Grid{.panels = {{make_figure(std::move(largest)), QObject::tr("The groups that add most, with their size against the patch's")},
                       {make_figure(std::move(sums)), QObject::tr("The sum of the first few")}},
            .columns = 1});
 }
@@ -155,10 +161,13 @@ FigurePtr swaps_figure(const Scene& scene, const EncodedPatch& first, const Enco
   return make_figure(std::move(mosaic));
 }
 
-FigurePtr stability_figure(const Scene& scene, const Stability& stability) {
-  const bool turning = stability.motion == Motion::rotation;
+FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion, const Progress& progress) {
+  const Matrix& kept = scene.run.patches->held_out;
+  const Stability stability = measure_stability(scene.model(), *scene.run.preprocess, place, motion,
+     kept.row_range(0, std::min(kUnrelatedPatches, kept.rows())), scene.options.encoding, progress);
+  const bool turning = motion == Motion::rotation;
   Plot plot{.x = {.label = turning                            ? QObject::tr("Rotation (°)")
-                           : stability.motion == Motion::down ? QObject::tr("Shift down (pixels)")
+                           : motion == Motion::down ? QObject::tr("Shift down (pixels)")
                                                               : QObject::tr("Shift right (pixels)"),
                   .low = stability.amounts.front(),
                   .high = stability.amounts.back()},
@@ -176,7 +185,7 @@ FigurePtr stability_figure(const Scene& scene, const Stability& stability) {
   std::vector<int> shown;
   for (int tile = 0; tile < kStripTiles; ++tile) {
     const int step = shown.emplace_back(tile * (stability.patches.rows() - 1) / (kStripTiles - 1));
-    strip.labels << QString::number(stability.amounts[step]) + (turning ? "°" : "");
+    strip.labels << QString::number(stability.amounts[step]).replace('-', "−") + (turning ? "°" : "");
   }
   strip.tiles = strip.tiles.select(shown);
   const FigurePtr curves = make_figure(std::move(plot));

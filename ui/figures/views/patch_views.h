@@ -18,13 +18,15 @@ Plot latents_plot(const LatentBlock& block, const Matrix& code, std::span<const 
 
 // These are slow.
 
+/// A patch (1, L), as options.encoding asks.
+EncodedPatch encode_in(const Scene& scene, const Matrix& patch, const Progress& progress);
 /// The groups that add most to the patch, and their running sum.
 FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPatch& encoded);
 /// A row for each block of latents, drawn afresh from the model while the others are held.
 FigurePtr redraws_figure(const Scene& scene, const EncodedPatch& encoded);
 /// Two patches, each decoded with each block of the other's latents.
 FigurePtr swaps_figure(const Scene& scene, const EncodedPatch& first, const EncodedPatch& second);
-FigurePtr stability_figure(const Scene& scene, const Stability& stability);
+FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion, const Progress& progress);
 
 /// patch, contributions-GROUPING, redraws, swaps, stability.
 std::vector<View> patch_views(const Scene& scene);

@@ -79,10 +79,14 @@ FigurePtr activity_figure(const ActivityMaps& maps, int group, const Photograph&
                           const PatchShape& patch) {
   const QRect covered((patch.width - maps.stride) / 2, (patch.height - maps.stride) / 2,
                       maps.columns * maps.stride, maps.rows * maps.stride);
-  return make_figure(HeatMap{.values = maps.map(group),
-                             .scale = {.map = ColourScale::Map::sequential,
-                                       .label = QObject::tr("Activity for the contrast")},
-                             .underlay = photograph.picture.copy(covered)});
+  // The lower half takes one colour, so that the peaks stand out from the photograph.
+  Matrix ranked = maps.map(group);
+  std::ranges::sort(ranked.values());
+  const ColourScale scale{.map = ColourScale::Map::sequential, .label = QObject::tr("Relative activity")};
+  ColourScale upper = scale.fitted(0, ranked.values()[ranked.size() * 998 / 1000]);
+  upper.low = std::floor(10 * ranked.values()[ranked.size() / 2] / upper.high) * upper.high / 10;
+  if (upper.low >= upper.high) upper.low = 0;
+  return make_figure(HeatMap{.values = maps.map(group), .scale = upper, .underlay = photograph.picture.copy(covered)});
 }
 
 std::vector<View> photograph_views(const Scene& scene) {

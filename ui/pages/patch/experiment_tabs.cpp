@@ -24,7 +24,7 @@ void ContributionsTab::ask_about_patch() {
   follow(
       follower_, view_, {choice().serial(), grouping()},
       [patch = choice().patch(), index = grouping()](const Scene& drawn, const Progress& progress) {
-        return contributions_figure(drawn, index, encode_patch(drawn.model(), patch, progress));
+        return contributions_figure(drawn, index, encode_in(drawn, patch, progress));
       });
 }
 
@@ -70,12 +70,12 @@ void RedrawTab::ask_about_patch() {
   follow(redrawing_, redraws_, {choice().serial(), seed_},
          [patch, seed = seed_](Scene drawn, const Progress& progress) {
            drawn.options.seed = seed;
-           return redraws_figure(drawn, encode_patch(drawn.model(), patch, progress));
+           return redraws_figure(drawn, encode_in(drawn, patch, progress));
          });
   follow(swapping_, swaps_, {choice().serial(), others_},
          [patch, other = other_](const Scene& drawn, const Progress& progress) {
-           return swaps_figure(drawn, encode_patch(drawn.model(), patch, progress),
-                               encode_patch(drawn.model(), other, progress));
+           return swaps_figure(drawn, encode_in(drawn, patch, progress),
+                               encode_in(drawn, other, progress));
          });
 }
 
@@ -105,8 +105,7 @@ void StabilityTab::ask_about_patch() {
   const auto motion = static_cast<Motion>(motion_->currentIndex());
   follow(follower_, view_, {choice().serial(), motion_->currentIndex()},
          [place = *place, motion](const Scene& drawn, const Progress& progress) {
-           return stability_figure(drawn, measure_stability(drawn.model(), *drawn.run.preprocess,
-                                                            place, motion, progress));
+           return stability_figure(drawn, place, motion, progress);
          });
 }
 

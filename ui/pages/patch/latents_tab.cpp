@@ -70,7 +70,7 @@ void LatentsTab::ask_about_patch() {
       document(), {choice().serial()},
       [drawn = scene(), patch = choice().patch(),
        serial = choice().serial()](const Progress& progress) {
-        const EncodedPatch encoded = encode_patch(drawn.model(), patch, progress);
+        const EncodedPatch encoded = encode_in(drawn, patch, progress);
         return Encoded{drawn, encoded, drawn.model().decode(encoded.code, patch), serial};
       },
       [this](Encoded encoded) { receive(std::move(encoded)); });

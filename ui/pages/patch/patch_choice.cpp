@@ -28,6 +28,12 @@ void PatchChoice::set_photograph(Photograph photograph) {
   emit changed();
 }
 
+void PatchChoice::set_encoding(Encoding encoding) {
+  encoding_ = encoding;
+  ++serial_;
+  emit changed();
+}
+
 void PatchChoice::clear() {
   patch_ = {};
   place_.reset();
@@ -37,6 +43,12 @@ void PatchChoice::clear() {
 PatchTab::PatchTab(Workspace& workspace, PatchChoice& choice, const QString& title)
     : ExplorePage(workspace, title), choice_(choice) {
   connect(&choice, &PatchChoice::changed, this, &PatchTab::request_refresh);
+}
+
+Scene PatchTab::scene() const {
+  Scene scene = ExplorePage::scene();
+  scene.options.encoding = choice_.encoding();
+  return scene;
 }
 
 void PatchTab::ask() {

@@ -18,11 +18,12 @@ class PatchChoice : public QObject {
   /// (1, L); empty while there is none.
   const Matrix& patch() const { return patch_; }
   const std::optional<PatchPlace>& place() const { return place_; }
-  /// Differs whenever the patch does.
+  /// Differs whenever the patch or the encoding does.
   int serial() const { return serial_; }
   /// The top left pixel of the box, if the patch comes from the photograph.
   const std::optional<QPoint>& box() const { return box_; }
 
+  Encoding encoding() const { return encoding_; }
   const Photograph& photograph() const { return photograph_; }
   int photograph_serial() const { return photograph_serial_; }
 
@@ -30,6 +31,7 @@ class PatchChoice : public QObject {
   /// Needs a photograph, and moves the box inside it.
   void choose(const Run& run, QPoint box);
   void set_photograph(Photograph photograph);
+  void set_encoding(Encoding encoding);
   void clear();
 
  signals:
@@ -40,6 +42,7 @@ class PatchChoice : public QObject {
   std::optional<PatchPlace> place_;
   std::optional<QPoint> box_;
   Photograph photograph_;
+  Encoding encoding_ = Encoding::mean;
   int serial_ = 0;
   int photograph_serial_ = 0;
 };
@@ -51,6 +54,7 @@ class PatchTab : public ExplorePage {
 
  protected:
   PatchChoice& choice() const { return choice_; }
+  Scene scene() const override;
   /// Called only while there is a patch of this run.
   virtual void ask_about_patch() = 0;
 

@@ -20,6 +20,17 @@ PatchPicker::PatchPicker(Workspace& workspace, PatchChoice& choice)
   layout->setSpacing(8);
   layout->addWidget(make_data_card(), 1);
   layout->addWidget(make_photograph_card(), 1);
+  QComboBox* encoding = make_choice(tr("Latents"),
+      tr("Which latents stand for the patch. The posterior's mean is of the size that the prior expects. Its mode "
+         "reconstructs best, but makes c small and d large. Hidden units show their probabilities either way."),
+      {tr("Posterior mean"), tr("Posterior mode")});
+  connect(encoding, &QComboBox::activated, this, [this](int index) {
+    choice_.set_encoding(index == 0 ? Encoding::mean : Encoding::mode);
+  });
+  auto* row = new QHBoxLayout;
+  add_labelled(row, tr("Latents"), encoding);
+  row->addStretch();
+  layout->addLayout(row);
   connect(&choice, &PatchChoice::changed, this, &PatchPicker::show_choice);
   // At once: a tab must never meet a patch of another run.
   connect(&workspace, &Workspace::changed, this, [this] {
@@ -32,7 +43,7 @@ PatchPicker::PatchPicker(Workspace& workspace, PatchChoice& choice)
 
 QWidget* PatchPicker::make_data_card() {
   auto* more = new QPushButton(tr("More"));
-  more->setToolTip(tooltip(tr("Offers other held-out patches, of less and less contrast.")));
+  more->setToolTip(tooltip(tr("Offers other held-out patches, whose edges are less and less clear.")));
   connect(more, &QPushButton::clicked, this, [this] {
     first_offered_ += kOfferedAtOnce;
     if (first_offered_ >= std::ssize(offered_)) first_offered_ = 0;

@@ -73,6 +73,15 @@ class GaborTest : public QObject {
     COMPARE_NEAR(fit.y, 6, 0.3);
   }
 
+  void a_stripe_across_the_patch_lies_in_its_middle() {
+    GaborFit truth;
+    static_cast<Gabor&>(truth) = {.x = 15, .y = 4, .width = 1.5F, .length = 100};
+    truth.colour = {1};
+    const GaborFit fit = fit_gabor(truth.picture(kGrey), kGrey);
+    COMPARE_NEAR(fit.position_x, 7.5, 0.3);
+    COMPARE_NEAR(fit.position_y, 4, 0.05);
+  }
+
   void finds_the_colour() {
     constexpr PatchShape kColour{16, 16, 3};
     Random random(3, "gabors");

@@ -33,8 +33,8 @@ class PlantedGroupsTest : public QObject {
       const int row = family_[i] / 4;
       GaborFit& fit = fits_.emplace_back();
       fit.quality = 1;
-      fit.x = 4.0F * (family_[i] % 4) + 0.5F * random.normal();
-      fit.y = 5.0F * row + 0.5F * random.normal();
+      fit.position_x = 4.0F * (family_[i] % 4) + 0.5F * random.normal();
+      fit.position_y = 5.0F * row + 0.5F * random.normal();
       const double turns = 1 + 1.0 * family_[i] / kFamilies + 0.02 * random.normal();
       fit.orientation = M_PI * std::fmod(turns, 1.0);
       fit.frequency = 0.1F + 0.3F * random.uniform();

@@ -34,8 +34,8 @@ class PatchExperimentsTest : public QObject {
   void a_swap_takes_one_block_and_holds_the_other() {
     const ModelPtr model = pixel_model();
     Random random(1, "patches");
-    const EncodedPatch first = encode_patch(*model, random.normal_matrix(1, kPixels));
-    const EncodedPatch second = encode_patch(*model, random.normal_matrix(1, kPixels));
+    const EncodedPatch first = encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
+    const EncodedPatch second = encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
     COMPARE_NEAR(share_explained(first.patch, model->decode(first.code, first.patch)), 1, 0.01);
     const Matrix swapped = decode_with_block(*model, first, model->latents().at(0), second.code);
     for (int pixel = 0; pixel < kPixels; ++pixel) {
@@ -73,7 +73,7 @@ class PatchExperimentsTest : public QObject {
       for (int x = 0; x < 20; ++x) image->at(y, x) = (x % 2 == 0 ? 1 : -1) * (1.0F + y % kSide);
     }
     const Stability found =
-        measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8), Motion::right);
+        measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8), Motion::right, {}, Encoding::mode);
     QCOMPARE(found.amounts.back(), 1.0);
     const std::map<std::string, double> expected = {{"c", -1}, {"d", 1}, {"a", -1}, {"|a|", 1}};
     QCOMPARE(found.curves.size(), expected.size());
@@ -81,6 +81,20 @@ class PatchExperimentsTest : public QObject {
       COMPARE_NEAR(curve.correlation[found.amounts.size() / 2], 1, 1e-4);
       COMPARE_NEAR(curve.correlation.back(), expected.at(curve.symbol), 0.02);
     }
+  }
+
+  void what_all_patches_share_is_not_called_stable() {
+    // The top row is bright in every patch of this column, and the rest is noise.
+    const std::shared_ptr<Image> image = noise_image(20, 200);
+    for (int x = 0; x < 200; ++x) image->at(8, x) += 20;
+    Matrix others(40, kPixels);
+    for (int i = 0; i < 40; ++i) image->copy_patch(8, 20 + 4 * i, as_pixels_.shape, others.row(i));
+    const auto shifted_a = [&](const Matrix& unrelated) {
+      return measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8), Motion::right,
+                               unrelated, Encoding::mode).curves.at(2).correlation.back();
+    };
+    QVERIFY(shifted_a({}) > 0.99);
+    QVERIFY(shifted_a(others) < 0.5);
   }
 
   void activity_peaks_where_the_feature_is() {
