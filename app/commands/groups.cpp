@@ -41,13 +41,15 @@ void report_grouping(const Grouping& grouping, const GroupCoherence& found, Repo
                                            {"weight_share", found.weight_share},
                                            {"orientation_degrees", spread_json(found.orientation)},
                                            {"position_pixels", spread_json(found.position)},
-                                           {"scale_octaves", spread_json(found.scale)}};
+                                           {"centre_pixels", spread_json(found.centre)},
+{"scale_octaves", spread_json(found.scale)}};
   report.text += fmt::format(
       "\n{}: {} groups. The three runners-up have {:.1f}% of the leader's weight; {} pairs fit "
       "well.\n",
       grouping.symbol, grouping.weights.rows(), 100 * found.weight_share, found.pairs);
   report.text += spread_line("orientation", "degrees", found.orientation);
   report.text += spread_line("position", "pixels", found.position);
+  report.text += spread_line("centre", "pixels", found.centre);
   report.text += spread_line("scale", "octaves", found.scale);
 }
 

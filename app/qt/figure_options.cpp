@@ -72,6 +72,8 @@ void FigureOptions::declare(Options& options) {
       .choices({"tile", "shared"});
   options.add("--equal-contrast", &chosen_.equal_contrast,
               "Show a group's members at full contrast, over weight bars");
+  options.add("--latents", &latents_, "Show a patch's posterior mean (default) or mode")
+      .choices({"mean", "mode"});
   options.add("--with", &others_, "More runs, for the views that set models side by side")
       .value_name("RUN.h5");
 }
@@ -79,6 +81,7 @@ void FigureOptions::declare(Options& options) {
 Scene FigureOptions::scene() const {
   Scene scene{.run = load_run(run, Reading::for_viewing), .options = chosen_};
   if (!role_.empty()) scene.options.role = role_ == "basis" ? BankRole::basis : BankRole::filter;
+  if (latents_ == "mode") scene.options.encoding = Encoding::mode;
   if (!contrast_.empty())
     scene.options.contrast = contrast_ == "tile" ? Contrast::per_tile : Contrast::shared;
   for (const std::filesystem::path& other : others_)

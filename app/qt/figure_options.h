@@ -26,6 +26,7 @@ struct FigureOptions {
   ViewOptions chosen_;
   std::string role_;
   std::string contrast_;
+  std::string latents_;
   std::vector<std::filesystem::path> others_;
 };
 

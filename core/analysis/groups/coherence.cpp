@@ -16,6 +16,8 @@ using Difference = float (*)(const GaborFit&, const GaborFit&);
 
 float pixels_apart(const GaborFit& a, const GaborFit& b) { return std::hypot(a.position_x - b.position_x, a.position_y - b.position_y); }
 
+float centres_apart(const GaborFit& a, const GaborFit& b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
 float degrees_apart(const GaborFit& a, const GaborFit& b) {
   const float degrees = (a.orientation - b.orientation) * 180 / std::numbers::pi_v<float>;
   return std::abs(std::remainder(degrees, 180.0F));
@@ -77,6 +79,7 @@ GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFi
   result.weight_share /= GroupCoherence::kRunnersUp * std::max(1, weights.rows());
   result.pairs = static_cast<int>(pairs.size());
   result.position = measure_spread(pairs, good, pixels_apart);
+  result.centre = measure_spread(pairs, good, centres_apart);
   result.orientation = measure_spread(pairs, good, degrees_apart);
   result.scale = measure_spread(pairs, good, octaves_apart);
   return result;

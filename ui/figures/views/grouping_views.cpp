@@ -52,6 +52,7 @@ Table coherence_numbers(const GroupCoherence& found) {
                           spread.coherence(), 1.0 * found.pairs});
   };
   add("position_pixels", found.position);
+  add("centre_pixels", found.centre);
   add("orientation_degrees", found.orientation);
   add("scale_octaves", found.scale);
   return table;
