@@ -1,6 +1,5 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(HDF5 REQUIRED COMPONENTS C)
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgcodecs imgproc)
 find_package(OpenMP REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -12,6 +11,15 @@ find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+# OpenCV's own CMake package would bring in all its modules, and Qt 5 and VTK with them.
+find_path(opencv_headers opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+foreach(module opencv_core opencv_imgcodecs opencv_imgproc)
+  find_library(${module}_library ${module} REQUIRED)
+  add_library(${module} UNKNOWN IMPORTED)
+  set_target_properties(${module} PROPERTIES
+    IMPORTED_LOCATION ${${module}_library} INTERFACE_INCLUDE_DIRECTORIES ${opencv_headers})
+endforeach()
 
 sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
 add_library(patchscope_core STATIC ${sources})

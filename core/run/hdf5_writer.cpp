@@ -10,6 +10,7 @@ namespace patchscope {
 namespace {
 
 constexpr hsize_t kChunkValues = 1 << 18;
+constexpr std::size_t kMostCompactBytes = 1 << 14;
 
 void require_written(long long status) {
   if (status < 0) throw std::runtime_error("HDF5 could not build the run file in memory.");
@@ -49,7 +50,10 @@ void write_array(hid_t group, const std::string& name, hid_t type, std::vector<h
   const Hdf5Id layout(H5Pcreate(H5P_DATASET_CREATE), name);
   H5Pset_obj_track_times(layout, false);
   const bool empty = H5Sget_simple_extent_npoints(space) == 0;
-  if (!empty) {
+  if (H5Sget_simple_extent_npoints(space) * H5Tget_size(type) <= kMostCompactBytes) {
+    // Kept in the array's header, under that header's checksum.
+    require_written(H5Pset_layout(layout, H5D_COMPACT));
+  } else {
     // Chunks of nearly equal size, since the last is stored whole however little it holds.
     const hsize_t chunks = H5Sget_simple_extent_npoints(space) / kChunkValues + 1;
     shape[0] = (shape[0] + chunks - 1) / chunks;

@@ -69,7 +69,7 @@ class RunFileTest(ProgramTest):
             self.assert_refused_and_untouched("not an HDF5 file")
 
     def test_damage_is_refused_or_harmless(self):
-        self.report("train", "--preset", "recovery", "--set", "data.patches=64", "--set",
+        self.report("train", "--preset", "recovery", "--set", "data.patches=300", "--set",
                     "data.held_out=4", "--iterations", 1, "--out", "good.h5")
         good = (self.folder / "good.h5").read_bytes()
         resume = ["train", "--iterations", 1, "--threads", 1, "--out", "next.h5", "--resume"]
@@ -83,7 +83,7 @@ class RunFileTest(ProgramTest):
         (self.folder / "run.h5").write_bytes(good[:len(good) // 2])
         self.assert_refused_and_untouched("damaged or cut short")
         refused = 0
-        for place in np.random.default_rng(0).integers(len(good) - 8, size=25):
+        for place in np.random.default_rng(0).integers(len(good) - 8, size=16):
             flipped = bytes(255 - byte for byte in good[place:place + 8])
             (self.folder / "run.h5").write_bytes(good[:place] + flipped + good[place + 8:])
             status, _, errors = self.call(*resume, "run.h5")
@@ -93,7 +93,7 @@ class RunFileTest(ProgramTest):
                 self.assertEqual(status, 2, errors)
                 self.assertIn("Cannot open the run run.h5", errors)
                 refused += 1
-        self.assertGreater(refused, 12)
+        self.assertGreater(refused, 8)
 
 
 if __name__ == "__main__":

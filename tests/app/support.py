@@ -20,6 +20,7 @@ class ProgramTest(unittest.TestCase):
 
     def start(self, *arguments, **options):
         environment = {k: v for k, v in os.environ.items() if not k.endswith("DISPLAY")}
+        environment["OMP_WAIT_POLICY"] = "passive"
         process = subprocess.Popen(
             [PROGRAM, *map(str, arguments)], cwd=self.folder, env=environment, text=True,
             errors="replace", stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
