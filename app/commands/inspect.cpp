@@ -11,6 +11,7 @@
 #include "core/data/dump.h"
 #include "core/data/image_writer.h"
 #include "core/data/survey.h"
+#include "core/data/whitening.h"
 
 namespace patchscope {
 namespace {
@@ -85,7 +86,7 @@ void describe_patches(const Dataset& data, Report& report) {
                       {"training_patches", data.train->rows()},
                       {"held_out_patches", data.held_out->rows()},
                       {"flat_patches", data.flat_patches},
-                      {"components", preprocess.dimension()},
+                      {"components", components_kept(preprocess)},
                       {"variance_kept", preprocess.variance_kept()},
                       {"classes", data.classes},
                       {"notes", data.notes}});
@@ -95,7 +96,7 @@ void describe_patches(const Dataset& data, Report& report) {
       "\n{} training and {} held-out patches of {} × {}. {} components keep {:.2f}% of the "
       "variance.\n",
       count_text(data.train->rows()), count_text(data.held_out->rows()), shape.width, shape.height,
-      preprocess.dimension(), 100 * preprocess.variance_kept());
+      components_kept(preprocess), 100 * preprocess.variance_kept());
   if (data.flat_patches > 0) {
     report.text +=
         fmt::format("{} flat patches were drawn and left out.\n", count_text(data.flat_patches));

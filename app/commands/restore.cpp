@@ -4,7 +4,7 @@
 #include "app/feature_options.h"
 #include "core/analysis/restoration/restoration.h"
 #include "core/data/image_writer.h"
-#include "core/data/photograph.h"
+#include "core/data/whole_image.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {
@@ -56,12 +56,12 @@ class Restore : public Command {
     }
     const Run run = load_run(run_, Reading::latest);
     const Settings settings = reading_settings(Settings(), assignments_);
-    const Photograph photograph = load_photograph(image_, index_, settings);
+    const WholeImage photograph = load_whole_image(image_, index_, settings);
     Image damaged = with_channels(photograph.image, grey_ ? 1 : photograph.image.channels);
     std::optional<Image> original;
     if (!original_.empty()) {
       original =
-          with_channels(load_photograph(original_, index_, settings).image, damaged.channels);
+          with_channels(load_whole_image(original_, index_, settings).image, damaged.channels);
     }
     if (added_ > 0) {
       original = damaged;
@@ -89,7 +89,7 @@ class Restore : public Command {
  private:
   /// Masks are saved as 0 and 1 as often as 0 and 255, so the brightest value counts as white.
   static Image load_mask(const std::filesystem::path& file) {
-    Image mask = with_channels(load_photograph(file).image, 1);
+    Image mask = with_channels(load_whole_image(file).image, 1);
     mask.full_scale = std::max(std::ranges::max(mask.pixels), 1e-9F);
     return in_shares(std::move(mask));
   }

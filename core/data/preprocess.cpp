@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/data/whitening.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
@@ -58,12 +59,9 @@ Preprocess Preprocess::identity(int dimension) {
 }
 
 double Preprocess::variance_kept() const {
-  // The trace of dewhiten · whiten, a projection, counts the components that it keeps.
-  const auto kept = std::clamp<long>(
-      std::lround(dot(dewhiten.transposed().values(), whiten.values())), 0, eigenvalues.size());
+  const auto end_of_kept = eigenvalues.begin() + components_kept(*this);
   const double total = std::accumulate(eigenvalues.begin(), eigenvalues.end(), 0.0);
-  if (total <= 0) return 1;
-  return std::accumulate(eigenvalues.begin(), eigenvalues.begin() + kept, 0.0) / total;
+  return total > 0 ? std::accumulate(eigenvalues.begin(), end_of_kept, 0.0) / total : 1;
 }
 
 void Preprocess::validate() const {

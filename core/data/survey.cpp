@@ -36,14 +36,20 @@ std::vector<PatchStage> preprocessing_stages(const Preprocess& preprocess, const
   return stages;
 }
 
-Image displayable(Image image) {
+DisplayRange::DisplayRange(const Image& image) {
   PixelCounts counts;
   counts.add(image);
   // Data that fill little of their scale, such as 12 bits in 16, would look black.
   const bool fits = counts.low >= 0 && counts.high <= 1 && counts.high > 0.55F;
-  const float low = fits ? 0 : std::min(counts.low, 0.0F);
-  const float range = fits || counts.high <= low ? 1 : counts.high - low;
-  for (float& value : image.pixels) value = std::isfinite(value) ? (value - low) / range : 0;
+  if (fits || counts.high <= counts.low) return;
+  black = std::min(counts.low, 0.0F);
+  white = counts.high;
+}
+
+Image DisplayRange::apply(Image image) const {
+  for (float& value : image.pixels) {
+    value = std::isfinite(value) ? std::clamp((value - black) / (white - black), 0.0F, 1.0F) : 0;
+  }
   return image;
 }
 
@@ -62,8 +68,8 @@ std::vector<Thumbnail> make_thumbnails(const std::vector<FileReport>& files,
       Image image = in_shares(file.image(index));
       const int factor = (std::max(image.height, image.width) + side - 1) / side;
       const std::string suffix = file.count > 1 ? fmt::format(" [{}]", index) : "";
-      thumbnails.push_back(
-          {path.filename().string() + suffix, displayable(downscaled(std::move(image), factor))});
+      image = downscaled(std::move(image), factor);
+      thumbnails.push_back({path.filename().string() + suffix, DisplayRange(image).apply(image)});
     }
     progress.report((f + 1.0) / chosen);
   }
@@ -78,7 +84,8 @@ MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Setti
   bool cuts = false;
   for (const FileReport& file : files) {
     if (!file.used()) continue;
-    const double pixels = 1.0 * (file.shape.height / options.downscale) * (file.shape.width / options.downscale);
+    const double pixels =
+        1.0 * (file.shape.height / options.downscale) * (file.shape.width / options.downscale);
     if (area == 0) area = pixels;
     whole_items += pixels == area ? file.images : 0;
     cuts = cuts || pixels > area;
@@ -88,7 +95,8 @@ MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Setti
   if (options.patches > 0 && (cuts || options.patches < patches)) patches = options.patches;
 
   const double raw = area * (options.colour ? 3 : 1);
-  const bool by_count = options.whitening == "pca" && options.variance == 0 && options.components > 0;
+  const bool by_count =
+      options.whitening == "pca" && options.variance == 0 && options.components > 0;
   const double whitened = by_count ? std::min<double>(options.components, raw) : raw;
   return {.loading = sizeof(float) * (patches * (raw + whitened) + 2 * largest_image),
           .training = sizeof(float) * patches * whitened};

@@ -26,8 +26,18 @@ std::vector<Thumbnail> make_thumbnails(const std::vector<FileReport>& files,
                                        const Preprocess& preprocess, const Settings& settings,
                                        int count, int side, const Progress& progress = {});
 
-/// From 0 to 1 for the screen: as it is if its pixels lie there, and otherwise stretched.
-Image displayable(Image image);
+/// Which values of an image in shares of full scale to show as black and white: 0 and 1 if its
+/// pixels fill that range, and otherwise its own extremes.
+struct DisplayRange {
+  DisplayRange() = default;
+  explicit DisplayRange(const Image& image);
+
+  /// From 0 to 1. What is not finite is black.
+  Image apply(Image image) const;
+
+  float black = 0;
+  float white = 1;
+};
 
 /// In bytes, for the data alone. A learner keeps its own state beside them.
 struct MemoryEstimate {

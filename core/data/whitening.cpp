@@ -109,4 +109,10 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
   preprocess.dewhiten = zca ? product(transpose(stretched), axes) : stretched.transposed();
 }
 
+int components_kept(const Preprocess& preprocess) {
+  // dewhiten · whiten is a projection, and its trace is its rank.
+  const double trace = dot(preprocess.dewhiten.transposed().values(), preprocess.whiten.values());
+  return std::clamp<long>(std::lround(trace), 0, std::ssize(preprocess.eigenvalues));
+}
+
 }  // namespace patchscope

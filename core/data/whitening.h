@@ -16,4 +16,7 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress = {});
 
+/// How many principal components survive. With ZCA they are fewer than the dimension.
+int components_kept(const Preprocess& preprocess);
+
 }  // namespace patchscope

@@ -18,6 +18,12 @@ const Record* current_extra(const Run& run, const char* name) {
   return current ? found->second.get() : nullptr;
 }
 
+std::optional<double> known_likelihood(const Run& run) {
+  if (const Evaluation* evaluation = run.current_evaluation()) return evaluation->log_likelihood;
+  if (run.likelihood.empty()) return std::nullopt;
+  return run.likelihood.back().mean;
+}
+
 }  // namespace
 
 FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth) {
@@ -67,25 +73,28 @@ std::shared_ptr<const Record> classification_extra(const Run& run, const Classif
       .set("protocol",
            fmt::format("{}, {} labels, {} test images", classifier_kind(task.classifier).title,
                        count_text(result.labels), count_text(result.tested)));
+  if (const auto likelihood = known_likelihood(run)) {
+    record.attributes.set("log_likelihood", *likelihood);
+  }
   return std::make_shared<Record>(std::move(record));
 }
 
 std::optional<StoredAccuracy> stored_accuracy(const Run& run) {
-  const Record* record = current_extra(run, kClassificationExtra);
-  if (record == nullptr) return std::nullopt;
-  const Settings& held = record->attributes;
+  const auto found = run.extras.find(kClassificationExtra);
+  if (found == run.extras.end()) return std::nullopt;
+  const Settings& held = found->second->attributes;
   try {
-    return StoredAccuracy{held.number("accuracy"), held.number("standard_error"),
+    StoredAccuracy stored{held.number("accuracy"), held.number("standard_error"),
                           held.text("protocol")};
+    if (current_extra(run, kClassificationExtra) != nullptr) {
+      stored.log_likelihood = known_likelihood(run);
+    } else if (held.contains("log_likelihood")) {
+      stored.log_likelihood = held.number("log_likelihood");
+    }
+    return stored;
   } catch (const InputError&) {
     return std::nullopt;  // A file that was edited elsewhere only loses this point.
   }
-}
-
-std::optional<double> known_likelihood(const Run& run) {
-  if (const Evaluation* evaluation = run.current_evaluation()) return evaluation->log_likelihood;
-  if (run.likelihood.empty()) return std::nullopt;
-  return run.likelihood.back().mean;
 }
 
 }  // namespace patchscope

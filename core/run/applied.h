@@ -29,14 +29,12 @@ struct StoredAccuracy {
   double standard_error = 0;
   /// The classifier and the numbers of examples. Accuracies compare only under the same.
   std::string protocol;
+  /// Held out, of the model that was classified: a full evaluation, or the curve's last point.
+  std::optional<double> log_likelihood;
 };
 
 std::shared_ptr<const Record> classification_extra(const Run& run, const ClassificationTask& task,
                                                    const Classification& result);
-/// Nothing unless one was stored for the latest model.
 std::optional<StoredAccuracy> stored_accuracy(const Run& run);
-
-/// The full evaluation's if the latest model has one, and otherwise the curve's last point.
-std::optional<double> known_likelihood(const Run& run);
 
 }  // namespace patchscope

@@ -8,6 +8,7 @@
 #include "ui/figures/grid.h"
 #include "ui/figures/views/comparison_views.h"
 #include "ui/figures/views/covariance_views.h"
+#include "ui/figures/views/data_views.h"
 #include "ui/figures/views/filter_views.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/grouping_views.h"
@@ -27,7 +28,7 @@ namespace {
 constexpr std::array kViewSources{
     model_views,      learning_views, paper_views,    filter_views,     gabor_views,
     one_group_views,  grouping_views, patch_views,    photograph_views, covariance_views,
-    comparison_views, sample_views,   recovery_views,
+    comparison_views, sample_views,   recovery_views, data_views,
 };
 
 }  // namespace

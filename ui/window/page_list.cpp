@@ -1,6 +1,8 @@
 #include "ui/window/page_list.h"
 
+#include "ui/pages/apply/apply_page.h"
 #include "ui/pages/compare/compare_page.h"
+#include "ui/pages/data/data_page.h"
 #include "ui/pages/filters/filters_page.h"
 #include "ui/pages/groups/groups_page.h"
 #include "ui/pages/inspector/inspector.h"
@@ -32,11 +34,13 @@ std::vector<Page*> make_pages(Workspace& workspace) {
       new RecoveryPage(workspace),
 
       // Data
+      new DataPage(workspace),
 
       // Compare
       new ComparePage(workspace),
 
       // Apply
+      new ApplyPage(workspace),
   };
 }
 

@@ -41,8 +41,8 @@ void PatchPosterior::evaluate(const Tile& position, Tile& gradient, Lanes* energ
 Tile PatchPosterior::mean(double effort, Random& random) {
   constexpr int kLeapfrogSteps = 8;
   constexpr float kAcceptance = 0.75F;
-  const int burn_in = std::lround(12 * std::sqrt(effort));
-  const int draws = std::max<int>(1, std::lround(16 * effort));
+  const int burn_in = std::lround(8 * std::sqrt(effort));
+  const int draws = std::max<int>(1, std::lround(6 * effort));
 
   Chains chains(dimension());
   chains.refresh(*this);

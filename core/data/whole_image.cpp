@@ -1,4 +1,4 @@
-#include "core/data/photograph.h"
+#include "core/data/whole_image.h"
 
 #include "core/data/image_file.h"
 #include "core/data/options.h"
@@ -6,7 +6,8 @@
 
 namespace patchscope {
 
-Photograph load_photograph(const std::filesystem::path& file, int index, const Settings& settings) {
+WholeImage load_whole_image(const std::filesystem::path& file, int index,
+                            const Settings& settings) {
   const DataOptions options(settings);
   // No row of an array is taken for a flattened patch of this shape.
   constexpr PatchShape kNoPatch{1, 0, 1};

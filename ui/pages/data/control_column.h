@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QWidget>
+#include <vector>
+
+namespace patchscope {
+
+/// Controls in a column of fixed width that scrolls, above `footer`, which stays in view.
+QWidget* control_column(const std::vector<QWidget*>& controls, const std::vector<QWidget*>& footer);
+
+}  // namespace patchscope
