@@ -13,6 +13,7 @@ namespace {
 
 // In ems.
 constexpr double kNarrowestPanel = 25;
+constexpr double kNarrowestHalfColumn = 14;
 constexpr double kPanelGap = 1.2;
 
 /// a, b, … z, aa, ab, …
@@ -24,6 +25,12 @@ QString panel_letter(int index) {
 class GridFigure : public Figure {
  public:
   explicit GridFigure(Grid grid) : grid_(std::move(grid)) {}
+
+  FigurePtr without_letters() const {
+    Grid plain = grid_;
+    plain.lettered = false;
+    return std::make_shared<GridFigure>(std::move(plain));
+  }
 
   void paint(QPainter& painter, const Frame& frame) const override {
     const std::vector<Place> places = lay_out(frame);
@@ -103,9 +110,10 @@ class GridFigure : public Figure {
 
   int columns(const Frame& frame) const {
     if (grid_.columns > 0) return std::min(grid_.columns, count());
-    const int room =
-        static_cast<int>(frame.rect.width() / (kNarrowestPanel * frame.style.font_size));
-    return std::clamp(room, 1, count());
+    // A long stack would not fit on a page.
+    const double ems = frame.rect.width() / frame.style.font_size;
+    const bool in_pairs = frame.for_export && count() > 3 && ems >= 2 * kNarrowestHalfColumn;
+    return std::clamp(static_cast<int>(ems / kNarrowestPanel), in_pairs ? 2 : 1, count());
   }
 
   std::vector<Place> natural_places(const Frame& frame) const {
@@ -170,6 +178,8 @@ FigurePtr make_figure(Grid grid) {
   if (grid.panels.empty()) return message_figure("Nothing to show.");
   for (Panel& panel : grid.panels) {
     if (!panel.figure) panel.figure = message_figure({});
+    const auto* inner = dynamic_cast<const GridFigure*>(panel.figure.get());
+    if (inner && grid.lettered) panel.figure = inner->without_letters();
   }
   return std::make_shared<GridFigure>(std::move(grid));
 }

@@ -21,7 +21,8 @@ double widest_tick(const std::vector<Tick>& ticks, const QFont& font) {
 /// An upright label may take two lines, since it has only the plot's height.
 double upright_label_room(const QString& label, double length, const Style& style) {
   if (label.isEmpty()) return 0;
-  return std::min(wrapped_height(label, style.font(), length), 2 * style.line_height()) + 0.25 * style.font_size;
+  return std::min(wrapped_height(label, style.font(), length), 2 * style.line_height()) +
+         0.25 * style.font_size;
 }
 
 void draw_polar_grid(QPainter& painter, const Axes& axes, const Style& style) {

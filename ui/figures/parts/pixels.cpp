@@ -9,8 +9,8 @@ namespace {
 
 // Gaps as shares of a tile, and the widest in the painter's units.
 constexpr double kLeastGap = 0.05;
-constexpr double kUsualGap = 0.1;
-constexpr double kWidestGap = 5;
+constexpr double kUsualGap = 0.08;
+constexpr double kWidestGap = 4;
 constexpr double kComfortableSide = 32;
 // Some PDF and SVG viewers blur whatever they enlarge, so pictures go in already enlarged.
 constexpr int kEmbeddedSide = 128;
@@ -26,7 +26,8 @@ Lattice fit_lattice(QSize pixels, int columns, int rows, QSizeF room, const Fram
   };
 
   // On a raster the gap gives way, so that the tiles may reach the next whole magnification.
-  const double least_gap = gap_for(std::min(width / columns, height / rows), frame.vector ? kUsualGap : kLeastGap);
+  const double least_gap =
+      gap_for(std::min(width / columns, height / rows), frame.vector ? kUsualGap : kLeastGap);
   const double fit = std::min((width - (columns - 1) * least_gap) / columns / pixels.width(),
                               (height - (rows - 1) * least_gap) / rows / pixels.height());
   const double zoom = fit >= 1 ? std::floor(fit) : fit;

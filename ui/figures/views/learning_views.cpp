@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kPriorBins = 48;
 constexpr int kPointsFromHistory = 8;
-constexpr double kWidestLikelihoodSpan = 30;  // Nats, where no baseline gives a scale.
+constexpr double kUsualLikelihoodSpan = 30;  // Nats, where no baseline gives a scale.
 
 QString change_label(const Change& change, const std::string& kind) {
   const std::vector<Setting>& settings = declarations(kind);
@@ -57,8 +57,9 @@ std::pair<double, double> likelihood_range(const Run& run) {
   if (!run.likelihood.empty())
     kept.add(run.likelihood.back().mean - run.likelihood.back().standard_error);
   if (kept.empty()) return {0, 0};
-  const double span = std::max(kept.most - kept.least, kWidestLikelihoodSpan);
-  const double low = std::clamp(extent.least, kept.least - 0.25 * span, kept.least);
+  const double deepest =
+      std::min(kept.least - 0.25 * (kept.most - kept.least), kept.most - kUsualLikelihoodSpan);
+  const double low = std::clamp(extent.least, deepest, kept.least);
   const double margin = 0.04 * (kept.most - low);
   return round_range(low - margin, kept.most + margin);
 }

@@ -1,0 +1,181 @@
+#include "core/numeric/random.h"
+#include "tests/support/suite.h"
+#include "tests/ui/figures/made_figures.h"
+#include "ui/figures/figure_view.h"
+#include "ui/figures/grid.h"
+#include "ui/figures/group_columns.h"
+#include "ui/figures/heat_map.h"
+#include "ui/figures/parts/curves.h"
+#include "ui/figures/parts/mosaic_layout.h"
+#include "ui/figures/text_figure.h"
+#include "ui/figures/views/learning_views.h"
+
+namespace patchscope {
+namespace {
+
+/// Of the pixels that are painted at all.
+QRect inked_bounds(const QImage& image) {
+  QRect bounds;
+  for (int y = 0; y < image.height(); ++y) {
+    const auto* line = reinterpret_cast<const QRgb*>(image.constScanLine(y));
+    for (int x = 0; x < image.width(); ++x) {
+      if (qAlpha(line[x]) > 32) bounds |= QRect(x, y, 1, 1);
+    }
+  }
+  return bounds;
+}
+
+std::vector<FigurePtr> one_of_each_figure() {
+  const QString wordy = "A label that is a good deal longer than the room that it has";
+  const Series dots{.kind = Series::Kind::scatter,
+                    .name = wordy,
+                    .x = {10, 170},
+                    .y = {1e-3, 4e5},
+                    .values = {-1, 2}};
+  const Series line{
+      .name = "Line", .x = {-50, 90, 400}, .y = {0, qQNaN(), 9e9}, .error = {1, 1, 1}};
+  return {
+      make_figure(Mosaic{.tiles = test::noise_tiles(37), .colour_bar = true}),
+      make_figure(Mosaic{.tiles = test::noise_tiles(4),
+                         .columns = 2,
+                         .row_labels = {"First row", "Second"},
+                         .column_labels = {"Input", "Mean units alone"}}),
+      make_figure(GroupColumns{.tiles = test::noise_tiles(20),
+                               .grouping = {.weights = Random(2, "w").normal_matrix(120, 20)},
+                               .groups = {0, 7, 119},
+                               .equal_contrast = true}),
+      make_figure(Plot{.x = {wordy, 0, 180},
+                       .y = {.label = wordy, .logarithmic = true},
+                       .series = {dots, line},
+                       .marks = {{179, wordy}}}),
+      make_figure(Plot{
+          .x = {"Angle"}, .y = {"Radius"}, .series = {dots}, .shape = Plot::Shape::half_polar}),
+      make_figure(Plot{}),
+      make_figure(HeatMap{.values = Random(3, "h").normal_matrix(5, 9), .x = {"x", -1, 1}}),
+      make_figure(Table{{"Name", "Value"}, {{wordy.toStdString(), 1.5}}}),
+  };
+}
+
+}  // namespace
+
+class FigureTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void zero_is_mid_grey_and_the_limit_is_white() {
+    const Tiles tiles{Matrix(1, 4, std::vector{-2.0F, 0.0F, 1.0F, 2.0F}), 1, 4};
+    const QImage own = tile_image(tiles, 0);
+    QCOMPARE(own.pixel(0, 0), qRgb(0, 0, 0));
+    QCOMPARE(own.pixel(1, 0), qRgb(128, 128, 128));
+    QCOMPARE(own.pixel(3, 0), qRgb(255, 255, 255));
+    QCOMPARE(tile_image(tiles, 0, 1).pixel(2, 0), qRgb(255, 255, 255));
+    QCOMPARE(tile_image({Matrix(1, 1), 1, 1}, 0).pixel(0, 0), qRgb(128, 128, 128));
+  }
+
+  void tiles_cover_whole_device_pixels() {
+    const Mosaic mosaic{.tiles = test::noise_tiles(5), .order = {4, 3, 2, 1, 0}};
+    for (const double ratio : {1.0, 1.25, 2.0}) {
+      const Frame frame{.rect = {3, 5, 217, 131}, .pixel_ratio = ratio};
+      const QImage image = test::painted(*make_figure(mosaic), frame);
+      for (int slot = 0; slot < 5; ++slot) {
+        const QRectF tile = MosaicLayout(mosaic, frame).tile(slot);
+        const QRect pixels((tile.topLeft() * ratio).toPoint(), (tile.size() * ratio).toSize());
+        QVERIFY(pixels.width() >= 48 && pixels.width() % 8 == 0);
+        QImage shown = image.copy(pixels).convertToFormat(QImage::Format_RGB32);
+        shown.setDevicePixelRatio(1);
+        QCOMPARE(shown, tile_image(mosaic.tiles, 4 - slot).scaled(pixels.size()));
+      }
+    }
+  }
+
+  void every_figure_stays_in_its_frame() {
+    std::vector<FigurePtr> figures = one_of_each_figure();
+    figures.push_back(
+        make_figure(Grid{.panels = {{figures[0], "One"}, {figures[3], "Two"}}, .lettered = true}));
+    for (int i = 0; i < std::ssize(figures); ++i) {
+      for (const double width : {200.0, 700.0}) {
+        for (const bool for_export : {false, true}) {
+          Frame frame{.rect = {20, 20, width, 320}, .for_export = for_export};
+          if (for_export) frame.rect.setHeight(figures[i]->natural_height(frame));
+          const QRect ink = inked_bounds(test::painted(*figures[i], frame));
+          QVERIFY2(ink.isValid() && frame.rect.adjusted(-2, -2, 2, 2).contains(ink),
+                   qPrintable(QString("Figure %1 at %2").arg(i).arg(width)));
+        }
+      }
+    }
+  }
+
+  void groups_rank_their_members_by_strength() {
+    const Matrix weights(1, 4, std::vector{0.5F, 0.0F, -2.0F, 1.0F});
+    const Table table =
+        make_figure(GroupColumns{test::noise_tiles(4), {.weights = weights}})->table();
+    const std::vector<std::vector<Cell>> expected{
+        {0.0, 1.0, 2.0, -2.0}, {0.0, 2.0, 3.0, 1.0}, {0.0, 3.0, 0.0, 0.5}};
+    QVERIFY(table.rows == expected);
+  }
+
+  void ticks_are_round() {
+    const auto labels = [](const Axis& axis, const Extent& data) {
+      QStringList all;
+      for (const Tick& tick : Ruler(axis, data).ticks(5)) all << tick.label;
+      return all.join(' ');
+    };
+    QCOMPARE(labels({}, {-0.23, 0.41}), "−0.2 0 0.2 0.4");
+    QCOMPARE(labels({}, {0, 39000}), "0 10k 20k 30k 40k");
+    QCOMPARE(labels({.logarithmic = true}, {2e-4, 3}), "10⁻⁴ 10⁻³ 0.01 0.1 1");
+    QCOMPARE(labels({}, {}), "0 0.2 0.4 0.6 0.8 1.0");
+  }
+
+  void lines_are_cut_to_the_area() {
+    QCOMPARE(cut_to_area({-1, 0.5, 2, 0.5}).value(), QLineF(0, 0.5, 1, 0.5));
+    QVERIFY(!cut_to_area({-1, 0.5, 0.2, 3}));
+  }
+
+  void a_histogram_counts_what_lies_outside() {
+    const Series bars = histogram(std::vector{0.1F, 0.2F, 0.9F, 7.0F}, 2, 0, 1);
+    QCOMPARE(bars.x, (std::vector{0.25, 0.75}));
+    QCOMPARE(bars.y, (std::vector{1.0, 0.5}));
+  }
+
+  void the_likelihood_plot_shows_the_end_of_the_climb() {
+    Scene scene = test::small_scene();
+    const Plot plot = likelihood_plot(scene);
+    QVERIFY(plot.y.low > -60 && plot.y.low < -40 && plot.y.high > -19);
+    QCOMPARE(plot.marks.size(), 1);
+    QCOMPARE(plot.marks[0].label, "σ = 0.3");
+    QCOMPARE(plot.references[0].at, -40);
+    scene.snapshot = scene.run.history[0];
+    QCOMPARE(likelihood_plot(scene).series[0].x.size(), 1);
+    QCOMPARE(likelihood_plot(scene).x.high, plot.x.high);
+  }
+
+  void the_view_picks_zooms_and_pans() {
+    FigureView view;
+    view.resize(204, 204);
+    view.set_figure(
+        make_figure(Mosaic{.tiles = test::noise_tiles(4), .item = {Item::Kind::filter, 1}}));
+    std::vector<int> picks;
+    connect(&view, &FigureView::picked, [&](const Hit& hit) {
+      picks.push_back(hit.item.index);
+      view.set_highlighted({hit.item});
+    });
+    QTest::mouseClick(&view, Qt::LeftButton, {}, {150, 50});
+    QTest::keyClick(&view, Qt::Key_Right);
+    QCOMPARE(picks, (std::vector{1, 2}));
+
+    QTest::keyClick(&view, Qt::Key_Plus);
+    QTest::mousePress(&view, Qt::LeftButton, {}, {190, 190});
+    QTest::mouseMove(&view, {10, 10});
+    QTest::mouseRelease(&view, Qt::LeftButton, {}, {10, 10});
+    QCOMPARE(picks.size(), 2);
+    QCOMPARE(view.hit({50, 50})->item.index, 3);
+    QTest::keyClick(&view, Qt::Key_0);
+    QCOMPARE(view.hit({50, 50})->item.index, 0);
+  }
+};
+
+PATCHSCOPE_TEST(FigureTest)
+
+}  // namespace patchscope
+
+#include "figure_test.moc"
