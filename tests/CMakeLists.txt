@@ -37,7 +37,9 @@ foreach(script ${scripts})
   set_tests_properties(app/${name} PROPERTIES ENVIRONMENT PATCHSCOPE=$<TARGET_FILE:patchscope>)
 endforeach()
 
-# Measures the real window. It is built only on request: cmake --build … --target window_bench
-add_executable(window_bench EXCLUDE_FROM_ALL bench/window_bench.cpp)
-target_compile_options(window_bench PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(window_bench PRIVATE patchscope_ui)
+# These time the window and the figures, and are built on request: cmake --build … --target NAME
+foreach(bench window_bench figure_bench)
+  add_executable(${bench} EXCLUDE_FROM_ALL bench/${bench}.cpp)
+  target_compile_options(${bench} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_link_libraries(${bench} PRIVATE patchscope_ui)
+endforeach()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/data/survey.h"
 #include "core/run/schema.h"
 
 namespace patchscope {
@@ -13,14 +14,8 @@ constexpr std::size_t kMostListedFiles = 12;
 constexpr char kAnnealingReference[] =
     "R. Neal. Annealed importance sampling. Statistics and Computing, 11(2):125–139, 2001.";
 
-std::string with_commas(std::int64_t count) {
-  std::string digits = std::to_string(count);
-  for (auto place = std::ssize(digits) - 3; place > 0; place -= 3) digits.insert(place, ",");
-  return digits;
-}
-
 std::string counted(std::int64_t count, const std::string& noun) {
-  return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+  return count_text(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 std::string nats_text(double nats) {
@@ -44,8 +39,8 @@ std::string data_sentences(const Run& run) {
   const RunPatches& patches = *run.patches;
   if (patches.training_count == 0) return {};
   const std::string counts =
-      fmt::format("{} for training and {} held out", with_commas(patches.training_count),
-                  with_commas(patches.held_out.rows()));
+      fmt::format("{} for training and {} held out", count_text(patches.training_count),
+                  count_text(patches.held_out.rows()));
   if (run.truth) return fmt::format("The data were drawn from a known model, {}. ", counts);
 
   std::string text = fmt::format("We took {} patches from {}, {}. ", shape_text(preprocess.shape),
@@ -115,7 +110,7 @@ Methods describe_methods(const Run& run, const Evaluation* evaluation) {
     methods.text += fmt::format(
         "The log-likelihood of {} held-out patches, {}, is {} ± {:.2f} nats per patch (mean and "
         "standard error over patches), in the model’s own space and with no Jacobian. ",
-        with_commas(std::ssize(evaluation->per_item)), how, nats_text(evaluation->log_likelihood),
+        count_text(std::ssize(evaluation->per_item)), how, nats_text(evaluation->log_likelihood),
         evaluation->standard_error);
   }
   methods.text.pop_back();
@@ -127,8 +122,8 @@ Table data_table(const Run& run) {
   const Preprocess& preprocess = *run.preprocess;
   Table table{.headings = {"Item", "Value"}};
   table.rows = {{"Patches", shape_text(preprocess.shape)},
-                {"For training", with_commas(patches.training_count)},
-                {"Held out", with_commas(patches.held_out.rows())},
+                {"For training", count_text(patches.training_count)},
+                {"Held out", count_text(patches.held_out.rows())},
                 {"Dimensions kept",
                  fmt::format("{} of {}, with {:.1f}% of the variance", preprocess.dimension(),
                              preprocess.shape.size(), 100 * preprocess.variance_kept())}};
@@ -169,7 +164,7 @@ Table likelihood_table(const Run& run, const Evaluation& evaluation) {
   table.rows.push_back(
       {run.model().summary().title,
        fmt::format("{} ± {:.2f}", nats_text(evaluation.log_likelihood), evaluation.standard_error),
-       with_commas(std::ssize(evaluation.per_item)) + " held-out patches"});
+       count_text(std::ssize(evaluation.per_item)) + " held-out patches"});
   for (const Baseline& baseline : run.baselines) {
     table.rows.push_back(
         {baseline.title, nats_text(baseline.log_likelihood), "The curve’s subset"});

@@ -57,7 +57,8 @@ void FigureView::set_natural_height(bool natural) {
 Frame FigureView::frame() const {
   return {.rect = rect().adjusted(kViewMargin, kViewMargin, -kViewMargin, -kViewMargin),
           .style = {.dark = palette().window().color().lightness() < 128,
-                    .font_size = std::max(11, fontInfo().pixelSize() - 1)},
+                    .font_size = std::max(11, fontInfo().pixelSize() - 1),
+                    .family = font().family()},
           .pixel_ratio = devicePixelRatioF(),
           .zoom = zoom_,
           .highlighted = highlighted_};

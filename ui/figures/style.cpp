@@ -37,7 +37,7 @@ QColor interpolated(std::span<const QRgb> stops, double share) {
 }  // namespace
 
 QFont Style::font(bool bold) const {
-  QFont font("DejaVu Sans");
+  QFont font(QStringList{family, Style().family});
   font.setStyleHint(QFont::SansSerif);
   font.setPixelSize(font_size);
   font.setBold(bold);

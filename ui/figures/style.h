@@ -9,6 +9,8 @@ namespace patchscope {
 struct Style {
   bool dark = false;
   int font_size = 12;  ///< In the painter's units. Margins and marks follow it.
+  /// This one has all our symbols, and is wide enough that a substitute never overflows its room.
+  QString family = "DejaVu Sans";
 
   QFont font(bool bold = false) const;
   double line_height() const { return 1.25 * font_size; }
