@@ -97,6 +97,24 @@ std::optional<double> McrbmModel::outer_radius() const {
   return sigma() * (push / 2 + std::sqrt(push * push / 4 + dimension()) + 6);
 }
 
+Matrix McrbmModel::suspects() const {
+  // Where the mean lies with one mean unit on, or with all of them. The log of the mass there is
+  // about the units' biases plus σ²‖mean drive‖²/2.
+  Matrix states = Matrix::identity(mean_count() + 1, mean_count());
+  std::ranges::fill(states.row(mean_count()), 1);
+  Matrix drives = product(states, array(Mcrbm::kW));
+  std::vector<double> log_masses;
+  for (int i = 0; i < drives.rows(); ++i) {
+    add_scaled(drives.row(i), array(Mcrbm::kBv).values());
+    log_masses.push_back(dot(states.row(i), array(Mcrbm::kBm).values()) +
+                         std::pow(sigma() * norm(drives.row(i)), 2) / 2);
+  }
+  std::vector<int> order(drives.rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](int i) { return log_masses[i]; });
+  return drives.select_rows(order);
+}
+
 Summary McrbmModel::summary() const {
   const std::string citation = "Ranzato and Hinton 2010";
   const std::string visible = "F(v) = ‖v‖²/2σ² − bᵛ·v";

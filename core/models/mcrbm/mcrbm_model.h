@@ -40,6 +40,7 @@ class McrbmModel final : public UndirectedModel {
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
   std::optional<double> outer_radius() const override;
+  Matrix suspects() const override;
 
   // With the norm held at the patch's, v given the hidden units is Gaussian, with the mean Σ ·
   // drive.

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kStepsPerEffort = 250;
 constexpr int kAnnealingLeapfrogs = 4;
+constexpr int kDescending = 40;
 constexpr int kAnnealingTiles = 2;
 constexpr int kRuns = kAnnealingTiles * SphereWalk::kIslands;
 
@@ -111,8 +112,8 @@ RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& pat
   return estimate;
 }
 
-/// Inward if there are patches to start from.
-RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* patches,
+/// Inward if there are `starts`, a row for each chain.
+RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
                                const Annealing& annealing, const Progress& progress) {
   const RadialPath path = find_path(target, progress);
   const int dimension = target.energy()->dimension();
@@ -120,36 +121,36 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* patches
   SphereMeans means(kRuns, std::vector<double>(stretches));
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
-    const Random random(annealing.seed, patches ? "inward" : "outward", 0, tile);
+    const Random random(annealing.seed, starts ? "inward" : "outward", 0, tile);
     SphereWalk walk(target.energy(), random);
-    if (patches) {
-      Tile start = make_tile(dimension);
-      for (int lane = 0; lane < kLanes; ++lane) {
-        set_lane(start, lane, patches->row((tile * kLanes + lane) % patches->rows()));
-      }
-      walk.aim(start);
+    if (starts) {
+      Tile directions = make_tile(dimension);
+      load_tile(*starts, tile * kLanes, directions);
+      walk.aim(directions);
       walk.move_to(Lanes(static_cast<float>(path.radius(1))));
-      for (int i = 0; i < 30 + stretches / 20; ++i) {
+      for (int i = 0; i < kDescending + stretches / 20 + 10; ++i) {
         progress.check();
+        // So far out, the deepest mode that any chain has found holds all of the sphere's mass.
+        if (i == kDescending) walk.follow_lowest();
         walk.mix(kAnnealingLeapfrogs);
       }
     }
     const auto runs = std::span(means).subspan(tile * SphereWalk::kIslands, SphereWalk::kIslands);
     for (int step = 0; step < stretches; ++step) {
       progress.report(static_cast<double>(done++) / stretches / kAnnealingTiles);
-      const int stretch = patches ? stretches - 1 - step : step;
+      const int stretch = starts ? stretches - 1 - step : step;
       walk.anneal_to(path.radius(middle(stretch, stretches)));
       for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][stretch] = walk.log_ratio(i);
       walk.mix(kAnnealingLeapfrogs);
     }
     // Either way, the origin is where the mean is known.
-    if (patches) walk.anneal_to(0);
+    if (starts) walk.anneal_to(0);
     for (int i = 0; i < SphereWalk::kIslands; ++i) {
-      const double offset = walk.central_energy() + (patches ? walk.log_ratio(i) : 0);
+      const double offset = walk.central_energy() + (starts ? walk.log_ratio(i) : 0);
       for (double& mean : runs[i]) mean -= offset;
     }
   });
-  return integrate_spheres(means, path, dimension, patches ? -1 : 1);
+  return integrate_spheres(means, path, dimension, starts ? -1 : 1);
 }
 
 /// The point of the path below which lies `share` of the mass.
@@ -169,8 +170,17 @@ RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annea
 }
 
 RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
-                             const Annealing& annealing, const Progress& progress) {
-  return anneal_radially(target, &patches, annealing, progress);
+                             const Matrix& suspects, const Annealing& annealing,
+                             const Progress& progress) {
+  Matrix starts(kAnnealingTiles * kLanes, patches.cols());
+  for (int chain = 0; chain < starts.rows(); ++chain) {
+    // A quarter of each island tries the suspects.
+    const int member = chain % SphereWalk::kIslandSize;
+    const bool suspect = member < std::min(suspects.rows(), SphereWalk::kIslandSize / 4);
+    std::ranges::copy(suspect ? suspects.row(member) : patches.row(chain % patches.rows()),
+                      starts.row(chain).begin());
+  }
+  return anneal_radially(target, &starts, annealing, progress);
 }
 
 Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,

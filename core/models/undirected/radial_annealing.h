@@ -44,10 +44,12 @@ struct RadialEstimate {
 RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annealing,
                               const Progress& progress = {});
 
-/// From the directions of `patches`, (N, L), on the outermost sphere. It sees the modes that lie
-/// near the patches or far out, and too short a run overstates Z.
+/// From the outermost sphere, starting in the directions of `patches`, (N, L), and of the first few
+/// `suspects`, where a narrow mode may hide far from the data. It finds modes that an outward run
+/// passes by, and too short a run overstates Z.
 RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
-                             const Annealing& annealing, const Progress& progress = {});
+                             const Matrix& suspects, const Annealing& annealing,
+                             const Progress& progress = {});
 
 /// (count, L). Each sample draws its radius from an outward run's shares, and its own chain then
 /// anneals out to that sphere.

@@ -34,7 +34,20 @@ void SphereWalk::anneal_to(double radius) {
   std::iota(order.begin(), order.end(), 0);
   bool resampled = false;
   for (int island = 0; island < kIslands; ++island) resampled |= resample(island, order);
-  if (!resampled) return;
+  if (resampled) reorder(order);
+}
+
+void SphereWalk::follow_lowest() {
+  LaneOrder order;
+  for (int first = 0; first < kLanes; first += kIslandSize) {
+    const float* energies = &chains_.energy[first];
+    const auto lowest = std::min_element(energies, energies + kIslandSize) - energies;
+    std::fill_n(&order[first], kIslandSize, first + lowest);
+  }
+  reorder(order);
+}
+
+void SphereWalk::reorder(const LaneOrder& order) {
   reorder_lanes(order, chains_.position.values());
   reorder_lanes(order, chains_.gradient.values());
   reorder_lanes(order, chains_.energy);

@@ -24,6 +24,8 @@ class SphereWalk {
   Lanes move_to(const Lanes& radii);
   /// Changes the radius, and weighs and resamples the chains.
   void anneal_to(double radius);
+  /// Moves all the chains of an island to where its chain of lowest energy stands.
+  void follow_lowest();
   /// One HMC transition, which tunes the step.
   void mix(int leapfrog_steps);
 
@@ -36,6 +38,7 @@ class SphereWalk {
 
  private:
   bool resample(int island, LaneOrder& order);
+  void reorder(const LaneOrder& order);
 
   std::unique_ptr<Energy> free_energy_;
   SphereEnergy sphere_;

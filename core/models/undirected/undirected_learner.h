@@ -6,7 +6,6 @@
 namespace patchscope {
 
 /// Descends ⟨F⟩_data − ⟨F⟩_model, a batch a step, as learning_settings() describes.
-/// Throws InputError if `start.model` has other shapes than the architecture gives.
 std::unique_ptr<Learner> start_undirected_learner(std::unique_ptr<const Architecture> architecture,
                                                   const LearnerStart& start);
 

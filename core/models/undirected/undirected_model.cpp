@@ -64,7 +64,7 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
 
 std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const Annealing& annealing,
                                                      const Progress& progress) const {
-  return annealed(data, anneal_inward(radial_target(), data, annealing, progress),
+  return annealed(data, anneal_inward(radial_target(), data, suspects(), annealing, progress),
                   Bias::understates, "inward from the held-out patches", progress);
 }
 

@@ -35,6 +35,8 @@ class UndirectedModel : public Model {
   virtual std::optional<double> exact_log_normaliser() const { return std::nullopt; }
   /// As in RadialTarget.
   virtual std::optional<double> outer_radius() const { return std::nullopt; }
+  /// As in anneal_inward().
+  virtual Matrix suspects() const { return {}; }
 
   /// The density ∝ exp(−energy) that one expert alone would give to such a response.
   static PriorCurve expert_curve(const std::function<double(double)>& energy);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/models/family.h"
+#include "core/models/mcrbm/mcrbm_model.h"
+
+// Small undirected models, and slow but plain ways to the right answers about them.
+
+namespace patchscope::test {
+
+Parameters random_mcrbm(int inputs, int factors, int covariance_units, int mean_units);
+Parameters random_student(int inputs, int filters, float least_alpha);
+
+/// 100 inputs, and an F that depends on the radius alone, with modes near 2.7 and 10. The bias
+/// decides which is the heavier.
+Parameters radial_mcrbm(float bias);
+/// log ∫ exp(−F) over the radii in [from, to], by quadrature.
+double radial_log_mass(float bias, double from, double to);
+
+/// log Z of a model in two dimensions, by quadrature.
+double planar_log_normaliser(const UndirectedModel& model);
+/// The log Z that the default evaluate() implies. NaN unless that has settled.
+double evaluated_log_normaliser(const UndirectedModel& model);
+
+/// The largest relative error of ∂F/∂x against central differences.
+double worst_slope_error(Energy& energy);
+/// The same for ∂F/∂θ, over all the arrays.
+double worst_parameter_error(FreeEnergy& energy, Parameters parameters);
+
+/// Heavy-tailed, correlated vectors.
+std::shared_ptr<const Matrix> sparse_mixtures(int count, int dimension);
+
+/// The kind's defaults, overridden by `changes`.
+Settings settings_of(const std::string& kind, const Settings& changes);
+/// Steps `from` up to `to` of a run that cools over `total`.
+void run_steps(Learner& learner, int from, int to, int total);
+
+}  // namespace patchscope::test
