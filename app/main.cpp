@@ -1,3 +1,4 @@
+#include <cerrno>
 #include <iostream>
 
 #include "app/command_line.h"
@@ -24,10 +25,10 @@ int open_window([[maybe_unused]] char** argv, [[maybe_unused]] const Invocation&
 
 void print(const Report& report, bool as_json) {
   // File names need not be valid UTF-8, which JSON demands.
-  if (as_json)
-    std::cout << report.json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
-  if (!as_json) std::cout << printable(report.text);
-  if (!std::cout.flush()) throw std::runtime_error("Cannot write to standard output.");
+  std::cout << (as_json ? report.json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'
+                        : printable(report.text));
+  // A reader such as `head` may leave early.
+  if (!std::cout.flush() && errno != EPIPE) throw InputError("Cannot write to standard output.");
 }
 
 int run_program(int argc, char** argv) {

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 namespace patchscope {
@@ -11,6 +12,10 @@ namespace {
 
 sem_t signalled;
 std::atomic<int> last_signal = SIGINT;
+
+void await_signal() {
+  while (sem_wait(&signalled) != 0) continue;
+}
 
 }  // namespace
 
@@ -26,13 +31,23 @@ std::stop_token stop_on_signals() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  // Past a quota on file size, a write then fails and is reported.
+  // Under nohup, a hang-up must stay ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // These come from writes, which then fail and are reported. Ctrl+C on `train | tee` closes the
+  // pipe before the run is saved.
+  std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
   const std::stop_source source;
   std::thread([source] {
-    while (sem_wait(&signalled) != 0) continue;
+    await_signal();
     source.request_stop();
+    // A user who insists is obeyed, but `timeout` and schedulers send one signal twice at once.
+    const auto patient_until = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    do {
+      await_signal();
+    } while (last_signal != SIGINT || std::chrono::steady_clock::now() < patient_until);
+    std::_Exit(signal_exit_status());
   }).detach();
   return source.get_token();
 }

@@ -4,7 +4,8 @@
 
 namespace patchscope {
 
-/// Turns SIGINT and SIGTERM into a request to stop. Call it once.
+/// Turns SIGINT, SIGTERM and SIGHUP into a request to stop. A later SIGINT ends the process at
+/// once. Call it once.
 std::stop_token stop_on_signals();
 
 /// 128 plus the signal that came, as shells have it.

@@ -19,7 +19,8 @@ EXAMPLES = {
     "mcrbm": ("Mean-covariance RBM", "--preset", "demo-mcrbm", "--iterations", "6000"),
 }
 KINDS = "bilinear linear mcrbm crbm grbm student gaussian gsm mogsm".split()
-TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8}
+TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8, "model.size": 3,
+        "model.mean_units": 2}
 KEPT_SNAPSHOTS = 5
 KEPT_PATCHES = 1000
 
@@ -53,14 +54,16 @@ def make_examples(whole: Path) -> None:
 
 
 def make_fixtures(whole: Path) -> None:
-    for kind in KINDS:
-        target = ROOT / f"tests/app/format1/{kind}.h5"
-        if target.exists():
-            continue
+    record = ROOT / "tests/app/format1/likelihoods.json"
+    likelihoods = json.loads(record.read_text())
+    for kind in set(KINDS) - set(likelihoods):
         known = call("settings", "--set", f"model.kind={kind}")
         settings = [f"--set={key}={value}" for key, value in TINY.items() if key in known]
-        call("train", f"--set=model.kind={kind}", *settings, "--iterations", 30, "--out", whole)
-        slim(whole, target, 1, keep_checkpoint=True)
+        call("train", f"--set=model.kind={kind}", *settings, "--iterations", 100, "--out", whole)
+        fixture = record.with_name(f"{kind}.h5")
+        slim(whole, fixture, 1, keep_checkpoint=True)
+        likelihoods[kind] = call("evaluate", fixture)["log_likelihood"]
+    record.write_text(json.dumps(likelihoods, indent=2, sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

@@ -7,24 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/data/formats/hdf5_id.h"
 #include "core/models/record.h"
 
 namespace patchscope {
-
-/// Owns an HDF5 identifier of any sort.
-class Hdf5Id {
- public:
-  /// Throws InputError, saying that `what` is unreadable, if the call that gave `id` failed.
-  Hdf5Id(std::int64_t id, const std::string& what);
-  ~Hdf5Id();
-  Hdf5Id(const Hdf5Id&) = delete;
-  Hdf5Id& operator=(const Hdf5Id&) = delete;
-
-  operator std::int64_t() const { return id_; }
-
- private:
-  std::int64_t id_;
-};
 
 /// Writes one group. Metadata and arrays carry checksums, so that damage cannot pass unseen.
 class GroupWriter {

@@ -114,10 +114,6 @@ herr_t collect_name(hid_t /*group*/, const char* name, const Info* /*info*/, voi
 
 }  // namespace
 
-Hdf5Id::Hdf5Id(std::int64_t id, const std::string& what) : id_(id) { require_read(id, what); }
-
-Hdf5Id::~Hdf5Id() { H5Idec_ref(id_); }
-
 GroupReader::GroupReader(const std::filesystem::path& path)
     : path_("/"), id_(open_root(path), "The root group") {}
 

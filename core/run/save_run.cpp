@@ -46,6 +46,9 @@ void write_rows(const GroupWriter& parent, const std::string& name, const std::v
 
 void write_model(const GroupWriter& group, const Model& model) {
   Record record = model.record();
+  // These throw unless all is finite. A file that would not open must not replace one that does.
+  for (const auto& [name, matrix] : record.matrices) record.matrix(name);
+  for (const auto& [name, vector] : record.vectors) record.vector(name);
   record.attributes.set("kind", model.kind());
   group.write(record);
 }

@@ -42,7 +42,12 @@ Trainer::Trainer(const Trainable& start, StartLearner start_with)
       now_{run_.latest->iteration, run_.latest->seconds},
       planner_(run_.plans, now_),
       stale_(!run_.latest->model) {
-  if (run_.checkpoint) learner_->restore(*std::exchange(run_.checkpoint, nullptr));
+  try {
+    if (run_.checkpoint) learner_->restore(*std::exchange(run_.checkpoint, nullptr));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("The run's /checkpoint does not fit its learner. {}", error.what()));
+  }
   if (run_.history.empty()) remember(run_.history, run().latest);
 }
 

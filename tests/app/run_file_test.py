@@ -1,4 +1,5 @@
 """Run files from other programs, from earlier versions, and damaged ones."""
+import json
 import unittest
 
 import h5py
@@ -36,6 +37,15 @@ class RunFileTest(ProgramTest):
                 self.report("features", "run.h5", "--data", "vectors.npy", "--out", "h.npy")
                 np.testing.assert_allclose(np.load(self.folder / "h.npy"), expected, atol=1e-4)
         self.assert_refused("only a model", "train", "--resume", "run.h5")
+
+    def test_a_file_of_format_1_of_each_kind_still_means_the_same(self):
+        recorded = json.loads((FIXTURES / "likelihoods.json").read_text())
+        self.assertEqual(sorted(recorded), sorted(KINDS))
+        for kind, nats in recorded.items():
+            with self.subTest(kind):
+                found = self.report("evaluate", FIXTURES / f"{kind}.h5", "--threads", 1)
+                self.assertEqual(found["kind"], kind)
+                self.assertAlmostEqual(found["log_likelihood"], nats, delta=0.2)
 
     def assert_refused_and_untouched(self, hint):
         before = (self.folder / "run.h5").read_bytes()

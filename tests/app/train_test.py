@@ -56,6 +56,9 @@ class TrainTest(ProgramTest):
                 budget = [*settings, "--threads", 1, "--iterations", 2000]
                 self.report("train", *SMALL, *budget, "--out", "whole.h5")
                 process = self.start_and_await_autosave(*budget)
+                # As when Ctrl+C ends `tee` too.
+                process.stdout.close()
+                process.stderr.close()
                 process.send_signal(stop)
                 self.assertEqual(process.wait(), 128 + stop)
                 self.assertLess(self.iteration("run.h5"), 2000)

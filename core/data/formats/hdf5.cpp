@@ -2,25 +2,11 @@
 #include <hdf5.h>
 
 #include "core/data/formats/array.h"
+#include "core/data/formats/hdf5_id.h"
 #include "core/data/formats/readers.h"
 
 namespace patchscope {
 namespace {
-
-/// Any of HDF5's identifiers, which is released on leaving the scope.
-class Hdf5Id {
- public:
-  explicit Hdf5Id(hid_t id) : id_(id) {
-    if (id < 0) throw InputError("The file is truncated or damaged, or is not HDF5.");
-  }
-  ~Hdf5Id() { H5Idec_ref(id_); }
-  Hdf5Id(const Hdf5Id&) = delete;
-  Hdf5Id& operator=(const Hdf5Id&) = delete;
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
 
 Array read_data_set(hid_t file, const std::string& name, const ArrayShape& shape) {
   const Hdf5Id set(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
