@@ -29,7 +29,7 @@ Chosen choice_among(const std::vector<Part>& parts, int& index, const QString& v
     chosen.titles << to_qt(part.title);
   }
   if (parts.empty()) return chosen;
-  if (index < 0 || index >= std::ssize(parts)) index = 0;
+  if (index >= std::ssize(parts)) index = 0;
   chosen.title = chosen.titles[index];
   if (parts.size() == 1) chosen.title += " " + chosen.symbols[index];
   chosen.view_name = view_prefix + to_qt(parts[index].id);
@@ -40,10 +40,13 @@ Chosen chosen_bank(const Scene& scene, int index) {
   const std::vector<FilterBank> banks = scene.model().banks();
   Chosen chosen = choice_among(banks, index, "filters-");
   if (banks.empty()) return chosen;
-  chosen.note = (banks[index].role == BankRole::basis ? QObject::tr("%L1, as patterns of pixels")
-                                                      : QObject::tr("%L1, as weights on pixels"))
-                    .arg(banks[index].vectors.rows());
-  chosen.figure = make_figure(bank_mosaic(scene, index));
+  chosen.note =
+      (banks[index].role == BankRole::basis ? QObject::tr("%L1 in all, as patterns of pixels")
+                                            : QObject::tr("%L1 in all, as weights on pixels"))
+          .arg(banks[index].vectors.rows());
+  Mosaic mosaic = bank_mosaic(scene, index);
+  mosaic.may_drop = true;
+  chosen.figure = make_figure(std::move(mosaic));
   return chosen;
 }
 
@@ -51,7 +54,11 @@ Chosen chosen_grouping(const Scene& scene, int index) {
   const std::vector<Grouping> groupings = scene.model().groupings();
   Chosen chosen = choice_among(groupings, index, "groups-");
   if (groupings.empty()) return chosen;
-  chosen.note = to_qt(groupings[index].meaning);
+  const Matrix& weights = groupings[index].weights;
+  const bool formed = std::ranges::count_if(weights.values(), [](float weight) {
+                        return weight != 0;
+                      }) > weights.rows();
+  chosen.note = formed ? to_qt(groupings[index].meaning) : QObject::tr("None has formed yet");
   GroupColumns columns = group_columns(scene, index);
   columns.may_drop = true;
   chosen.figure = make_figure(std::move(columns));
@@ -87,7 +94,9 @@ OverviewPage::OverviewPage(Workspace& workspace)
       bank_(new Segments(tr("Bank"))),
       grouping_(new Segments(tr("Grouping"))),
       equal_contrast_(new QCheckBox(tr("Equal"))),
-      measure_(new QComboBox) {
+      measure_(new QComboBox),
+      picturing_(new Follower(tr("Drawing"), 0.15)),
+      sampling_(new Follower(tr("Drawing samples"), 0.04)) {
   equal_contrast_->setToolTip(
       tooltip(tr("Show every member at full contrast, over a bar for its weight. Otherwise members "
                  "fade with their weights, as in the papers.")));
@@ -100,10 +109,8 @@ OverviewPage::OverviewPage(Workspace& workspace)
   curve_card_->add_control(measure_);
   samples_->set_placeholder(tr("Drawing samples…"));
   auto* samples_card = new Card(tr("Samples beside data"), samples_);
-  connect(sampling_.job(), &Job::failed, samples_, [this](const QString& message) {
-    samples_->set_figure(nullptr);
-    samples_->set_placeholder(message);
-  });
+  samples_card->body()->addWidget(sampling_);
+  filters_card_->body()->addWidget(picturing_);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -119,13 +126,9 @@ OverviewPage::OverviewPage(Workspace& workspace)
   add_row(filters_card_, groups_card_, 8);
   add_row(samples_card, curve_card_, 5);
 
-  const auto redraw = [this] {
-    picturing_.invalidate();
-    request_refresh();
-  };
-  connect(bank_, &QTabBar::currentChanged, this, redraw);
-  connect(grouping_, &QTabBar::currentChanged, this, redraw);
-  connect(equal_contrast_, &QCheckBox::toggled, this, redraw);
+  connect(bank_, &QTabBar::currentChanged, this, &OverviewPage::request_refresh);
+  connect(grouping_, &QTabBar::currentChanged, this, &OverviewPage::request_refresh);
+  connect(equal_contrast_, &QCheckBox::toggled, this, &OverviewPage::request_refresh);
   connect(measure_, &QComboBox::activated, this, &OverviewPage::refresh_curve);
   curve_timer_.setSingleShot(true);
   connect(&curve_timer_, &QTimer::timeout, this, &OverviewPage::refresh_curve);
@@ -150,13 +153,15 @@ FigureView* OverviewPage::make_view(const QString& name) {
 }
 
 void OverviewPage::restart() {
-  picturing_.invalidate();
-  sampling_.invalidate();
+  picturing_->reset();
+  sampling_->reset();
+  estimating_.cancel();
+  estimated_.clear();
+  estimated_for_ = nullptr;
   for (FigureView* view : {filters_, groups_, samples_}) {
     view->set_figure(nullptr);
     view->zoom_to_fit();
   }
-  samples_->set_placeholder(tr("Drawing samples…"));
   measure_->clear();
   refresh_curve();
 }
@@ -164,6 +169,7 @@ void OverviewPage::restart() {
 void OverviewPage::refresh() {
   refresh_pictures();
   refresh_samples();
+  estimate_missing_curve();
   if (!document().training() || document().rewound()) {
     curve_timer_.start(0);
   } else if (!curve_timer_.isActive()) {
@@ -174,9 +180,11 @@ void OverviewPage::refresh() {
 void OverviewPage::refresh_pictures() {
   Scene scene{run(), document().shown()};
   scene.options.equal_contrast = equal_contrast_->isChecked();
-  picturing_.update(
-      document(),
-      [scene, bank = bank_->currentIndex(), grouping = grouping_->currentIndex()](const Progress&) {
+  const int bank = std::max(bank_->currentIndex(), 0);
+  const int grouping = std::max(grouping_->currentIndex(), 0);
+  picturing_->follow(
+      document(), {bank, grouping, equal_contrast_->isChecked()},
+      [scene, bank, grouping](const Progress&) {
         return Pictures{chosen_bank(scene, bank), chosen_grouping(scene, grouping)};
       },
       [this](const Pictures& pictures) { show_pictures(pictures); });
@@ -188,8 +196,8 @@ void OverviewPage::show_pictures(const Pictures& pictures) {
 }
 
 void OverviewPage::refresh_samples() {
-  sampling_.update(
-      document(),
+  sampling_->follow(
+      document(), {},
       [scene = Scene{run(), document().shown()}](const Progress& progress) {
         return samples_beside_data(scene, scene.model().sample(kOverviewSamples, 0, progress));
       },
@@ -207,11 +215,31 @@ void OverviewPage::refresh_curve() {
     if (chosen > 0 && chosen < measure_->count()) measure_->setCurrentIndex(chosen);
     measure_->setHidden(curves.empty());
   }
-  const Scene scene{run(), document().shown()};
+  Scene scene{run(), document().shown()};
+  if (scene.run.likelihood.empty()) scene.run.likelihood = estimated_;
   const int measure = measure_->currentIndex() - 1;
   curve_->set_export_name(measure < 0 ? "likelihood" : "curve-" + to_qt(curves[measure].id));
-  curve_->set_figure(
-      make_figure(measure < 0 ? likelihood_plot(scene) : measure_plot(scene, curves[measure])));
+  Plot plot = measure < 0 ? likelihood_plot(scene) : measure_plot(scene, curves[measure]);
+  // The card is short, so its header takes over what it can.
+  if (measure < 0 && estimating_.busy() && estimated_.empty())
+    plot.note = tr("Estimating from the history…");
+  curve_card_->set_note(std::exchange(plot.note, {}));
+  if (measure < 0) plot.y.label = tr("Nats per patch");
+  curve_->set_figure(make_figure(std::move(plot)));
+}
+
+void OverviewPage::estimate_missing_curve() {
+  const bool missing =
+      run().likelihood.empty() && !run().patches->held_out.empty() && !document().training_data();
+  if (!missing || std::exchange(estimated_for_, run().latest) == run().latest) return;
+  estimating_.keep_up(
+      [scene = Scene{run()}](const Progress& progress) {
+        return with_likelihood_curve(scene, progress).run.likelihood;
+      },
+      [this](std::vector<LikelihoodPoint> points) {
+        estimated_ = std::move(points);
+        request_refresh();
+      });
 }
 
 void OverviewPage::show_selection() {

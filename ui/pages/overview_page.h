@@ -4,8 +4,8 @@
 #include <QComboBox>
 
 #include "ui/figures/figure_view.h"
+#include "ui/pages/explore/follower.h"
 #include "ui/pages/page.h"
-#include "ui/state/pacer.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/segments.h"
 
@@ -29,6 +29,7 @@ class OverviewPage : public Page {
   void show_pictures(const Pictures& pictures);
   void refresh_samples();
   void refresh_curve();
+  void estimate_missing_curve();
 
   FigureView* filters_;
   FigureView* groups_;
@@ -42,9 +43,13 @@ class OverviewPage : public Page {
   QCheckBox* equal_contrast_;
   QComboBox* measure_;
 
-  Pacer picturing_{0.1};
-  Pacer sampling_{0.04};
+  Follower* picturing_;
+  Follower* sampling_;
   QTimer curve_timer_;
+  /// A run from the command line has no likelihood curve, so one is made from its history.
+  Job estimating_;
+  std::vector<LikelihoodPoint> estimated_;
+  SnapshotPtr estimated_for_;
 };
 
 }  // namespace patchscope

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/figures/figure_view.h"
+#include "ui/pages/explore/follower.h"
 #include "ui/pages/page.h"
-#include "ui/state/pacer.h"
 
 namespace patchscope {
 
@@ -19,7 +19,7 @@ class RecoveryPage : public Page {
 
  private:
   FigureView* view_;
-  Pacer matching_{0.05};
+  Follower* matching_;
 };
 
 }  // namespace patchscope

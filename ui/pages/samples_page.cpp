@@ -4,7 +4,6 @@
 
 #include "ui/figures/views/model_views.h"
 #include "ui/figures/views/sample_views.h"
-#include "ui/widgets/job_bar.h"
 
 namespace patchscope {
 namespace {
@@ -38,7 +37,9 @@ SamplesPage::SamplesPage(Workspace& workspace)
       joint_(named_view("samples-joint")),
       joint_card_(new Card(tr("Pairs of filters"), joint_)),
       statistics_(new QWidget),
-      same_draws_(new QCheckBox(tr("Same draws"))) {
+      same_draws_(new QCheckBox(tr("Same draws"))),
+      glancing_(new Follower(tr("Drawing samples"), 0.05)),
+      measuring_(new Follower(tr("Drawing more for the plots"), 0.1)) {
   same_draws_->setObjectName("same-draws");
   same_draws_->setChecked(true);
   same_draws_->setToolTip(tooltip(tr(
@@ -48,8 +49,8 @@ SamplesPage::SamplesPage(Workspace& workspace)
   auto* patches_card = new Card(tr("Samples beside data"), patches_);
   patches_card->add_control(same_draws_);
   patches_card->add_control(again);
-  patches_card->body()->addWidget(
-      new JobBar(measuring_.job(), tr("Drawing samples for the plots")));
+  patches_card->body()->addWidget(glancing_);
+  patches_card->body()->addWidget(measuring_);
 
   auto* row = new QHBoxLayout(statistics_);
   row->setContentsMargins({});
@@ -75,9 +76,8 @@ SamplesPage::SamplesPage(Workspace& workspace)
 }
 
 void SamplesPage::restart() {
-  glancing_.invalidate();
-  measuring_.invalidate();
-  measuring_.job()->cancel();
+  glancing_->reset();
+  measuring_->reset();
   pairing_.cancel();
   draw_ = nullptr;
   for (FigureView* view : {patches_, contrast_, spectrum_, joint_}) view->set_figure(nullptr);
@@ -86,23 +86,22 @@ void SamplesPage::restart() {
 
 void SamplesPage::draw_again() {
   ++seed_;
-  glancing_.invalidate();
-  measuring_.invalidate();
+  ++round_;
   request_refresh();
 }
 
 void SamplesPage::refresh() {
   if (!same_draws_->isChecked()) ++seed_;
   const Scene scene{run(), document().shown()};
-  glancing_.update(
-      document(),
+  glancing_->follow(
+      document(), {round_},
       [scene, seed = seed_](const Progress& progress) {
         return samples_beside_data(scene, scene.model().sample(kSamplesShown, seed, progress));
       },
       [this](const FigurePtr& figure) { patches_->set_figure(figure); });
   if (statistics_->isHidden()) return;
-  measuring_.update(
-      document(),
+  measuring_->follow(
+      document(), {round_},
       [scene, seed = seed_](const Progress& progress) {
         const Matrix samples = scene.model().sample(kSamplesForStatistics, seed, progress);
         return std::make_shared<const Draw>(
@@ -123,7 +122,7 @@ void SamplesPage::show_selection() {
 }
 
 void SamplesPage::refresh_joint() {
-  // The selection may already be that of another run.
+  // Out of sight, the selection may already be that of another run.
   if (!draw_ || !isVisible()) return;
   const int filter = selection().filter;
   const int bank = filter < 0 ? 0 : selection().bank;

@@ -3,8 +3,8 @@
 #include <QCheckBox>
 
 #include "ui/figures/figure_view.h"
+#include "ui/pages/explore/follower.h"
 #include "ui/pages/page.h"
-#include "ui/state/pacer.h"
 #include "ui/widgets/card.h"
 
 namespace patchscope {
@@ -33,11 +33,12 @@ class SamplesPage : public Page {
   Card* joint_card_;
   QWidget* statistics_;
   QCheckBox* same_draws_;
+  int round_ = 0;  ///< How often the user has asked for new draws.
   std::uint64_t seed_ = 0;
   std::shared_ptr<const Draw> draw_;
 
-  Pacer glancing_{0.05};
-  Pacer measuring_{0.15};
+  Follower* glancing_;
+  Follower* measuring_;
   Job pairing_;
 };
 

@@ -14,7 +14,7 @@ namespace patchscope {
 namespace {
 
 constexpr int kStripCount = 6;
-constexpr int kStripHeight = 42;
+constexpr int kStripHeight = 40;
 constexpr int kStripPixels = 3 * kStripHeight;
 /// A larger file is an array of many items, and too slow to read for a glance.
 constexpr std::uintmax_t kGlanceBytes = 16 << 20;
@@ -46,7 +46,8 @@ QImage square_glance(const Image& full) {
 }
 
 std::vector<QImage> image_glances(const Run& run, const Progress& progress) {
-  const Paths files = list_files(run.data.train.empty() ? Paths{resource_folder("photos")} : run.data.train);
+  const Paths files =
+      list_files(run.data.train.empty() ? Paths{resource_folder("photos")} : run.data.train);
   const std::size_t count = std::min<std::size_t>(files.size(), kStripCount);
   std::vector<QImage> glances;
   for (std::size_t i = 0; i < count; ++i) {

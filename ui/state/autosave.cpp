@@ -4,40 +4,36 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "ui/text.h"
-
 namespace patchscope {
 namespace {
 
-QDir autosave_folder() {
-  QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/autosave");
-  folder.mkpath(".");
-  return folder;
+QDir autosave_root() {
+  return {QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/autosave"};
 }
 
 }  // namespace
 
 Autosave::Autosave()
-    : Autosave(autosave_folder().filesystemPath() /
-               (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".h5")) {}
+    : Autosave(autosave_root().filePath(QUuid::createUuid().toString(QUuid::Id128))) {}
 
-Autosave::Autosave(std::filesystem::path path)
-    : path_(std::move(path)), lock_(to_qt(path_.string()) + ".lock") {
+Autosave::Autosave(const QString& folder) : folder_(folder), lock_(folder + ".lock") {
+  autosave_root().mkpath(".");
   // A lock is stale when its process is gone, never because of its age.
   lock_.setStaleLockTime(0);
-  lock_.tryLock();
+  if (lock_.tryLock()) folder_.mkpath(".");
 }
 
 Autosave::~Autosave() {
-  if (!kept_) QFile::remove(path_);
+  if (lock_.isLocked() && !kept_) folder_.removeRecursively();
 }
 
 std::vector<std::shared_ptr<Autosave>> Autosave::abandoned() {
   std::vector<std::shared_ptr<Autosave>> found;
-  for (const QFileInfo& file : autosave_folder().entryInfoList({"*.h5"}, QDir::Files, QDir::Time)) {
-    auto autosave = std::make_shared<Autosave>(file.filesystemFilePath());
+  for (const QFileInfo& folder : autosave_root().entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+    auto autosave = std::make_shared<Autosave>(folder.filePath());
+    if (!autosave->lock_.isLocked() || !QFile::exists(autosave->path())) continue;
     autosave->keep(true);
-    if (autosave->lock_.isLocked()) found.push_back(std::move(autosave));
+    found.push_back(std::move(autosave));
   }
   return found;
 }

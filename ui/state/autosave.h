@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDir>
 #include <QLockFile>
 #include <filesystem>
 #include <memory>
@@ -13,7 +14,7 @@ class Autosave {
  public:
   /// A new place in the user's data folder.
   Autosave();
-  explicit Autosave(std::filesystem::path path);
+  explicit Autosave(const QString& folder);
   ~Autosave();
   Autosave(const Autosave&) = delete;
   Autosave& operator=(const Autosave&) = delete;
@@ -21,12 +22,12 @@ class Autosave {
   /// Takes over the files whose owners are gone. They are kept until keep(false).
   static std::vector<std::shared_ptr<Autosave>> abandoned();
 
-  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path path() const { return folder_.filesystemPath() / "run.h5"; }
   /// Whether the file stays for the next start.
   void keep(bool kept) { kept_ = kept; }
 
  private:
-  std::filesystem::path path_;
+  QDir folder_;  ///< Of its own, so that a temporary file left by a kill goes with it.
   QLockFile lock_;
   bool kept_ = false;
 };

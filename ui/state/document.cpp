@@ -3,6 +3,7 @@
 #include <QUndoStack>
 #include <utility>
 
+#include "core/data/dataset.h"
 #include "ui/state/autosave.h"
 #include "ui/text.h"
 
@@ -58,6 +59,7 @@ Document::Document(const Run& run, std::shared_ptr<Autosave> autosave)
 Document::Document(const Trainable& start, const std::shared_ptr<const Dataset>& dataset)
     : Document(start.run.settings(), start.run) {
   ++edits_;
+  dataset_ = dataset;
   load([start, dataset](const Progress&) { return Loaded{start, dataset}; }, !has_model());
 }
 
@@ -196,7 +198,7 @@ void Document::load(const Loader& loader, bool new_model) {
 
 void Document::attach(Started started, bool new_model) {
   runner_ = std::move(started.runner);
-  dataset_ = std::move(started.dataset);
+  const bool dataset_is_new = std::exchange(dataset_, started.dataset) != started.dataset;
   runner_->rename(run_.name);
   started.run.name = run_.name;
   if (new_model) {
@@ -213,7 +215,9 @@ void Document::attach(Started started, bool new_model) {
   emit changed();
 
   QStringList notes;
-  for (const std::string& note : started.notes) notes << to_qt(note);
+  if (dataset_ && dataset_is_new) {
+    for (const std::string& note : skipped_files(dataset_->files)) notes << to_qt(note);
+  }
   if (!notes.empty()) emit remark(notes.join('\n'));
 }
 

@@ -104,7 +104,8 @@ class Document : public QObject {
   /// Whether the file has moved on since it was opened.
   bool following() const { return following_ && mirrors_file(); }
   /// For a program that must end now: writes unsaved work to the autosave, and waits for the disk.
-  void rescue();
+  /// Returns whether there was any.
+  bool rescue();
 
  signals:
   /// Anything above may have changed. While training it comes about 15 times a second.
@@ -115,7 +116,7 @@ class Document : public QObject {
   void forked(const patchscope::Trainable& copy);
   /// A command failed or the run diverged. The message says what to do next.
   void problem(const QString& message);
-  /// Something harmless that the user should know, such as a skipped file.
+  /// The files that loading skipped, one a line.
   void remark(const QString& message);
   void data_moved(const QString& message);
 

@@ -58,14 +58,18 @@ void Document::finish_saving(const std::filesystem::path& path) {
   emit saved();
 }
 
-void Document::rescue() {
-  if (!modified()) return;
+bool Document::rescue() {
+  if (!modified()) return false;
   if (!autosave_) autosave_ = std::make_shared<Autosave>();
   autosave_->keep(true);
-  if (!runner_) return save_run(autosave_->path(), run_);
-  runner_->pause();
-  runner_->save(autosave_->path());
-  runner_->flush();
+  if (runner_) {
+    runner_->pause();
+    runner_->save(autosave_->path());
+    runner_->flush();
+  } else {
+    save_run(autosave_->path(), run_);
+  }
+  return true;
 }
 
 }  // namespace patchscope

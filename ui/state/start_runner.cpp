@@ -10,15 +10,13 @@
 namespace patchscope {
 
 Loaded load_new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
-  auto dataset =
-      std::make_shared<const Dataset>(load_run_data(settings, paths, progress));
+  auto dataset = std::make_shared<const Dataset>(load_run_data(settings, paths, progress));
   return {new_run(settings, paths, *dataset), dataset};
 }
 
 Started start_runner(Loaded loaded, const std::shared_ptr<Autosave>& autosave,
                      const Progress& progress) {
-  Started started{
-      .run = loaded.trainable.run, .dataset = loaded.dataset, .notes = loaded.trainable.notes};
+  Started started{.run = loaded.trainable.run, .dataset = loaded.dataset};
   // The autosave outlives the runner, which may still be writing to it.
   const auto retire = [autosave](Runner* runner) {
     run_in_background([autosave, runner] { delete runner; });

@@ -24,7 +24,7 @@ struct Started {
   std::shared_ptr<Runner> runner;
   Run run;
   std::shared_ptr<const Dataset> dataset;
-  std::vector<std::string> notes;
+
   std::string data_moved;  ///< If not empty, this is why there is no runner.
 };
 

@@ -47,6 +47,8 @@ void ElidedLabel::set_text(const QString& text) {
 }
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+  // A few letters and an ellipsis would say nothing.
+  if (width() < std::min(sizeHint().width(), 12 * fontMetrics().averageCharWidth())) return;
   QPainter painter(this);
   painter.drawText(contentsRect(), static_cast<int>(alignment()),
                    fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));

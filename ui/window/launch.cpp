@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QScopeGuard>
+#include <iostream>
 
 #include "core/numeric/parallel.h"
 #include "core/run/schema.h"
@@ -50,7 +51,10 @@ int launch_window(int& argc, char** argv, const Launch& launch) {
   });
   const int status = QApplication::exec();
   if (signalled) {
-    for (Document* document : workspace.documents()) document->rescue();
+    for (Document* document : workspace.documents()) {
+      if (document->rescue())
+        std::cerr << "patchscope: kept an unsaved run, to be recovered at the next start.\n";
+    }
   }
   return status;
 }

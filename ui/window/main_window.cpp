@@ -63,7 +63,10 @@ MainWindow::MainWindow(Workspace& workspace)
   connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
   refresh();
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
-    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    const QSize roomy(1440, 860);
+    const QSize fitting = roomy.boundedTo(0.9 * screen()->availableSize());
+    resize(fitting);
+    if (fitting != roomy) setWindowState(Qt::WindowMaximized);
   }
 }
 
@@ -87,11 +90,18 @@ QMenu* MainWindow::make_export_menu() {
 void MainWindow::refresh() {
   const Document* current = workspace_.current();
   const bool has_model = current && current->has_model();
-  stage_->setCurrentWidget(has_model ? run_view_ : current ? loading_page_ : start_page_);
+  QWidget* shown = has_model ? run_view_ : current ? loading_page_ : start_page_;
+  if (stage_->currentWidget() != shown) {
+    stage_->setCurrentWidget(shown);
+    // Otherwise the first control would take the focus, and with it any stray key.
+    shown->setFocus();
+  }
   tool_bar_->setVisible(current != nullptr);
   exports_->menuAction()->setEnabled(has_model);
-  setWindowTitle(current ? current->name() + (current->modified() ? " •" : "") + " – Patchscope"
+  // Qt draws a mark for unsaved work in place of [*], which is doubled to stand for itself.
+  setWindowTitle(current ? current->name().replace("[*]", "[*][*]") + "[*] – Patchscope"
                          : "Patchscope");
+  setWindowModified(current && current->modified());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

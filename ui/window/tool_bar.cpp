@@ -68,10 +68,17 @@ QToolButton* ToolBar::add_button(QAction* action) {
 }
 
 void ToolBar::add_menu(QMenu* menu, const QIcon& icon, const QString& help) {
-  menu->setIcon(icon);
-  menu->menuAction()->setIconVisibleInMenu(false);
-  menu->menuAction()->setToolTip(tooltip(help));
-  add_button(menu->menuAction())->setPopupMode(QToolButton::InstantPopup);
+  // The menu's own action would carry the icon into the menu bar.
+  auto* button = new QToolButton;
+  button->setText(menu->menuAction()->iconText());
+  button->setIcon(icon);
+  button->setToolTip(tooltip(help));
+  button->setToolButtonStyle(toolButtonStyle());
+  button->setMenu(menu);
+  button->setPopupMode(QToolButton::InstantPopup);
+  QAction* holder = addWidget(button);
+  holder->setEnabled(menu->menuAction()->isEnabled());
+  connect(menu->menuAction(), &QAction::enabledChanged, holder, &QAction::setEnabled);
 }
 
 void ToolBar::add_choice(const QString& label, QComboBox* choice, const QString& help) {

@@ -27,7 +27,7 @@ FigurePtr joint_panel(Matrix density) {
                              .scale = {.map = ColourScale::Map::sequential,
                                        .low = kJointFloor,
                                        .high = 0,
-                                       .label = QObject::tr("log₁₀ density")},
+                                       .label = QObject::tr("log₁₀ p")},
                              .x = axis(QObject::tr("Filter (SD)")),
                              .y = axis(QObject::tr("Partner (SD)"))});
 }
