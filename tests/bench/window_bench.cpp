@@ -23,6 +23,12 @@ namespace {
 
 double elapsed_ms(const QElapsedTimer& clock) { return clock.nsecsElapsed() / 1e6; }
 
+double thread_cpu_ms() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return 1e3 * time.tv_sec + time.tv_nsec / 1e6;
+}
+
 /// Times every event, and counts the new pictures that one view paints.
 class TimedApplication : public QApplication {
  public:
@@ -36,11 +42,13 @@ class TimedApplication : public QApplication {
     }
     QElapsedTimer clock;
     clock.start();
+    const double cpu_before = thread_cpu_ms();
     const bool handled = QApplication::notify(receiver, event);
-    longest_ms = std::max(longest_ms, elapsed_ms(clock));
+    longest_ms = std::max(longest_ms, cpu_time ? thread_cpu_ms() - cpu_before : elapsed_ms(clock));
     return handled;
   }
 
+  bool cpu_time = false;
   FigureView* watched = nullptr;
   int refreshes = 0;
   double longest_ms = 0;
@@ -127,7 +135,10 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
   application.watched = window.findChild<FigureView*>("overview-filters");
   application.longest_ms = 0;
   const SnapshotPtr first = document.shown();
+  const double cpu_before = thread_cpu_ms();
   pass_time(seconds);
+  fmt::print("The window's thread takes {:.1f} ms of CPU a refresh\n",
+             (thread_cpu_ms() - cpu_before) / application.refreshes);
   const double speed = steps_per_second(*first, *document.shown());
   fmt::print("{:.1f} steps/s with the window, and {:.1f} without\n", speed, headless);
   bool met = report("Share of the headless speed, %", 100 * speed / headless, 85, true);
@@ -251,8 +262,10 @@ int main(int argc, char** argv) {
   options.addOptions({{"preset", "The settings to train with.", "NAME", "demo"},
                       {"set", "Overrides one of them.", "KEY=VALUE"},
                       {"seconds", "How long to measure the speed for.", "S", "20"},
+                      {"cpu-time", "Time events by the CPU that they use, for a busy machine."},
                       {"soak", "Act at random for this long instead.", "MINUTES", "0"}});
   options.process(application);
+  application.cpu_time = options.isSet("cpu-time");
   std::vector<std::string> assignments;
   for (const QString& text : options.values("set")) assignments.push_back(text.toStdString());
   const Settings settings =

@@ -58,7 +58,8 @@ Chosen chosen_grouping(const Scene& scene, int index) {
   const bool formed = std::ranges::count_if(weights.values(), [](float weight) {
                         return weight != 0;
                       }) > weights.rows();
-  chosen.note = formed ? to_qt(groupings[index].meaning) : QObject::tr("None has formed yet");
+  chosen.note =
+      formed ? to_qt(groupings[index].meaning) : QObject::tr("They form once the filters settle");
   GroupColumns columns = group_columns(scene, index);
   columns.may_drop = true;
   chosen.figure = make_figure(std::move(columns));

@@ -21,11 +21,15 @@ SettingsPanel::SettingsPanel(Workspace& workspace, const QString& title, Section
   layout->setSpacing(4);
   layout->addWidget(form_);
   connect(form_, &SettingsForm::edited, this, [this](const std::string& key, const Value& value) {
-    if (ready()) document().set(key, value);
+    if (!ready()) return;
+    document().rewind(nullptr);
+    document().set(key, value);
   });
 }
 
 bool SettingsPanel::applies(const Document& document) const {
+  if (!document.trainable())
+    return section_ == Section::prior && document.run().model().prior_curve();
   return std::ranges::any_of(declarations(document.settings().text("model.kind")),
                              [this](const Setting& setting) {
                                return setting.section == section_ && setting.key != "model.kind";
@@ -33,11 +37,11 @@ bool SettingsPanel::applies(const Document& document) const {
 }
 
 void SettingsPanel::refresh() {
-  // A past moment shows the settings that it had, which can no longer be changed.
-  const bool past = document().rewound();
+  // A past moment shows the settings that it had, and a change goes back to the latest.
+  const bool past = document().rewound() && !document().needs_reset();
   const Settings& values = past ? document().shown()->settings : document().settings();
   const Settings& in_effect = past ? values : document().applied_settings();
-  form_->setEnabled(!past && document().trainable());
+  form_->setVisible(document().trainable());
   if (values == shown_ && in_effect == shown_in_effect_) return;
   shown_ = values;
   shown_in_effect_ = in_effect;

@@ -24,8 +24,29 @@ class Unscrolled : public Control {
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
+/// Undo belongs to the text only while the user is typing, and afterwards to the run.
+class SettingField : public QLineEdit {
+ protected:
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+      const auto* key = static_cast<QKeyEvent*>(event);
+      if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+    }
+    return QLineEdit::event(event);
+  }
+};
+
 bool is_number(const Value& value) {
   return std::holds_alternative<double>(value) || std::holds_alternative<std::int64_t>(value);
+}
+
+/// A count whose default, 0, leaves the choice to the program, as its help then explains.
+bool has_auto(const Setting& setting) {
+  return setting.initial == Value(std::int64_t{0}) && setting.help.find(" 0 ") != std::string::npos;
+}
+
+QString field_text(const Setting& setting, const Value& value) {
+  return has_auto(setting) && value == setting.initial ? "auto" : to_qt(to_text(value));
 }
 
 double log_floor(const Setting& setting) {
@@ -84,7 +105,7 @@ QWidget* SettingEditor::make_control() {
             [this](int index) { edited_(setting_.choices[index]); });
     return choice_;
   }
-  field_ = new QLineEdit;
+  field_ = new SettingField;
   if (is_number(setting_.initial)) {
     field_->setAlignment(Qt::AlignRight);
     field_->setFixedWidth(field_->fontMetrics().horizontalAdvance("0.0000000"));
@@ -116,15 +137,17 @@ void SettingEditor::take_text() {
     bool readable = false;
     const double number = text.toDouble(&readable);
     if (readable) typed = number;
+    if (has_auto(setting_) && (text.isEmpty() || text == "auto")) typed = setting_.initial;
   }
   try {
     typed = checked(setting_, typed);
   } catch (const InputError&) {
     problem_->warn(tr("“%1” is not allowed. Enter %2.").arg(text, to_qt(allowed_values(setting_))));
-    field_->setText(to_qt(to_text(value_)));
+    field_->setText(field_text(setting_, value_));
     return;
   }
   problem_->clear();
+  field_->setText(field_text(setting_, typed));
   if (typed != value_) edited_(typed);
 }
 
@@ -154,7 +177,7 @@ void SettingEditor::show_value(const Value& value, bool waiting) {
   const QString text = to_qt(to_text(value));
   if (flag_) flag_->setChecked(value == Value(true));
   if (choice_) choice_->setCurrentText(text);
-  if (field_ && !field_->isModified()) field_->setText(text);
+  if (field_ && !field_->isModified()) field_->setText(field_text(setting_, value));
   if (slider_ && !slider_->isSliderDown() && slider_value(slider_->value()) != value) {
     const QSignalBlocker quiet(slider_);
     slider_->setValue(slider_position(text.toDouble()));

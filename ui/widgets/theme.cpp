@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QSettings>
 #include <QSvgRenderer>
 #include <map>
@@ -56,6 +57,18 @@ QByteArray bundled_file(const QString& name) {
   return file.readAll();
 }
 
+class WindowStyle : public QProxyStyle {
+ public:
+  WindowStyle() : QProxyStyle("Fusion") {}
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* data) const override {
+    if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
+    return QProxyStyle::styleHint(hint, option, widget, data);
+  }
+};
+
 class ThemedIconEngine : public QIconEngine {
  public:
   ThemedIconEngine(QByteArray svg, QPalette::ColorRole role) : svg_(std::move(svg)), role_(role) {}
@@ -95,7 +108,7 @@ void apply_theme(Theme theme) {
   // Widgets under a style sheet otherwise keep the palette that they were first polished with.
   QApplication::setAttribute(Qt::AA_UseStyleSheetPropagationInWidgetStyles);
   if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new WindowStyle);
     QFont font(QStringList{"Inter", "DejaVu Sans"});
     font.setPixelSize(12);
     QApplication::setFont(font);

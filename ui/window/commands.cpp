@@ -90,6 +90,8 @@ void Commands::add_edit_actions() {
   redo = undo_group_.createRedoAction(&window_, tr("&Redo"));
   redo->setObjectName("redo");
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+  deselect = add("deselect", tr("&Select Nothing"), Qt::Key_Escape, Needs::model,
+                 [this] { workspace_.select({}); });
   rename = add("rename", tr("Re&name Run…"), Qt::Key_F2, Needs::run, [this] {
     const QString name = QInputDialog::getText(&window_, tr("Rename the run"), tr("Name:"),
                                                QLineEdit::Normal, document().name());

@@ -28,6 +28,7 @@ class Commands : public QObject {
 
   QAction* undo;
   QAction* redo;
+  QAction* deselect;
   QAction* rename;
 
   QAction* train;

@@ -68,7 +68,7 @@ void add_menus(QMainWindow& window, const Commands& commands, const RunView& vie
   file->addAction(QObject::tr("&Quit"), QObject::tr("Ctrl+Q"), &window, &QWidget::close);
 
   add_groups(bar->addMenu(QObject::tr("&Edit")),
-             {{commands.undo, commands.redo}, {commands.rename}});
+             {{commands.undo, commands.redo}, {commands.deselect, commands.rename}});
   add_groups(bar->addMenu(QObject::tr("&Run")),
              {{commands.train, commands.train_for, commands.step, commands.reset},
               {commands.fork, commands.presets->menuAction()}});

@@ -12,8 +12,7 @@ namespace patchscope {
 RunView::RunView(Workspace& workspace)
     : pages_(new PageStack(workspace)), history_(new HistoryBar(workspace)) {
   auto* side = new SideColumn(make_side_panels(workspace));
-  QWidget* content = make_inspector(workspace);
-  auto* inspector = new SideColumn(content ? content : new QWidget);
+  auto* inspector = new SideColumn(make_inspector(workspace));
   auto* splitter = new QSplitter;
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
@@ -40,7 +39,8 @@ RunView::RunView(Workspace& workspace)
 
   // The inspector stays out of the pictures' way until there is something to inspect, and after
   // the user has closed it.
-  inspector_toggle_ = make_toggle(inspector, "right-panel", tr("&Inspector"), false);
+  inspector_toggle_ = make_toggle(inspector, "right-panel", tr("&Inspector"),
+                                  QSettings().value("inspector").toBool());
   inspector_toggle_->setShortcut(Qt::Key_F10);
   const QMetaObject::Connection on_selection =
       connect(&workspace, &Workspace::selection_changed, this, [this, &workspace] {
@@ -48,8 +48,10 @@ RunView::RunView(Workspace& workspace)
           inspector_toggle_->setChecked(true);
         }
       });
-  connect(inspector_toggle_, &QAction::triggered, this,
-          [on_selection] { disconnect(on_selection); });
+  connect(inspector_toggle_, &QAction::triggered, this, [on_selection](bool shown) {
+    QSettings().setValue("inspector", shown);
+    disconnect(on_selection);
+  });
 }
 
 QAction* RunView::make_toggle(QWidget* panel, const QString& icon, const QString& text,

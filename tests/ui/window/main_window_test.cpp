@@ -96,8 +96,10 @@ class MainWindowTest : public QObject {
     const FigurePtr latest = rig.widget<FigureView>("overview-filters").figure();
     QTest::keyClick(&slider, Qt::Key_Home);
     QCOMPARE(rig.document().shown()->iteration, 0);
-    QVERIFY(eventually([&] { return rig.widget<FigureView>("overview-filters").figure() != latest; }));
-    QVERIFY(eventually([&] { return !rig.widget<QLineEdit>("model.sigma").isEnabled(); }));
+    QVERIFY(
+        eventually([&] { return rig.widget<FigureView>("overview-filters").figure() != latest; }));
+    rig.type("model.sigma", "0.2");
+    QVERIFY(!rig.document().rewound());
 
     slider.setValue(std::max(0, slider.maximum() - 3));
     rig.action("play-history").trigger();
@@ -127,14 +129,16 @@ class MainWindowTest : public QObject {
     QCOMPARE(rig.document().run().model().kind(), "mcrbm");
     QCOMPARE(rig.document().training_data(), first.training_data());
     QCOMPARE(rig.workspace().documents().size(), 2U);
-    QVERIFY(eventually([&] { return rig.widget<QWidget>("Overview").findChild<QTabBar*>("Bank")->count() == 2; }));
+    QVERIFY(eventually(
+        [&] { return rig.widget<QWidget>("Overview").findChild<QTabBar*>("Bank")->count() == 2; }));
   }
 
   void samples_are_compared_with_the_data() {
     test::WindowRig rig;
     QVERIFY(rig.train_tiny_model());
     emit rig.workspace().request_page("Samples");
-    for (const char* name : {"samples-and-data", "samples-contrast", "samples-spectrum", "samples-joint"}) {
+    for (const char* name :
+         {"samples-and-data", "samples-contrast", "samples-spectrum", "samples-joint"}) {
       QVERIFY2(eventually([&] { return rig.widget<FigureView>(name).figure() != nullptr; }), name);
     }
     auto& view = rig.widget<FigureView>("samples-and-data");

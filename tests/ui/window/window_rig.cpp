@@ -42,7 +42,8 @@ WindowRig::WindowRig() {
   for (int i = 0; i < 3; ++i) discs(i).save(home_.filePath(QString("images/%1.png").arg(i)));
   QObject::connect(&answering_, &QTimer::timeout, [this] {
     QWidget* dialog = QApplication::activeModalWidget();
-    if (!dialog) return;
+    if (!dialog || dialog->property("answered").toBool()) return;
+    dialog->setProperty("answered", true);
     if (answers_.empty()) qFatal("Unexpected dialog: %s", qPrintable(dialog->windowTitle()));
     const auto reply = answers_.front();
     answers_.erase(answers_.begin());
@@ -90,7 +91,8 @@ void WindowRig::drop(const PathList& paths) {
 bool WindowRig::train_tiny_model(const std::string& kind) {
   write_file(path("tiny.toml"),
              "data = {patch_size = 4, components = 6, patches = 600, held_out = 40}\n"
-             "model.kind = \"" + kind + "\"\n");
+             "model.kind = \"" +
+                 kind + "\"\n");
   const Document* before = workspace_->current();
   drop({path("images"), path("tiny.toml")});
   const bool trained = eventually([&] {
