@@ -175,7 +175,7 @@ class ExplorePagesTest : public QObject {
     weights[10] = 0.2F;
     weights[20] = 0.1F;
     QTRY_COMPARE(numbers("group-frequencies", 3), weights);
-    QTRY_COMPARE(numbers("group-samples", 0).size(), 12);
+    QTRY_VERIFY(tile("group-samples", 11).at(27) != 0);
 
     // The columns scroll to a group that is chosen elsewhere.
     shown<QSpinBox>("Group")->setValue(23);

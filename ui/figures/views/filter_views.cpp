@@ -133,7 +133,9 @@ BankStudy::BankStudy(const Scene& scene, int bank)
       tiles(bank_tiles(scene.run, this->bank, scene.options.role.value_or(this->bank.role))),
       groupings(scene.model().groupings()) {
   if (kept_count(scene.run) == 0) return;
-  statistics = activation_statistics(scene.model().activations(bank, probe_patches(scene.run)));
+  const Matrix probes = probe_patches(scene.run);
+  statistics = activation_statistics(scene.model().activations(bank, probes));
+  contrasts = row_norms(probes);
 }
 
 FilterPortrait filter_portrait(const BankStudy& study, int filter) {
@@ -148,8 +150,8 @@ FilterPortrait filter_portrait(const BankStudy& study, int filter) {
   portrait.facts = fit_facts(portrait.fit);
   if (!study.statistics.values.empty()) {
     portrait.histogram = activation_histogram(study, filter);
-    portrait.drivers =
-        make_figure(driving_patches(study.scene.run, study.statistics.values.row(filter), 12, 6));
+    const Matrix drive = selective_activity(study.statistics.values.row_range(filter, 1).transposed(), study.contrasts);
+    portrait.drivers = make_figure(driving_patches(study.scene.run, drive.row(0), 12, 6));
   }
   return portrait;
 }

@@ -88,7 +88,7 @@ FilterMap filter_map_figure(const Scene& scene, int grouping, const Matrix& prev
   if (Matrix ties = coupling; clear_diagonal(ties) == 0) return {{}, ungrouped_message(groups)};
 
   const FilterBank bank = scene.model().banks().at(groups.bank);
-  const int side = static_cast<int>(std::ceil(std::sqrt(1.7 * coupling.rows())));
+  const int side = static_cast<int>(std::ceil(std::sqrt(1.4 * coupling.rows())));
   Mosaic mosaic{.tiles = bank_tiles(scene.run, bank, scene.options.role.value_or(bank.role)),
                 .columns = side,
                 .order = std::vector<int>(static_cast<std::size_t>(side) * side, -1),

@@ -104,6 +104,11 @@ FigurePtr group_samples_figure(const Scene& scene, int grouping, int group,
                             .noun = QObject::tr("Sample")});
 }
 
+FigurePtr group_samples_pending(const Run& run) {
+  const Matrix blanks(kGroupPatches, run.model().dimension());
+  return make_figure(Mosaic{.tiles = direction_tiles(run, blanks), .columns = kGroupPatchColumns});
+}
+
 WeightPlots weight_plots(const Grouping& grouping, int group, const FittedBank& bank) {
   const std::span<const float> weights = grouping.weights.row(group);
   // A leader can have ten times the weight of the rest, so the scale ends at the runner-up's.

@@ -32,6 +32,8 @@ FigurePtr group_drivers_figure(const GroupingStudy& study, int group);
 /// Slow.
 FigurePtr group_samples_figure(const Scene& scene, int grouping, int group,
                                const Progress& progress);
+/// Blank tiles in the same places.
+FigurePtr group_samples_pending(const Run& run);
 
 /// Every filter as a line at its position and as a dot on the polar plot, coloured by its signed
 /// weight, after Karklin and Lewicki.

@@ -107,7 +107,7 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
                  .indices = groups};
   const double whole = std::max(norm(encoded.patch.values()), 1e-20);
   for (const int group : groups) {
-    largest.labels << QStringLiteral("%1\n%2%").arg(group).arg(qRound(100 * sizes[group] / whole));
+    largest.labels << QStringLiteral("%1: %2%").arg(group).arg(qRound(100 * sizes[group] / whole));
   }
 
   Mosaic sums{.noun = QObject::tr("Sum")};
@@ -121,8 +121,8 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
   }
   sums.columns = largest.columns;
   return make_figure(
-      Grid{.panels = {{make_figure(std::move(largest)), QObject::tr("The groups that add most, with their size against the patch's")},
-                      {make_figure(std::move(sums)), QObject::tr("The sum of the first few")}},
+      Grid{.panels = {{make_figure(std::move(largest)), QObject::tr("The groups that add most, as shares of the patch's norm")},
+                      {make_figure(std::move(sums)), QObject::tr("The sum of that many groups")}},
            .columns = 1});
 }
 

@@ -83,9 +83,8 @@ FigurePtr activity_figure(const ActivityMaps& maps, int group, const Photograph&
   Matrix ranked = maps.map(group);
   std::ranges::sort(ranked.values());
   const ColourScale scale{.map = ColourScale::Map::sequential, .label = QObject::tr("Relative activity")};
-  ColourScale upper = scale.fitted(0, ranked.values()[ranked.size() * 998 / 1000]);
-  upper.low = std::floor(10 * ranked.values()[ranked.size() / 2] / upper.high) * upper.high / 10;
-  if (upper.low >= upper.high) upper.low = 0;
+  const std::span<const float> values = ranked.values();
+  const ColourScale upper = scale.fitted(values[values.size() / 2], values[values.size() * 998 / 1000]);
   return make_figure(HeatMap{.values = maps.map(group), .scale = upper, .underlay = photograph.picture.copy(covered)});
 }
 

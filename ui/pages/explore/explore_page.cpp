@@ -1,9 +1,5 @@
 #include "ui/pages/explore/explore_page.h"
 
-#include <QBoxLayout>
-#include <QScrollArea>
-#include <QSplitter>
-
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
@@ -84,45 +80,6 @@ void ExplorePage::pick(const Item& item) {
   if (item.kind == Item::Kind::filter) workspace().select_filter(item.set, item.index);
   if (item.kind == Item::Kind::group) workspace().select_group(item.set, item.index);
   if (item.kind == Item::Kind::patch) workspace().select_patch(item.index);
-}
-
-void add_labelled(QBoxLayout* row, const QString& label, QWidget* control) {
-  QLabel* text = hint_label(label);
-  text->setWordWrap(false);
-  text->setBuddy(control);
-  row->addWidget(text);
-  row->addWidget(control);
-  row->addSpacing(6);
-}
-
-void add_section(QBoxLayout* column, const QString& heading, FigureView* view) {
-  view->set_natural_height(true);
-  if (!heading.isEmpty()) column->addWidget(hint_label(heading));
-  column->addWidget(view);
-}
-
-QWidget* scrolling_column(QBoxLayout*& column) {
-  auto* content = new QWidget;
-  column = new QVBoxLayout(content);
-  column->setContentsMargins({});
-  auto* area = new QScrollArea;
-  area->setFrameShape(QFrame::NoFrame);
-  area->setWidgetResizable(true);
-  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  area->setWidget(content);
-  content->setAutoFillBackground(false);
-  area->viewport()->setAutoFillBackground(false);
-  return area;
-}
-
-QWidget* side_by_side(QWidget* left, QWidget* right, int left_share, int right_share) {
-  auto* splitter = new QSplitter;
-  splitter->setChildrenCollapsible(false);
-  splitter->setHandleWidth(8);
-  splitter->addWidget(left);
-  splitter->addWidget(right);
-  splitter->setSizes({1000 * left_share, 1000 * right_share});
-  return splitter;
 }
 
 }  // namespace patchscope

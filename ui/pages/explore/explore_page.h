@@ -7,8 +7,6 @@
 #include "ui/pages/explore/follower.h"
 #include "ui/pages/page.h"
 
-class QBoxLayout;
-
 namespace patchscope {
 
 /// A page whose figures come from side jobs and share the selection. It calls ask() whenever the
@@ -66,14 +64,5 @@ class ExplorePage : public Page {
   mutable int judged_generation_ = -1;
   mutable bool suited_ = false;
 };
-
-/// Adds a control to a row, after a label.
-void add_labelled(QBoxLayout* row, const QString& label, QWidget* control);
-/// Adds a view at its natural height to a column, under a heading.
-void add_section(QBoxLayout* column, const QString& heading, FigureView* view);
-/// A column that scrolls when it is short of room. `column` receives its layout.
-QWidget* scrolling_column(QBoxLayout*& column);
-/// Two widgets side by side, with a handle between them. They start at these relative widths.
-QWidget* side_by_side(QWidget* left, QWidget* right, int left_share, int right_share);
 
 }  // namespace patchscope

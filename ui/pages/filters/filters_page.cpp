@@ -6,6 +6,7 @@
 #include "ui/figures/views/kept_patches.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/text.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 

@@ -2,8 +2,10 @@
 
 #include <QBoxLayout>
 
+#include "ui/figures/parts/group_layout.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/widgets/labels.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 
@@ -14,11 +16,12 @@ ColumnsTab::ColumnsTab(Workspace& workspace) : ExplorePage(workspace, tr("Member
                  "Without it, members are weighted as in the papers.")));
   first_->setAccessibleName(tr("The first group shown"));
   connect(equal_, &QCheckBox::toggled, this, &ColumnsTab::request_refresh);
-  connect(first_, &QScrollBar::valueChanged, this, &ColumnsTab::request_refresh);
+  connect(first_, &QSlider::valueChanged, this, &ColumnsTab::request_refresh);
 
   auto* controls = new QHBoxLayout;
   controls->addWidget(equal_);
-  controls->addWidget(first_, 1);
+  controls->addSpacing(12);
+  add_labelled(controls, tr("Scroll"), first_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 6, 0, 0);
   layout->addWidget(view_, 1);
@@ -29,23 +32,23 @@ ColumnsTab::ColumnsTab(Workspace& workspace) : ExplorePage(workspace, tr("Member
 void ColumnsTab::resizeEvent(QResizeEvent* /*event*/) { request_refresh(); }
 
 int ColumnsTab::room() const {
-  constexpr double kGoodTile = 32;
-  constexpr int kGap = 3;
-  constexpr int kLabels = 50;
   const PatchShape& shape = run().preprocess->shape;
-  const int factor = std::max(1, qRound(kGoodTile / shape.width));
-  const int across = (view_->width() - kLabels) / (factor * shape.width + kGap);
-  const int band =
-      (groupings()[grouping()].depth + 1) * (factor * shape.height + 2 * kGap) + kLabels / 2;
-  return std::max(4, across) * std::max(1, view_->height() / band);
+  const Grouping& groups = groupings()[grouping()];
+  const GroupColumns all{.tiles = {.height = shape.height, .width = shape.width},
+                         .grouping = {.depth = groups.depth},
+                         .groups = std::vector<int>(groups.weights.rows()),
+                         .equal_contrast = equal_->isChecked(),
+                         .may_drop = true};
+  return std::max(1, GroupLayout(all, view_->frame()).shown);
 }
 
 void ColumnsTab::ask() {
   if (groupings().empty()) return;
   const int groups = groupings()[grouping()].weights.rows();
-  const int count = std::min(room(), groups);
+  const int count = room();
   first_->setRange(0, groups - count);
   first_->setPageStep(count);
+  first_->setEnabled(count < groups);
   if (std::exchange(seen_group_, group()) != group()) {
     first_->setValue(std::clamp(first_->value(), group() - count + 1, group()));
   }
@@ -57,7 +60,9 @@ void ColumnsTab::ask() {
            drawn.options.equal_contrast = equal;
            drawn.options.groups.resize(count);
            std::iota(drawn.options.groups.begin(), drawn.options.groups.end(), first);
-           return make_figure(group_columns(drawn, index));
+           GroupColumns columns = group_columns(drawn, index);
+ columns.may_drop = true;
+ return make_figure(std::move(columns));
          });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QCheckBox>
-#include <QScrollBar>
+#include <QSlider>
 
 #include "ui/pages/explore/explore_page.h"
 
@@ -20,7 +20,7 @@ class ColumnsTab : public ExplorePage {
   FigureView* view_ = make_view("groups", tr("Groups as columns of filters"));
   Follower* follower_ = make_follower(tr("Drawing"), Pace::quick);
   QCheckBox* equal_ = new QCheckBox(tr("Equal contrast"));
-  QScrollBar* first_ = new QScrollBar(Qt::Horizontal);
+  QSlider* first_ = new QSlider(Qt::Horizontal);
   int seen_group_ = -1;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/pages/groups/group_panel.h"
 
+#include "ui/pages/explore/arrangement.h"
+
 namespace patchscope {
 
 GroupPanel::GroupPanel(Workspace& workspace) : ExplorePage(workspace, tr("Selected group")) {
@@ -7,10 +9,8 @@ GroupPanel::GroupPanel(Workspace& workspace) : ExplorePage(workspace, tr("Select
   card_ = new Card(tr("Group"), scrolling_column(column));
   add_section(column, {}, positions_);
   add_section(column, {}, polar_);
-  add_section(column, tr("Samples with the group on"), samples_);
   column->addStretch();
   card_->body()->addWidget(fitting_);
-  card_->body()->addWidget(sampling_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(card_);
@@ -23,17 +23,9 @@ void GroupPanel::restart() {
 }
 
 void GroupPanel::ask() {
-  if (groupings().empty()) return;
+  if (groupings().empty() || !can_fit_gabors(run())) return;
   const int index = grouping();
   card_->set_title(group_name(groupings()[index], group()));
-  follow(sampling_, samples_, {index, group()},
-         [index, chosen = group()](const Scene& drawn, const Progress& progress) {
-           return group_samples_figure(drawn, index, chosen, progress);
-         });
-
-  positions_->setVisible(can_fit_gabors(run()));
-  polar_->setVisible(can_fit_gabors(run()));
-  if (!can_fit_gabors(run())) return;
   fitting_->follow(
       document(), {index},
       [index, drawn = scene()](const Progress& progress) {

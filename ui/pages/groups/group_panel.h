@@ -6,7 +6,7 @@
 
 namespace patchscope {
 
-/// Where the selected group's members lie, and samples with the group switched on.
+/// Where the selected group's members lie in position, orientation and frequency.
 class GroupPanel : public ExplorePage {
  public:
   explicit GroupPanel(Workspace& workspace);
@@ -25,9 +25,7 @@ class GroupPanel : public ExplorePage {
   Card* card_;
   FigureView* positions_ = make_view("group-positions", tr("Weights by position"));
   FigureView* polar_ = make_view("group-frequencies", tr("Weights by orientation and frequency"));
-  FigureView* samples_ = make_view("group-samples", tr("Samples with the group on"));
   Follower* fitting_ = make_follower(tr("Fitting"));
-  Follower* sampling_ = make_follower(tr("Sampling"));
   std::optional<Fitted> fitted_;
   int plotted_group_ = -1;
 };

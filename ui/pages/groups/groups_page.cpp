@@ -6,7 +6,7 @@
 #include "ui/pages/groups/columns_tab.h"
 #include "ui/pages/groups/group_panel.h"
 #include "ui/text.h"
-#include "ui/widgets/card.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
@@ -79,10 +79,8 @@ GroupsPage::GroupsPage(Workspace& workspace)
     : ExplorePage(workspace, tr("Groups"),
                   tr("Which filters the model ties together, and what they have in common. Click a "
                      "group to see where its members lie.")),
-      chooser_(new GroupChooser(workspace)) {
-  auto* tabs = new QTabWidget;
-  tabs->setDocumentMode(true);
-  for (Page* tab : std::initializer_list<Page*>{
+      chooser_(new GroupChooser(workspace)), panel_(new GroupPanel(workspace)) {
+  const std::vector<Page*> tabs = {
            new ColumnsTab(workspace),
            new GroupingTab(workspace, tr("Coupling"),
                            tr("How strongly each pair of filters is tied. Blocks on the diagonal "
@@ -93,9 +91,7 @@ GroupsPage::GroupsPage(Workspace& workspace)
                workspace, tr("Coherence"),
                tr("How far each group's three runners-up lie from its leader. Coherence "
                   "is 1 where they agree, and 0 where shuffled filters do as well."),
-               coherence_figure)}) {
-    tabs->addTab(tab, tab->title());
-  }
+               coherence_figure)};
 
   auto* controls = new QHBoxLayout;
   controls->addWidget(chooser_);
@@ -103,12 +99,15 @@ GroupsPage::GroupsPage(Workspace& workspace)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addLayout(controls);
-  layout->addWidget(side_by_side(new Card({}, tabs), new GroupPanel(workspace), 5, 3), 1);
+  layout->addWidget(side_by_side(tabbed_card(new QTabWidget, tabs), panel_, 5, 3), 1);
 }
 
 bool GroupsPage::suits(const Run& run) const { return !run.model().groupings().empty(); }
 
-void GroupsPage::outline_changed() { chooser_->set_groupings(groupings()); }
+void GroupsPage::outline_changed() {
+ chooser_->set_groupings(groupings());
+ panel_->setVisible(can_fit_gabors(run()));
+}
 
 void GroupsPage::ask() {
   if (groupings().empty()) return;

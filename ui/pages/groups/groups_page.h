@@ -17,6 +17,7 @@ class GroupsPage : public ExplorePage {
   void ask() override;
 
   GroupChooser* chooser_;
+  QWidget* panel_;
   ElidedLabel* meaning_ = new ElidedLabel;
 };
 

@@ -3,6 +3,7 @@
 #include "core/analysis/groups/members.h"
 #include "ui/figures/views/one_group_views.h"
 #include "ui/text.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {

@@ -3,20 +3,22 @@
 #include <QVBoxLayout>
 
 #include "ui/text.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 
 GroupInspector::GroupInspector(Workspace& workspace)
     : ExplorePage(workspace, tr("Inspected group")) {
-  drivers_->set_placeholder(tr("This run keeps no patches."));
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->addWidget(heading_);
   column->addWidget(meaning_);
   column->addWidget(follower_);
   add_section(column, tr("Members and their weights"), members_);
-  add_section(column, {}, weights_);
   add_section(column, tr("Driven most by"), drivers_);
+  add_section(column, tr("Samples with the group on"), samples_);
+  column->addWidget(sampling_);
+  add_section(column, {}, weights_);
 }
 
 void GroupInspector::restart() {
@@ -29,6 +31,14 @@ void GroupInspector::ask() {
   const int index = grouping();
   heading_->setText(group_name(groupings()[index], group()));
   meaning_->setText(to_qt(groupings()[index].meaning));
+  // Sampling can take a second, and another group's samples would mislead meanwhile.
+  if (const Item item{Item::Kind::group, index, group()}; std::exchange(sampled_, item) != item) {
+    samples_->set_figure(group_samples_pending(run()));
+  }
+  follow(sampling_, samples_, {index, group()},
+         [index, chosen = group()](const Scene& drawn, const Progress& progress) {
+           return group_samples_figure(drawn, index, chosen, progress);
+         });
   follower_->follow(
       document(), {index},
       [index, drawn = scene()](const Progress& /*progress*/) {
@@ -43,6 +53,7 @@ void GroupInspector::ask() {
   shown_ = group();
   members_->set_figure(members_figure(*study_, shown_));
   weights_->set_figure(weights_figure(*study_, shown_));
+  drivers_->set_placeholder(tr("This run keeps no patches."));
   drivers_->set_figure(group_drivers_figure(*study_, shown_));
 }
 

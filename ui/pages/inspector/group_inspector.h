@@ -6,7 +6,7 @@
 
 namespace patchscope {
 
-/// The selected group's members and weights, and the patches that drive it.
+/// The selected group's members and weights, the patches that drive it, and samples with it on.
 class GroupInspector : public ExplorePage {
  public:
   explicit GroupInspector(Workspace& workspace);
@@ -21,6 +21,9 @@ class GroupInspector : public ExplorePage {
   FigureView* members_ = make_view("members", tr("The strongest members"));
   FigureView* weights_ = make_view("weights", tr("Weights by rank"));
   FigureView* drivers_ = make_view("group-patches", tr("The patches that drive it most"));
+  FigureView* samples_ = make_view("group-samples", tr("Samples with the group on"));
+  Follower* sampling_ = make_follower(tr("Sampling"));
+  Item sampled_;
   std::optional<GroupingStudy> study_;
   int shown_ = -1;
 };

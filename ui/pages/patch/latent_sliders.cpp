@@ -9,7 +9,7 @@
 namespace patchscope {
 namespace {
 
-constexpr int kSlidersABlock = 5;
+constexpr int kSlidersABlock = 4;
 constexpr int kSliderSteps = 1000;
 
 }  // namespace

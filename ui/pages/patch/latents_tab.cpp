@@ -7,6 +7,7 @@ namespace patchscope {
 
 LatentsTab::LatentsTab(Workspace& workspace, PatchChoice& choice)
     : PatchTab(workspace, choice, tr("Latents")), layout_(new QVBoxLayout(this)) {
+  pictures_->setMinimumHeight(122);
   undo_->setEnabled(false);
   connect(undo_, &QPushButton::clicked, this, [this] {
     edits_.clear();
@@ -47,6 +48,7 @@ void LatentsTab::outline_changed() {
     const auto index = static_cast<int>(columns_.size());
     const Column column =
         columns_.emplace_back(Column{block, new FigureView, new LatentSliders(block)});
+    column.plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     column.plot->set_export_name("latents");
     column.plot->setAccessibleName(to_qt(block.meaning));
     grid->addWidget(hint_label(to_qt(block.symbol + ": " + block.meaning)), 0, index, Qt::AlignTop);
@@ -62,7 +64,7 @@ void LatentsTab::outline_changed() {
     });
   }
   grid->setRowStretch(1, 1);
-  layout_->addWidget(blocks_, 5);
+  layout_->addWidget(blocks_, 4);
 }
 
 void LatentsTab::ask_about_patch() {

@@ -8,6 +8,7 @@
 #include "ui/pages/patch/experiment_tabs.h"
 #include "ui/pages/patch/latents_tab.h"
 #include "ui/pages/patch/patch_picker.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
@@ -20,16 +21,13 @@ PatchPage::PatchPage(Workspace& workspace)
     : ExplorePage(workspace, tr("Patch"),
                   tr("What the model makes of one patch. Pick one from the data, or drag a box "
                      "over a photograph.")) {
-  tabs_->setDocumentMode(true);
-  for (Page* tab : std::initializer_list<Page*>{
+  const std::vector<Page*> tabs = {
            new LatentsTab(workspace, *choice_), new ContributionsTab(workspace, *choice_),
            new RedrawTab(workspace, *choice_), new StabilityTab(workspace, *choice_),
-           new ActivityTab(workspace, *choice_), new CovarianceTab(workspace, *choice_)}) {
-    tabs_->addTab(tab, tab->title());
-  }
+           new ActivityTab(workspace, *choice_), new CovarianceTab(workspace, *choice_)};
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->addWidget(side_by_side(new PatchPicker(workspace, *choice_), new Card({}, tabs_), 3, 7));
+  layout->addWidget(side_by_side(new PatchPicker(workspace, *choice_), tabbed_card(tabs_, tabs), 3, 7));
 }
 
 bool PatchPage::suits(const Run& run) const {

@@ -5,11 +5,12 @@
 #include "ui/figures/views/kept_patches.h"
 #include "ui/text.h"
 #include "ui/widgets/job_bar.h"
+#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
 
-constexpr int kOfferedAtOnce = 30;
+constexpr int kOfferedAtOnce = 25;
 
 }  // namespace
 
