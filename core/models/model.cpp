@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/numeric/linalg.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 
@@ -14,6 +15,16 @@ Matrix magnitudes(Matrix m, float power) {
   for (float& value : m.values())
     value = power == 2 ? value * value : std::pow(std::abs(value), power);
   return m;
+}
+
+/// The vectors that rebuild a patch from its activations: a basis itself, or the dual of filters.
+Matrix synthesis_vectors(const FilterBank& bank) {
+  if (bank.role == BankRole::basis) return bank.vectors;
+  Matrix gram = product(transpose(bank.vectors), bank.vectors);
+  const double ridge = 1e-4 * dot(bank.vectors.values(), bank.vectors.values()) / gram.rows();
+  for (int i = 0; i < gram.rows(); ++i) gram(i, i) += ridge;
+  const std::optional<Inverse> inverse = invert_positive(gram);
+  return inverse ? product(bank.vectors, inverse->matrix) : bank.vectors;
 }
 
 }  // namespace
@@ -51,7 +62,7 @@ Matrix Model::contributions(int grouping, const Matrix& /*code*/, const Matrix& 
   Matrix factors = activations(groups.bank, patch);
   for (int i = 0; i < factors.cols(); ++i) factors(0, i) /= std::max(totals(0, i), 1e-12F);
   scale_columns(shares, factors.row(0));
-  return product(shares, banks().at(groups.bank).vectors);
+  return product(shares, synthesis_vectors(banks().at(groups.bank)));
 }
 
 Matrix Model::sample_group(int grouping, int group, int count, std::uint64_t seed,

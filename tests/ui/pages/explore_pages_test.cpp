@@ -82,14 +82,18 @@ class ExplorePagesTest : public QObject {
   }
 
   void choose(const QString& name, const QString& choice) {
-    QTest::keyClicks(shown<QComboBox>(name), choice.left(1));
-    QCOMPARE(shown<QComboBox>(name)->currentText(), choice);
+    auto* box = shown<QComboBox>(name);
+    for (int step = 0; step < box->count() && box->currentText() != choice; ++step) {
+      QTest::keyClick(box, box->findText(choice) > box->currentIndex() ? Qt::Key_Down : Qt::Key_Up);
+    }
+    QCOMPARE(box->currentText(), choice);
   }
 
   void turn_to(const QString& title) {
     QTabBar* tabs = shown<QTabBar>();
     for (int tab = 0; tab < tabs->count(); ++tab) {
-      if (tabs->tabText(tab) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+      if (tabs->tabText(tab) == title)
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
     }
     QCOMPARE(tabs->tabText(tabs->currentIndex()), title);
   }
@@ -147,9 +151,26 @@ class ExplorePagesTest : public QObject {
     QTRY_COMPARE(first(numbers("filters", 0), 3), (Numbers{0, 1, 2}));
     choose("Sort", "Norm");
     QTRY_COMPARE(first(numbers("filters", 0), 3), (Numbers{23, 22, 21}));
-    QTest::keyClick(shown<QComboBox>("Sort"), Qt::Key_Down);
-    QTest::keyClick(shown<QComboBox>("Sort"), Qt::Key_Down);
+    choose("Sort", "Orientation");
     QTRY_COMPARE(first(numbers("filters", 0), 4), (Numbers{0, 7, 14, 21}));
+  }
+
+  void the_inspector_shares_the_choice_of_view() {
+    open_page<FiltersPage>();
+    Run run = workspace_->current()->run();
+    auto preprocess = std::make_shared<Preprocess>(*run.preprocess);
+    scale(preprocess->whiten.values(), 4);
+    run.preprocess = preprocess;
+    workspace_->set_current(workspace_->add(std::make_unique<Document>(run, "")));
+    QVERIFY(click("filters", {Kind::filter, 0, 0}));
+    for (const auto& [view, length] : {std::pair("Basis", 1.0), {"Filter", 4.0}, {"Basis", 1.0}}) {
+      choose("View", view);
+      const auto has_length = [length = length](const Numbers& pixels) {
+        const double square = std::inner_product(pixels.begin(), pixels.end(), pixels.begin(), 0.0);
+        return std::abs(std::sqrt(square) - length) < 1e-3;
+      };
+      QTRY_VERIFY(has_length(tile("filters", 0)) && has_length(tile("filter", 0)));
+    }
   }
 
   void views_follow_the_history() {

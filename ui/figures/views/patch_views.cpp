@@ -54,19 +54,23 @@ FigurePtr chosen_stability_figure(const Scene& scene, const Progress& progress) 
 
 Mosaic reconstruction_mosaic(const Scene& scene, const Matrix& patch, const Matrix& reconstruction,
                              const Matrix& edited) {
-  Mosaic mosaic{
-      .tiles = patch_tiles(scene.run, patch),
-      .contrast = Contrast::shared,
-      .labels = {QObject::tr("Patch"), QObject::tr("Reconstruction"), QObject::tr("Residual")}};
-  for (const float value : mosaic.tiles.pixels.values()) {
-    mosaic.limit = std::max(mosaic.limit, std::abs(value));
-  }
-  mosaic.tiles.append(patch_tiles(scene.run, reconstruction));
+  Mosaic mosaic{.tiles = patch_tiles(scene.run, patch), .contrast = Contrast::shared};
+  mosaic.limit = mosaic.tiles.peak(0);
+  // A model that explains a patch by its covariance has a faint mean.
+  const float faintness =
+      mosaic.limit / std::max(patch_tiles(scene.run, reconstruction).peak(0), 1e-6F * mosaic.limit);
+  const int gain = faintness >= 2 ? static_cast<int>(faintness) : 1;
+  const auto add_decoded = [&](const Matrix& decoded, const QString& label) {
+    Tiles tile = patch_tiles(scene.run, decoded);
+    scale(tile.pixels.values(), static_cast<float>(gain));
+    mosaic.tiles.append(tile);
+    mosaic.labels << (gain > 1 ? QStringLiteral("%1 ×%2").arg(label).arg(gain) : label);
+  };
+  mosaic.labels << QObject::tr("Patch");
+  add_decoded(reconstruction, QObject::tr("Decoded"));
   mosaic.tiles.append(direction_tiles(scene.run, residual(patch, reconstruction)));
-  if (!edited.empty()) {
-    mosaic.tiles.append(patch_tiles(scene.run, edited));
-    mosaic.labels << QObject::tr("With the sliders");
-  }
+  mosaic.labels << QObject::tr("Residual");
+  if (!edited.empty()) add_decoded(edited, QObject::tr("Edited"));
   mosaic.columns = mosaic.tiles.count();
   return mosaic;
 }
@@ -121,7 +125,8 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
   }
   sums.columns = largest.columns;
   return make_figure(
-      Grid{.panels = {{make_figure(std::move(largest)), QObject::tr("The groups that add most, as shares of the patch's norm")},
+      Grid{.panels = {{make_figure(std::move(largest)),
+                       QObject::tr("The groups that add most, as shares of the patch's norm")},
                       {make_figure(std::move(sums)), QObject::tr("The sum of that many groups")}},
            .columns = 1});
 }
@@ -161,14 +166,17 @@ FigurePtr swaps_figure(const Scene& scene, const EncodedPatch& first, const Enco
   return make_figure(std::move(mosaic));
 }
 
-FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion, const Progress& progress) {
+FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion,
+                           const Progress& progress) {
   const Matrix& kept = scene.run.patches->held_out;
-  const Stability stability = measure_stability(scene.model(), *scene.run.preprocess, place, motion,
-     kept.row_range(0, std::min(kUnrelatedPatches, kept.rows())), scene.options.encoding, progress);
+  const Stability stability =
+      measure_stability(scene.model(), *scene.run.preprocess, place, motion,
+                        kept.row_range(0, std::min(kUnrelatedPatches, kept.rows())),
+                        scene.options.encoding, progress);
   const bool turning = motion == Motion::rotation;
-  Plot plot{.x = {.label = turning                            ? QObject::tr("Rotation (°)")
+  Plot plot{.x = {.label = turning                  ? QObject::tr("Rotation (°)")
                            : motion == Motion::down ? QObject::tr("Shift down (pixels)")
-                                                              : QObject::tr("Shift right (pixels)"),
+                                                    : QObject::tr("Shift right (pixels)"),
                   .low = stability.amounts.front(),
                   .high = stability.amounts.back()},
             .y = {.label = QObject::tr("Correlation with the unmoved")}};
@@ -185,7 +193,8 @@ FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion m
   std::vector<int> shown;
   for (int tile = 0; tile < kStripTiles; ++tile) {
     const int step = shown.emplace_back(tile * (stability.patches.rows() - 1) / (kStripTiles - 1));
-    strip.labels << QString::number(stability.amounts[step]).replace('-', "−") + (turning ? "°" : "");
+    strip.labels << QString::number(stability.amounts[step]).replace('-', "−") +
+                        (turning ? "°" : "");
   }
   strip.tiles = strip.tiles.select(shown);
   const FigurePtr curves = make_figure(std::move(plot));

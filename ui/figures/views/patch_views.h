@@ -10,6 +10,7 @@
 namespace patchscope {
 
 /// The patch, its reconstruction and the residual at one contrast, then `edited` (1, L) if given.
+/// A faint reconstruction is amplified, and its label says by how much.
 Mosaic reconstruction_mosaic(const Scene& scene, const Matrix& patch, const Matrix& reconstruction,
                              const Matrix& edited = {});
 
@@ -26,7 +27,8 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
 FigurePtr redraws_figure(const Scene& scene, const EncodedPatch& encoded);
 /// Two patches, each decoded with each block of the other's latents.
 FigurePtr swaps_figure(const Scene& scene, const EncodedPatch& first, const EncodedPatch& second);
-FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion, const Progress& progress);
+FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion motion,
+                           const Progress& progress);
 
 /// patch, contributions-GROUPING, redraws, swaps, stability.
 std::vector<View> patch_views(const Scene& scene);

@@ -1,8 +1,17 @@
 #include "ui/pages/explore/explore_page.h"
 
+#include "ui/pages/explore/role_choice.h"
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
+
+ExplorePage::ExplorePage(Workspace& workspace, const QString& title, const QString& purpose)
+    : Page(workspace, title, purpose) {
+  connect(&RoleChoice::of(workspace), &RoleChoice::changed, this, [this] {
+    for (Follower* follower : followers_) follower->reset();
+    request_refresh();
+  });
+}
 
 bool ExplorePage::applies(const Document& document) const {
   if (std::exchange(judged_generation_, document.generation()) != document.generation()) {
@@ -39,6 +48,25 @@ QComboBox* ExplorePage::make_choice(const QString& name, const QString& help,
   choice->addItems(items);
   connect(choice, &QComboBox::activated, this, &ExplorePage::request_refresh);
   return choice;
+}
+
+QComboBox* ExplorePage::make_role_choice() {
+  QComboBox* choice = make_choice(
+      tr("View"),
+      tr("A basis function is what a vector adds to the picture (de-whitened). A filter is the "
+         "weight that it gives to each pixel (through the whitening)."),
+      {tr("Basis"), tr("Filter")});
+  connect(choice, &QComboBox::activated, this,
+          [this](int index) { RoleChoice::of(workspace()).choose(static_cast<BankRole>(index)); });
+  return choice;
+}
+
+Scene ExplorePage::scene() const {
+  return {.run = document().shown_run(), .options = {.role = RoleChoice::of(workspace()).role()}};
+}
+
+BankRole ExplorePage::role(int bank) const {
+  return RoleChoice::of(workspace()).role().value_or(banks_.at(bank).role);
 }
 
 int ExplorePage::grouping() const {

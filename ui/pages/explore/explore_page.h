@@ -13,7 +13,7 @@ namespace patchscope {
 /// model, the selection or a control may have changed, and its Followers skip what they have.
 class ExplorePage : public Page {
  public:
-  using Page::Page;
+  ExplorePage(Workspace& workspace, const QString& title, const QString& purpose = {});
 
   bool applies(const Document& document) const final;
 
@@ -31,6 +31,8 @@ class ExplorePage : public Page {
   Follower* make_follower(const QString& activity, Pace pace = Pace::slow);
   /// A list that refreshes the page when the user chooses from it.
   QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items = {});
+  /// Chooses the role for all the exploring pages. Its items are in the order of BankRole.
+  QComboBox* make_role_choice();
 
   /// Has `follower` keep a figure in `view` up to date. `draw` takes a Scene and a Progress.
   template <typename Draw>
@@ -41,7 +43,9 @@ class ExplorePage : public Page {
         [view](FigurePtr figure) { view->set_figure(std::move(figure)); });
   }
 
-  virtual Scene scene() const { return {.run = document().shown_run()}; }
+  virtual Scene scene() const;
+  /// How this bank is shown.
+  BankRole role(int bank) const;
   /// For names and sizes only: the values may be those of an earlier moment.
   const std::vector<FilterBank>& banks() const { return banks_; }
   const std::vector<Grouping>& groupings() const { return groupings_; }

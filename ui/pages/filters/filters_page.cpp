@@ -5,8 +5,8 @@
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/kept_patches.h"
 #include "ui/figures/views/model_views.h"
-#include "ui/text.h"
 #include "ui/pages/explore/arrangement.h"
+#include "ui/text.h"
 
 namespace patchscope {
 
@@ -27,11 +27,7 @@ bool FiltersPage::suits(const Run& run) const { return !run.model().banks().empt
 
 QLayout* FiltersPage::make_controls() {
   bank_ = make_choice(tr("Bank"), tr("Which of the model's sets of filters to show."));
-  role_ =
-      make_choice(tr("View"),
-                  tr("A basis function is what a vector adds to the picture (de-whitened). A "
-                     "filter is the weight that it gives to each pixel (through the whitening)."),
-                  {tr("Basis"), tr("Filter")});
+  role_ = make_role_choice();
   sort_ = make_choice(
       tr("Sort"),
       tr("Use is the share of patches in which a filter is more active than the "
@@ -81,7 +77,6 @@ void FiltersPage::outline_changed() {
 
 void FiltersPage::choose_bank(int bank) {
   bank_->setCurrentIndex(bank);
-  role_->setCurrentIndex(banks().at(bank).role == BankRole::basis ? 0 : 1);
   order_.clear();
   sorted_for_.clear();
 
@@ -98,7 +93,6 @@ void FiltersPage::choose_bank(int bank) {
 
 Scene FiltersPage::scene() const {
   Scene scene = ExplorePage::scene();
-  scene.options.role = role_->currentIndex() == 0 ? BankRole::basis : BankRole::filter;
   scene.options.contrast = contrast_->currentIndex() == 0 ? Contrast::per_tile : Contrast::shared;
   return scene;
 }
@@ -110,12 +104,13 @@ void FiltersPage::ask() {
     choose_bank(selected.set);
   }
   const int bank = bank_->currentIndex();
+  role_->setCurrentIndex(static_cast<int>(role(bank)));
   mosaic_card_->set_title(to_qt(banks()[bank].symbol));
   mosaic_card_->set_note(tr("%1 in the %2 view. Scroll to zoom, drag to pan.")
                              .arg(banks()[bank].vectors.rows())
                              .arg(role_->currentText().toLower()));
   ask_for_order();
-  follow(drawing_, mosaic_, {bank, role_->currentIndex(), contrast_->currentIndex(), orders_},
+  follow(drawing_, mosaic_, {bank, contrast_->currentIndex(), orders_},
          [bank, order = order_](const Scene& drawn, const Progress& /*progress*/) {
            Mosaic mosaic = bank_mosaic(drawn, bank);
            mosaic.colour_bar = true;
@@ -138,7 +133,9 @@ void FiltersPage::ask_for_order() {
   const Follower::Question question = {bank, role_->currentIndex(), sort_->currentIndex(), by,
                                        sort_clicks_};
   if (sorted_for_.empty()) sorting_->reset();
-  if (std::exchange(sorted_for_, question) == question) return;
+  if (sorted_for_ == question && (ordered_ || sorting_->busy())) return;
+  sorted_for_ = question;
+  ordered_ = false;
   sorting_->follow(
       document(), question,
       [=, drawn = scene()](const Progress& progress) {
@@ -147,6 +144,7 @@ void FiltersPage::ask_for_order() {
       [this, bank](std::vector<int> order) {
         if (bank != bank_->currentIndex()) return;
         order_ = std::move(order);
+        ordered_ = true;
         ++orders_;
         request_refresh();
       });
@@ -157,7 +155,7 @@ void FiltersPage::ask_for_fits() {
   if (!can_fit_gabors(run())) return;
   const int bank = bank_->currentIndex();
   fitting_->follow(
-      document(), {bank, role_->currentIndex()},
+      document(), {bank},
       [bank, drawn = scene()](const Progress& progress) { return fit_bank(drawn, bank, progress); },
       [this](const FittedBank& fitted) {
         fits_card_->set_note(fitted.tally());

@@ -42,7 +42,8 @@ class FiltersPage : public ExplorePage {
   int orders_ = 0;  ///< Counts the changes of `order_`.
   int sort_clicks_ = 0;
   Follower::Question sorted_for_;
-  Item seen_;  ///< The selected filter when the page last looked.
+  bool ordered_ = false;  ///< Whether `order_` answers `sorted_for_`.
+  Item seen_;             ///< The selected filter when the page last looked.
 };
 
 }  // namespace patchscope

@@ -3,10 +3,10 @@
 #include <QTabWidget>
 
 #include "ui/figures/views/grouping_views.h"
+#include "ui/pages/explore/arrangement.h"
 #include "ui/pages/groups/columns_tab.h"
 #include "ui/pages/groups/group_panel.h"
 #include "ui/text.h"
-#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
@@ -79,22 +79,23 @@ GroupsPage::GroupsPage(Workspace& workspace)
     : ExplorePage(workspace, tr("Groups"),
                   tr("Which filters the model ties together, and what they have in common. Click a "
                      "group to see where its members lie.")),
-      chooser_(new GroupChooser(workspace)), panel_(new GroupPanel(workspace)) {
+      chooser_(new GroupChooser(workspace)),
+      panel_(new GroupPanel(workspace)) {
   const std::vector<Page*> tabs = {
-           new ColumnsTab(workspace),
-           new GroupingTab(workspace, tr("Coupling"),
-                           tr("How strongly each pair of filters is tied. Blocks on the diagonal "
-                              "are clusters."),
-                           coupling_figure),
-           new MapTab(workspace),
-           new GroupingTab(
-               workspace, tr("Coherence"),
-               tr("How far each group's three runners-up lie from its leader. Coherence "
-                  "is 1 where they agree, and 0 where shuffled filters do as well."),
-               coherence_figure)};
+      new ColumnsTab(workspace),
+      new GroupingTab(workspace, tr("Coupling"),
+                      tr("How strongly each pair of filters is tied. Blocks on the diagonal "
+                         "are clusters."),
+                      coupling_figure),
+      new MapTab(workspace),
+      new GroupingTab(workspace, tr("Coherence"),
+                      tr("How far each group's three runners-up lie from its leader. Coherence "
+                         "is 1 where they agree, and 0 where shuffled filters do as well."),
+                      coherence_figure)};
 
   auto* controls = new QHBoxLayout;
   controls->addWidget(chooser_);
+  add_labelled(controls, tr("View"), role_);
   controls->addWidget(meaning_, 1);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -105,13 +106,14 @@ GroupsPage::GroupsPage(Workspace& workspace)
 bool GroupsPage::suits(const Run& run) const { return !run.model().groupings().empty(); }
 
 void GroupsPage::outline_changed() {
- chooser_->set_groupings(groupings());
- panel_->setVisible(can_fit_gabors(run()));
+  chooser_->set_groupings(groupings());
+  panel_->setVisible(can_fit_gabors(run()));
 }
 
 void GroupsPage::ask() {
   if (groupings().empty()) return;
   chooser_->show_group(grouping(), group());
+  role_->setCurrentIndex(static_cast<int>(role(groupings()[grouping()].bank)));
   meaning_->set_text(to_qt(groupings()[grouping()].meaning));
   if (selection().focus == Selection::Focus::none) workspace().select_group(grouping(), group());
 }

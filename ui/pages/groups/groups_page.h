@@ -18,6 +18,7 @@ class GroupsPage : public ExplorePage {
 
   GroupChooser* chooser_;
   QWidget* panel_;
+  QComboBox* role_ = make_role_choice();
   ElidedLabel* meaning_ = new ElidedLabel;
 };
 

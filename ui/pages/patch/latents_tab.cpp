@@ -87,7 +87,8 @@ void LatentsTab::receive(Encoded encoded) {
       column.sliders->show_code(encoded_->patch.code.row(0), true);
   }
   const double share = share_explained(encoded_->patch.patch, encoded_->reconstruction);
-  verdict_->set_text(tr("%1% of the whitened patch is reconstructed.").arg(100 * share, 0, 'f', 1));
+  verdict_->set_text(
+      tr("The latents explain %1% of the whitened patch.").arg(100 * share, 0, 'f', 1));
   show_all();
 }
 

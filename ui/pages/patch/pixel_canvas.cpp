@@ -31,7 +31,9 @@ QRectF PixelCanvas::picture_area() const {
       ratio * std::min(1.0 * width() / picture_.width(), 1.0 * height() / picture_.height());
   if (factor >= 2) factor = std::floor(factor);
   const QSizeF size = QSizeF(picture_.size()) * factor / ratio;
-  return {QPointF(std::floor((width() - size.width()) / 2), 0), size};
+  return {
+      QPointF(std::floor((width() - size.width()) / 2), std::floor((height() - size.height()) / 2)),
+      size};
 }
 
 QPointF PixelCanvas::place_of(const QPoint& pixel) const {

@@ -3,6 +3,7 @@
 #include "core/analysis/patch/stability.h"
 #include "core/base/error.h"
 #include "core/models/family.h"
+#include "core/numeric/product.h"
 #include "core/numeric/random.h"
 #include "tests/support/suite.h"
 
@@ -34,13 +35,28 @@ class PatchExperimentsTest : public QObject {
   void a_swap_takes_one_block_and_holds_the_other() {
     const ModelPtr model = pixel_model();
     Random random(1, "patches");
-    const EncodedPatch first = encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
-    const EncodedPatch second = encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
+    const EncodedPatch first =
+        encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
+    const EncodedPatch second =
+        encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
     COMPARE_NEAR(share_explained(first.patch, model->decode(first.code, first.patch)), 1, 0.01);
     const Matrix swapped = decode_with_block(*model, first, model->latents().at(0), second.code);
     for (int pixel = 0; pixel < kPixels; ++pixel) {
       COMPARE_NEAR(swapped(0, pixel), second.code(0, pixel) * first.code(0, kPixels + pixel), 1e-4);
     }
+  }
+
+  void the_parts_of_pooled_filters_add_up_to_the_patch() {
+    Random random(3, "pools");
+    Matrix pools(40, 5);
+    random.fill_uniform(pools.values());
+    Record record{.matrices = {{"C", random.normal_matrix(kPixels, 40, 7)}, {"P", pools}},
+                  .vectors = {{"bc", std::vector<float>(5)}, {"bv", std::vector<float>(kPixels)}}};
+    record.attributes.set("sigma", 1.0);
+    const ModelPtr model = family("crbm").load(record);
+    const Matrix patch = random.normal_matrix(1, kPixels);
+    const Matrix parts = model->contributions(0, model->encode(patch), patch);
+    COMPARE_NEAR(share_explained(patch, product(Matrix(1, 5, 1), parts)), 1, 1e-4);
   }
 
   void a_place_moves_as_it_says() {
@@ -72,8 +88,8 @@ class PatchExperimentsTest : public QObject {
     for (int y = 0; y < 20; ++y) {
       for (int x = 0; x < 20; ++x) image->at(y, x) = (x % 2 == 0 ? 1 : -1) * (1.0F + y % kSide);
     }
-    const Stability found =
-        measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8), Motion::right, {}, Encoding::mode);
+    const Stability found = measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8),
+                                              Motion::right, {}, Encoding::mode);
     QCOMPARE(found.amounts.back(), 1.0);
     const std::map<std::string, double> expected = {{"c", -1}, {"d", 1}, {"a", -1}, {"|a|", 1}};
     QCOMPARE(found.curves.size(), expected.size());
@@ -91,7 +107,9 @@ class PatchExperimentsTest : public QObject {
     for (int i = 0; i < 40; ++i) image->copy_patch(8, 20 + 4 * i, as_pixels_.shape, others.row(i));
     const auto shifted_a = [&](const Matrix& unrelated) {
       return measure_stability(*pixel_model(), as_pixels_, PatchPlace(image, 8, 8), Motion::right,
-                               unrelated, Encoding::mode).curves.at(2).correlation.back();
+                               unrelated, Encoding::mode)
+          .curves.at(2)
+          .correlation.back();
     };
     QVERIFY(shifted_a({}) > 0.99);
     QVERIFY(shifted_a(others) < 0.5);
