@@ -11,8 +11,11 @@
 namespace patchscope::bilinear {
 namespace {
 
-/// One coefficient tells 2 of its log scale, but groups and noise dilute that.
-constexpr float kInformation = 1;
+/// The precision that a patch adds to each log d: about 1 for each feature that it has to itself.
+std::vector<float> scale_information(const Matrix& psi) {
+  const Matrix totals = product(Matrix(1, psi.rows(), 1), group_shares(psi));
+  return {totals.values().begin(), totals.values().end()};
+}
 
 Inverse required(std::optional<Inverse> inverse, const char* otherwise) {
   if (!inverse) throw Diverged(otherwise);
@@ -66,7 +69,7 @@ CouplingFrame coupling_frame(const Matrix& theta, const Matrix& psi) {
 
 AdaptedFrame::AdaptedFrame(const Parameters& parameters) : prior(parameters.prior) {
   parallel_for(3, [&](int part, int /*worker*/) {
-    if (part == 0) scales = ScaleCoordinates(prior, parameters.d_size(), kInformation);
+    if (part == 0) scales = ScaleCoordinates(prior, scale_information(parameters.psi));
     if (part == 1) basis = basis_frame(parameters.phi, parameters.sigma);
     if (part == 2) coupling = coupling_frame(parameters.theta, parameters.psi);
   });

@@ -20,13 +20,7 @@ Matrix correlations(Matrix factor) {
 /// (M, M): the correlations of the features' log scales, to first order, less the contrast that
 /// all of them share.
 Matrix scale_correlations(const Parameters& model) {
-  Matrix shares = model.psi;
-  for (int m = 0; m < shares.rows(); ++m) {
-    float total = 1e-20F;
-    for (float& share : shares.row(m)) total += share = std::abs(share);
-    scale(shares.row(m), 1 / total);
-  }
-  Matrix factor = product(shares, model.prior.omega);
+  Matrix factor = product(group_shares(model.psi), model.prior.omega);
   if (factor.rows() > 1) {
     const Matrix mean = product(Matrix(1, factor.rows(), 1.F / factor.rows()), factor);
     for (int m = 0; m < factor.rows(); ++m) add_scaled(factor.row(m), mean.row(0), -1);

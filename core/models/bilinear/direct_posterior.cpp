@@ -39,7 +39,7 @@ HWY_EXPORT(split_gradient);
 namespace patchscope::bilinear {
 
 DirectFrame::DirectFrame(const Parameters& source)
-    : parameters(source), scales(source.prior, source.d_size(), 0) {
+    : parameters(source), scales(ScaleCoordinates::direct(source.prior, source.d_size())) {
   if (source.features() < 2 * source.inputs()) gram = product(transpose(source.phi), source.phi);
 }
 

@@ -40,7 +40,7 @@ class FastLearner final : public Learner {
     parallel_for(count, [&](int slot, int worker) {
       if (stop.stop_requested()) throw Cancelled();
       visits_[slot].tile = (next_ + slot) % patches_.count();
-      visit(step.iteration, visits_[slot], evidence_[slot], workers_[worker]);
+      visit(step, visits_[slot], evidence_[slot], workers_[worker]);
     });
     parallel_for(count, [&](int slot, int /*worker*/) { keep(visits_[slot]); });
     next_ = (next_ + count) % patches_.count();
@@ -48,6 +48,7 @@ class FastLearner final : public Learner {
     const Rates rates = rates_at(step);
     update_.apply(evidence_, frame_, rates, parameters_);
     if (rates.omega > 0) hold_spread(options_, parameters_.prior);
+    if (rates.psi > 0 && options_.equal_groups) equalise_groups(parameters_.psi);
     if (!options_.frozen.theta) renormalise(parameters_, rates.phi > 0, rates.psi > 0);
     return count * kLanes;
   }
@@ -148,11 +149,11 @@ class FastLearner final : public Learner {
     Lanes acceptance;
   };
 
-  void visit(std::int64_t iteration, Visit& visit, Evidence& evidence, Worker& worker) const {
+  void visit(const Step& step, Visit& visit, Evidence& evidence, Worker& worker) const {
     constexpr float kAcceptance = 0.75F;
     constexpr int kBurnIn = 6;
     auto& [posterior, patches, chains, hmc] = worker;
-    Random random(seed_, "bilinear visit", iteration, visit.tile);
+    Random random(seed_, "bilinear visit", step.iteration, visit.tile);
     patches_.load(visit.tile, patches);
     posterior.observe(patches);
     const float need = needs_[visit.tile];
@@ -167,9 +168,11 @@ class FastLearner final : public Learner {
     chains.refresh(posterior);
     const int leapfrog_steps = options_.leapfrog_steps * (frame_.basis.missing() > 0 ? 2 : 1);
     const bool settled = need == static_cast<float>(Need::nothing);
+    // A step that follows its particle's past biases the samples a little, so it cools too.
+    const float adaptation = 0.2F * std::min(1.F, 0.2F + step.cooling);
     for (int i = 0; i < (settled ? 1 : kBurnIn); ++i) {
       visit.acceptance = hmc.transition(posterior, chains, visit.step, leapfrog_steps, random);
-      adapt_steps(visit.step, visit.acceptance, kAcceptance, settled ? 0.2F : 0.8F);
+      adapt_steps(visit.step, visit.acceptance, kAcceptance, settled ? adaptation : 0.8F);
       posterior.jump(chains, random);
     }
     posterior.to_stored(chains.position, evidence);

@@ -39,6 +39,14 @@ Matrix diagonal_band(int rows, int cols) {
   return band;
 }
 
+/// Independent d can follow a patch's contrast only through groups that hold every feature, and
+/// learning is slow to find those.
+void add_broad_groups(Matrix& psi, int count, Random& random) {
+  for (int m = 0; m < psi.rows(); ++m) {
+    for (int k = 0; k < std::min(count, psi.cols()); ++k) psi(m, k) += 0.5F + random.uniform();
+  }
+}
+
 struct Moments {
   double mean = 0;
   double variance = 0;
@@ -90,6 +98,10 @@ Parameters initial_parameters(const Options& options, const Matrix& data, std::u
       .sigma = options.sigma,
       .prior = {options.family, options.shape, shared_contrast(d_size, contrast.variance, 0.2)}};
   scale(parameters.phi.values(), 0.8 * std::exp(contrast.mean));
+  if (!parameters.prior.correlated() && !options.equal_groups && !options.frozen.psi &&
+      !options.paper) {
+    add_broad_groups(parameters.psi, parameters.prior.is_signed() ? 1 : 2, random);
+  }
   hold_spread(options, parameters.prior);
   if (!options.frozen.theta) renormalise(parameters, true, true);
   return parameters;

@@ -49,6 +49,18 @@ Misfit share_of_misfit(const Parameters& model, Tiles tiles, int share, const Pr
   return sum;
 }
 
+/// Moves the mean of log d into `carrier`. Left there, Ω would take it for variance, and drift.
+void centre_scales(std::span<CompletedTile> tiles, Matrix& carrier) {
+  double mean = 0;
+  for (const CompletedTile& tile : tiles) {
+    const Matrix& d = tile.latents.d;
+    for (const float value : d.values())
+      mean += std::log(value) / static_cast<double>(d.size() * tiles.size());
+  }
+  for (CompletedTile& tile : tiles) scale(tile.latents.d.values(), std::exp(-mean));
+  scale(carrier.values(), std::exp(mean));
+}
+
 Matrix fitted_omega(Tiles tiles) {
   const int size = tiles[0].latents.d.rows();
   // A slight ridge keeps Ω invertible with few particles.
@@ -81,7 +93,7 @@ Misfit mean_misfit(const Parameters& parameters, Tiles tiles, const Progress& pr
   return total;
 }
 
-Parameters maximise(Parameters parameters, Tiles tiles, const Options& options,
+Parameters maximise(Parameters parameters, std::span<CompletedTile> tiles, const Options& options,
                     const Progress& progress) {
   const Frozen& frozen = options.frozen;
   std::vector<std::pair<Matrix*, Matrix Misfit::*>> learned;
@@ -116,6 +128,7 @@ Parameters maximise(Parameters parameters, Tiles tiles, const Options& options,
     parameters.sigma = std::clamp(std::sqrt(2 * misfit / parameters.inputs()), 0.005, 10.0);
   }
   if (parameters.prior.correlated() && !frozen.omega) {
+    if (!learned.empty()) centre_scales(tiles, *learned.back().first);
     parameters.prior.omega = fitted_omega(tiles);
     hold_spread(options, parameters.prior);
   }

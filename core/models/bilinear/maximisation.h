@@ -22,8 +22,8 @@ Misfit mean_misfit(const Parameters& parameters, std::span<const CompletedTile> 
                    const Progress& progress = {});
 
 /// The paper's M-step: L-BFGS on the misfit, then ΩΩᵀ = mean(uuᵀ), then renormalisation.
-/// Throws Diverged.
-Parameters maximise(Parameters parameters, std::span<const CompletedTile> tiles,
-                    const Options& options, const Progress& progress);
+/// It may move a common factor from every d to the parameters. Throws Diverged.
+Parameters maximise(Parameters parameters, std::span<CompletedTile> tiles, const Options& options,
+                    const Progress& progress);
 
 }  // namespace patchscope::bilinear

@@ -38,6 +38,9 @@ Options Options::bilinear(const Settings& settings) {
   options.frozen.theta = settings.flag("train.freeze_theta");
   options.frozen.psi = settings.flag("train.freeze_psi");
   options.frozen.omega = settings.flag("train.freeze_omega");
+  const std::string& strengths = settings.text("model.group_strengths");
+  options.equal_groups =
+      strengths == "auto" ? options.family == PriorFamily::exponential : strengths == "equal";
   options.paper = settings.text("train.learner") == "paper";
   options.psi_rate = settings.number("train.psi_rate");
   options.theta_rate = settings.number("train.theta_rate");

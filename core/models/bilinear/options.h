@@ -30,6 +30,7 @@ struct Options {
   PriorFamily family = PriorFamily::rayleigh;
   float shape = 1;
   float held_spread = 0;  ///< The norm of Ω's rows, or 0 to learn them.
+  bool equal_groups = false;
   Frozen frozen;
   bool paper = false;
 

@@ -9,7 +9,10 @@
 #include "core/models/bilinear/learners.h"
 #include "core/models/bilinear/maximisation.h"
 #include "core/models/bilinear/patch_tiles.h"
+#include "core/numeric/lane_math.h"
 #include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
+#include "core/sampling/descent.h"
 #include "core/sampling/langevin.h"
 
 namespace patchscope::bilinear {
@@ -36,6 +39,11 @@ struct LangevinWorker {
   Tile momentum;
   Langevin langevin;
 };
+
+void add_hamiltonian(const Chains& chains, const Tile& momentum, float weight, Lanes& sum) {
+  add_scaled(sum, chains.energy, weight);
+  add_lane_dots(momentum.data(), momentum.data(), momentum.rows(), weight / 2, sum);
+}
 
 class PaperLearner final : public Learner {
  public:
@@ -143,20 +151,28 @@ class PaperLearner final : public Learner {
     posterior.observe(swarm_.tiles[tile].x);
     posterior.place(swarm_.tiles[tile].latents, chains.position, random);
     chains.refresh(posterior);
+    // A particle that fell freely to its patch would stay hot for a hundred steps.
+    if (burn_in_ == kBurnInSteps) descend(posterior, chains, 40, 1 / parameters_.sigma);
     start = chains;
-    std::ranges::copy(swarm_.momenta.row(tile), momentum.data());
+    std::ranges::transform(swarm_.momenta.row(tile), momentum.data(),
+                           [](float p) { return std::clamp(p, -5.F, 5.F); });
     Lanes step;
     for (int lane = 0; lane < kLanes; ++lane) {
       step[lane] = std::min(options_.step_size, 1.02F * swarm_.steps(tile, lane));
     }
+    Lanes rise;
+    add_hamiltonian(chains, momentum, -1, rise);
     langevin.run(posterior, chains, momentum, step, options_.langevin_steps, random);
+    add_hamiltonian(chains, momentum, 1, rise);
 
     // With no Metropolis test, a step too long for a high-contrast patch throws its particle off.
-    // Such a particle goes back and shortens its step. Thermal motion never gains this much.
-    const float limit = 20 + 4 * std::sqrt(posterior.dimension());
+    // Such a particle goes back and shortens its step. The refreshment alone changes the energy far
+    // less.
+    const float renewed = std::min(1.F, options_.step_size * options_.langevin_steps);
+    const float limit = 3 + 4 * std::sqrt(renewed * posterior.dimension());
     Lanes thrown;
     for (int lane = 0; lane < kLanes; ++lane) {
-      if (chains.energy[lane] - start.energy[lane] < limit) continue;
+      if (std::abs(rise[lane]) < limit) continue;
       thrown[lane] = 1;
       step[lane] = std::max(step[lane] / 2, 1e-6F);
       for (int i = 0; i < momentum.rows(); ++i) momentum(i, lane) = random.normal();

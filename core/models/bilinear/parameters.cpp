@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "core/base/error.h"
@@ -100,6 +101,23 @@ void renormalise(Parameters& parameters, bool phi, bool psi) {
     scale_rows(parameters.psi, reciprocals(norms));
     scale_rows(parameters.theta, norms);
   }
+}
+
+void equalise_groups(Matrix& psi) {
+  std::vector<float> norms = column_norms(psi);
+  const std::vector<float> factors = reciprocals(norms);
+  double log_mean = 0;
+  for (const float norm : norms) log_mean += std::log(norm) / psi.cols();
+  scale_columns(psi, factors);
+  scale(psi.values(), std::exp(log_mean));
+}
+
+Matrix group_shares(Matrix psi) {
+  for (float& weight : psi.values()) weight = std::abs(weight);
+  Matrix totals = product(psi, Matrix(psi.cols(), 1, 1));
+  for (float& total : totals.values()) total = 1 / std::max(total, 1e-20F);
+  scale_rows(psi, totals.values());
+  return psi;
 }
 
 Latents draw_latents(const Parameters& parameters, int count, std::uint64_t seed,

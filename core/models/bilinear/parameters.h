@@ -39,6 +39,12 @@ void restore_arrays(const Record& state, Parameters& parameters);
 /// density stays as it was.
 void renormalise(Parameters& parameters, bool phi, bool psi);
 
+/// Gives all of Ψ's columns the geometric mean of their norms. This does change the density.
+void equalise_groups(Matrix& psi);
+
+/// |Ψ| with rows that sum to 1: the share of each feature's amplitude that each group controls.
+Matrix group_shares(Matrix psi);
+
 /// Latents with one patch a column.
 struct Latents {
   Matrix c;  ///< (J, count)

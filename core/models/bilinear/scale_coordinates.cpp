@@ -1,6 +1,7 @@
 #include "core/models/bilinear/scale_coordinates.h"
 
 #include <cmath>
+#include <tuple>
 
 #include "core/base/error.h"
 #include "core/numeric/linalg.h"
@@ -18,56 +19,87 @@ namespace patchscope::HWY_NAMESPACE {
 using ScaleForm = bilinear::ScaleCoordinates::Form;
 using ScaleLink = bilinear::ScaleCoordinates::Link;
 
-void link_scales(ScaleForm form, int count, const float* from, float* u, float* d) {
-  for (int i = 0; i < count; i += kWidth) {
-    const Floats value = splat(form.stretch) * load(from + i);
+/// d = kSinhWidth · sinh u.
+constexpr float kSinhWidth = 0.2F;
+
+void link_scales(const ScaleForm& form, const float* from, float* u, float* d) {
+  const ScaleLink link = form.link;
+  const std::span<const float> stretch = form.stretch;
+  for (std::size_t i = 0; i < stretch.size() * kLanes; i += kWidth) {
+    Floats value = splat(stretch[i / kLanes]) * load(from + i);
     store(value, u + i);
-    if (form.link == ScaleLink::exponential) {
-      store(exp(value), d + i);
-    } else {
-      store(form.link == ScaleLink::folded ? hn::Abs(value) : value, d + i);
+    if (link == ScaleLink::exponential) value = exp(value);
+    if (link == ScaleLink::sinh) value = splat(kSinhWidth / 2) * (exp(value) - exp(hn::Neg(value)));
+    if (link == ScaleLink::folded) value = hn::Abs(value);
+    store(value, d + i);
+  }
+}
+
+/// Leaves u in `d`, and u divided by B's diagonal in `out`.
+void unlink_scales(const ScaleForm& form, float* d, float* out) {
+  for (std::size_t i = 0; i < form.stretch.size() * kLanes; i += kWidth) {
+    Floats value = load(d + i);
+    if (form.link == ScaleLink::exponential) value = log(hn::Max(hn::Abs(value), splat(1e-30F)));
+    if (form.link == ScaleLink::sinh) {
+      const Floats x = hn::Abs(value) * splat(1 / kSinhWidth);
+      value = hn::CopySign(log(x + hn::Sqrt(x * x + splat(1))), value);
     }
+    store(value, d + i);
+    store(value * splat(1 / form.stretch[i / kLanes]), out + i);
   }
 }
 
-void take_logarithms(int count, float* d) {
-  for (int i = 0; i < count; i += kWidth) {
-    store(log(hn::Max(hn::Abs(load(d + i)), splat(1e-30F))), d + i);
-  }
+HWY_INLINE void add_to_lanes(Floats value, std::size_t i, Lanes& sum) {
+  store(load(&sum[i % kLanes]) + value, &sum[i % kLanes]);
 }
 
-void pull_back_logarithmic(ScaleForm form, int count, const float* w, const float* u,
-                           const float* d, const float* by_d, float* out, Lanes* energy) {
-  for (int i = 0; i < count; i += kWidth) {
+void pull_back_logarithmic(const ScaleForm& form, const float* w, const float* u, const float* d,
+                           const float* by_d, float* out, Lanes* energy) {
+  const std::span<const float> stretch = form.stretch;
+  const Floats gaussian = splat(form.gaussian);
+  const Floats linear = splat(form.linear);
+  const Floats square = splat(form.square);
+  const Floats pull = splat(form.pull);
+  for (std::size_t i = 0; i < stretch.size() * kLanes; i += kWidth) {
     const Floats scale = load(d + i);
-    const Floats slope = load(by_d + i) + splat(form.linear) + splat(form.square) * scale;
-    const Floats by_u = slope * scale - splat(form.pull) - splat(form.excess) * load(u + i);
-    store(splat(form.stretch) * by_u, out + i);
-  }
-  if (!energy) return;
-  for (int i = 0; i < count; i += kWidth) {
-    const Floats value = splat(form.gaussian / 2) * load(w + i) * load(w + i) +
-                         load(d + i) * polynomial(load(d + i), form.linear, form.square / 2) -
-                         load(u + i) * polynomial(load(u + i), form.pull, form.excess / 2);
-    float* sum = &(*energy)[i % kLanes];
-    store(load(sum) + value, sum);
+    const Floats excess = gaussian * splat(form.information[i / kLanes]) * load(u + i);
+    const Floats by_u = (load(by_d + i) + linear + square * scale) * scale - pull - excess;
+    store(splat(stretch[i / kLanes]) * by_u, out + i);
+    if (!energy) continue;
+    const Floats squares =
+        gaussian * load(w + i) * load(w + i) - excess * load(u + i) + square * scale * scale;
+    add_to_lanes(splat(0.5F) * squares + linear * scale - pull * load(u + i), i, *energy);
   }
 }
 
-void pull_back_power(ScaleForm form, int count, const float* u, const float* by_d, float* out,
-                     Lanes* energy) {
+void pull_back_power(const ScaleForm& form, const float* u, const float* d, const float* by_d,
+                     float* out, Lanes* energy) {
+  const ScaleLink link = form.link;
+  const float power = form.power;
+  const Floats rate = splat(1 / form.width);
+  const std::span<const float> stretch = form.stretch;
   // A power below 1 has an infinite slope at 0. Only the gradient is softened, so a Metropolis
   // test still keeps the samples exact.
-  const Floats softening = splat(form.power < 1 ? 2.5e-3F : 1e-30F);
-  for (int i = 0; i < count; i += kWidth) {
-    const Floats x = load(u + i);
-    Floats value = hn::Abs(x) * splat(1 / form.width);
-    if (form.power != 1) value = exp(splat(form.power) * log(value + splat(1e-30F)));
+  const Floats softening = splat(power < 1 ? 2.5e-3F : 1e-30F);
+  for (std::size_t i = 0; i < stretch.size() * kLanes; i += kWidth) {
+    const Floats x = load(d + i);
+    Floats value = hn::Abs(x) * rate;
     Floats slope = load(by_d + i);
-    if (form.link == ScaleLink::folded) slope = hn::IfThenElse(x < splat(0), hn::Neg(slope), slope);
-    slope = slope + splat(form.power) * value * x / hn::MulAdd(x, x, softening);
-    store(splat(form.stretch) * slope, out + i);
-    if (energy) store(load(&(*energy)[i % kLanes]) + value, &(*energy)[i % kLanes]);
+    if (power == 1) {
+      slope = slope + hn::IfThenZeroElse(x == splat(0), hn::CopySign(rate, x));
+    } else {
+      value = exp(splat(power) * log(value + splat(1e-30F)));
+      slope = slope + splat(power) * value * x / hn::MulAdd(x, x, softening);
+    }
+    if (link == ScaleLink::folded)
+      slope = hn::IfThenElse(load(u + i) < splat(0), hn::Neg(slope), slope);
+    if (link == ScaleLink::sinh) {
+      const Floats jacobian = hn::Sqrt(hn::MulAdd(x, x, splat(kSinhWidth * kSinhWidth)));
+      slope = slope * jacobian - x / jacobian;
+      if (energy) value = value - log(jacobian);
+    }
+    store(splat(stretch[i / kLanes]) * slope, out + i);
+    if (energy) add_to_lanes(value, i, *energy);
   }
 }
 
@@ -77,7 +109,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace patchscope {
 HWY_EXPORT(link_scales);
-HWY_EXPORT(take_logarithms);
+HWY_EXPORT(unlink_scales);
 HWY_EXPORT(pull_back_logarithmic);
 HWY_EXPORT(pull_back_power);
 }  // namespace patchscope
@@ -85,65 +117,73 @@ HWY_EXPORT(pull_back_power);
 namespace patchscope::bilinear {
 namespace {
 
-ScaleCoordinates::Form form_of(const Prior& prior, float information) {
-  using Link = ScaleCoordinates::Link;
+/// With about the precision that the prior gives u.
+std::pair<ScaleCoordinates::Form, float> form_of(const Prior& prior) {
   const float k = prior.shape;
-  const auto stretch = [&](float precision) { return 1 / std::sqrt(precision + information); };
   switch (prior.family) {
     case PriorFamily::exponential:
-      if (information == 0 && k == 1) return {.link = Link::folded, .power = 1};
-      return {.stretch = stretch(k), .linear = k, .pull = k};
+      return {{.linear = k, .pull = k}, k};
     case PriorFamily::laplace:
-      return {.link = Link::identity, .stretch = stretch(1), .width = laplace_scale(k), .power = k};
+      return {{.link = ScaleCoordinates::Link::sinh, .width = laplace_scale(k), .power = k}, k * k};
     case PriorFamily::rayleigh:
-      return {.stretch = stretch(4), .square = 1, .pull = 2};
-    case PriorFamily::lognormal:
-      return {.stretch = stretch(1 / (k * k)), .gaussian = 1, .excess = information};
-    case PriorFamily::correlated_lognormal:
-      break;
+      return {{.square = 1, .pull = 2}, 4};
+    default:
+      return {{.gaussian = 1}, 1 / (k * k)};
   }
-  return {.gaussian = 1, .excess = information};
 }
 
 }  // namespace
 
-ScaleCoordinates::ScaleCoordinates(const Prior& prior, int size, float information)
-    : size_(size), form_(form_of(prior, information)) {
+ScaleCoordinates::ScaleCoordinates(const Prior& prior, std::vector<float> information) {
+  float own = 0;
+  std::tie(form_, own) = form_of(prior);
+  form_.information = std::move(information);
+  for (const float added : form_.information) {
+    form_.stretch.push_back(prior.correlated() ? 1 : 1 / std::sqrt(own + added));
+  }
   if (!prior.correlated()) return;
-  // With B Bᵀ = (Σ⁻¹ + κI)⁻¹, the prior's energy is ½‖w‖² − ½κ‖u‖².
+  // With B Bᵀ = (Σ⁻¹ + diag κ)⁻¹, the prior's energy is ½‖w‖² − ½ Σ κ u².
   std::optional<Inverse> precision = invert_positive(product(prior.omega, transpose(prior.omega)));
   if (!precision) throw Diverged("Ω became singular.");
-  for (int k = 0; k < size; ++k) precision->matrix(k, k) += information;
+  for (int k = 0; k < prior.omega.rows(); ++k) precision->matrix(k, k) += form_.information[k];
   const std::optional<Inverse> factor = inverse_cholesky(precision->matrix);
   if (!factor) throw Diverged("Ω became singular.");
   stretch_ = factor->matrix.transposed();
   shrink_ = product(factor->matrix, precision->matrix);
 }
 
+ScaleCoordinates ScaleCoordinates::direct(const Prior& prior, int size) {
+  const std::vector<float> ones(size, 1);
+  ScaleCoordinates result(prior, ones);
+  if (prior.is_signed()) {
+    result.form_.link = Link::identity;
+    result.form_.stretch = ones;
+  } else if (prior.family == PriorFamily::exponential && prior.shape == 1) {
+    result.form_ = {.link = Link::folded, .power = 1, .stretch = ones};
+  }
+  return result;
+}
+
 void ScaleCoordinates::expand(const float* w, float* u, float* d) const {
   if (!stretch_.empty()) multiply_tile(stretch_, w, u);
-  HWY_DYNAMIC_DISPATCH(link_scales)(form_, size_ * kLanes, stretch_.empty() ? w : u, u, d);
+  HWY_DYNAMIC_DISPATCH(link_scales)(form_, stretch_.empty() ? w : u, u, d);
 }
 
 void ScaleCoordinates::compress(float* d, float* w) const {
-  const std::size_t count = size_ * kLanes;
-  if (form_.link == Link::exponential) HWY_DYNAMIC_DISPATCH(take_logarithms)(size_ * kLanes, d);
-  if (!shrink_.empty()) return multiply_tile(shrink_, d, w);
-  std::copy_n(d, count, w);
-  scale({w, count}, 1 / form_.stretch);
+  HWY_DYNAMIC_DISPATCH(unlink_scales)(form_, d, w);
+  if (!shrink_.empty()) multiply_tile(shrink_, d, w);
 }
 
 void ScaleCoordinates::pull_back(const float* w, const float* u, const float* d, float* by_d,
                                  float* by_w, Lanes* energy) const {
-  const int count = size_ * kLanes;
   if (form_.link != Link::exponential) {
-    return HWY_DYNAMIC_DISPATCH(pull_back_power)(form_, count, u, by_d, by_w, energy);
+    return HWY_DYNAMIC_DISPATCH(pull_back_power)(form_, u, d, by_d, by_w, energy);
   }
   float* out = stretch_.empty() ? by_w : by_d;
-  HWY_DYNAMIC_DISPATCH(pull_back_logarithmic)(form_, count, w, u, d, by_d, out, energy);
+  HWY_DYNAMIC_DISPATCH(pull_back_logarithmic)(form_, w, u, d, by_d, out, energy);
   if (!stretch_.empty()) multiply_tile(transpose(stretch_), by_d, by_w);
-  const std::size_t length = count;
-  if (form_.gaussian != 0) add_scaled({by_w, length}, {w, length});
+  const std::size_t count = form_.stretch.size() * kLanes;
+  if (form_.gaussian != 0) add_scaled({by_w, count}, {w, count});
 }
 
 }  // namespace patchscope::bilinear

@@ -1,27 +1,29 @@
 #pragma once
 
+#include <vector>
+
 #include "core/models/bilinear/prior.h"
 #include "core/numeric/tile.h"
 
 namespace patchscope::bilinear {
 
-/// The coordinates w in which a sampler moves d, and the prior's energy in them: u = B w, and d is
-/// e^u, u or |u|. B gives w about unit variance under the posterior. Any thread may use it.
-/// Pointers are to the lanes of K coordinates.
+/// The coordinates w in which a sampler moves d, and the prior's energy in them: u = B w, and a
+/// link takes u to d. Any thread may use it. Pointers are to the lanes of K coordinates.
 class ScaleCoordinates {
  public:
   enum class Link {
     exponential,
+    sinh,  ///< Signed, and like the exponential away from 0.
     identity,
-    /// For the exponential prior. Crossing zero in u is the paper's reflection of d and its
-    /// momentum.
-    folded,
+    folded,  ///< d = |u|. Crossing zero in u is the paper's reflection of d and its momentum.
   };
 
   ScaleCoordinates() = default;
-  /// `information` is the precision that a patch is expected to add to each u. At 0, the
-  /// exponential and Laplace priors keep the paper's coordinates. Throws Diverged if Ω is singular.
-  ScaleCoordinates(const Prior& prior, int size, float information);
+  /// B gives w about unit variance under the posterior, if a patch adds the precision
+  /// `information` to each u. These throw Diverged if Ω is singular.
+  ScaleCoordinates(const Prior& prior, std::vector<float> information);
+  /// The same, except that an exponential or Laplace d is its own coordinate, as in the paper.
+  static ScaleCoordinates direct(const Prior& prior, int size);
 
   Link link() const { return form_.link; }
 
@@ -34,21 +36,20 @@ class ScaleCoordinates {
                  Lanes* energy) const;
 
   /// The energy of one coordinate, with the terms that a family lacks at 0:
-  /// ½ gaussian · w² − ½ excess · u² + linear · d + ½ square · d² − pull · u + |u / width|^power.
+  /// ½ gaussian (w² − information u²) + linear d + ½ square d² − pull u + |d / width|^power.
   struct Form {
     Link link = Link::exponential;
-    float stretch = 1;  ///< B, where it is a multiple of I.
     float gaussian = 0;
-    float excess = 0;
     float linear = 0;
     float square = 0;
     float pull = 0;
     float width = 1;
     float power = 0;
+    std::vector<float> information;
+    std::vector<float> stretch;  ///< The diagonal of B, or ones if B is full.
   };
 
  private:
-  int size_ = 0;
   Form form_;
   Matrix stretch_;  ///< B and B⁻¹, for the correlated prior.
   Matrix shrink_;

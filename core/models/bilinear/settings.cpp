@@ -111,6 +111,17 @@ std::vector<Setting> prior_settings() {
        .applies = is_correlated},
       sparsity("model.spread", "Spread", 0.1, 3,
                "The standard deviation of log d. A wider spread is sparser.", has_spread),
+      {.key = "model.group_strengths",
+       .label = "Group strengths",
+       .initial = "auto",
+       .choices = {"auto", "equal", "free"},
+       .help = "equal keeps the columns of Ψ at one norm, which gives local groups. free lets an "
+               "independent prior spend a few groups on contrast and drop the rest, which gives "
+               "a better likelihood. auto is equal for the exponential prior, and otherwise free.",
+       .section = Section::prior,
+       .live = true,
+       .advanced = true,
+       .applies = by_fast},
   };
 }
 
@@ -130,7 +141,7 @@ std::vector<Setting> learner_settings() {
       tuning("train.psi_rate", "Rate of Ψ", 0.02, 1e-4, 0.3, "Adam's rate for log Ψ.", by_fast),
       tuning("train.theta_rate", "Rate of Θ", 0.01, 1e-4, 0.3,
              "The share of ΘΘᵀ that one batch replaces.", by_fast),
-      tuning("train.omega_rate", "Rate of Ω", 0.03, 1e-4, 0.3,
+      tuning("train.omega_rate", "Rate of Ω", 0.08, 1e-4, 0.3,
              "The share of ΩΩᵀ that one batch replaces.",
              [](const Settings& s) { return by_fast(s) && is_correlated(s); }),
       tuning("train.hold", "Hold Ψ and Θ", 0.15, 0, 1,
@@ -170,9 +181,9 @@ std::vector<Setting> linear_settings() {
        .section = Section::prior,
        .live = true,
        .advanced = true},
-      common(tuning("train.rate", "Rate of Φ", 0.004, 1e-5, 0.05,
+      common(tuning("train.rate", "Rate of Φ", 0.01, 1e-5, 0.05,
                     "Adam's rate for the relative change of Φ.", by_fast)),
-      common(tuning("train.leapfrog_steps", "Leapfrog steps", 4, 1, 100,
+      common(tuning("train.leapfrog_steps", "Leapfrog steps", 5, 1, 100,
                     "The steps that a particle takes at each visit. An overcomplete model takes "
                     "twice as many.",
                     by_fast)),

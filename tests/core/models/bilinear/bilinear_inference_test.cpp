@@ -1,6 +1,7 @@
 #include "core/models/bilinear/direct_posterior.h"
 #include "core/models/bilinear/directed_model.h"
 #include "core/models/bilinear/inference.h"
+#include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
 #include "tests/support/suite.h"
@@ -46,6 +47,9 @@ class BilinearInferenceTest : public QObject {
   }
 
  private slots:
+  // These models are too small to share out.
+  void initTestCase() { set_thread_count(1); }
+
   void gradients_match_finite_differences_data() { add_models(); }
   void gradients_match_finite_differences() {
     QFETCH(Parameters, model);

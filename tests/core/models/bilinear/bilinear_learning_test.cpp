@@ -1,0 +1,297 @@
+#include "core/base/error.h"
+#include "core/models/bilinear/batch_update.h"
+#include "core/models/bilinear/directed_model.h"
+#include "core/models/bilinear/learners.h"
+#include "core/models/bilinear/maximisation.h"
+#include "core/models/bilinear/recovery.h"
+#include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
+#include "tests/core/models/bilinear/made_models.h"
+#include "tests/support/suite.h"
+
+namespace patchscope::bilinear {
+
+class BilinearLearningTest : public QObject {
+  Q_OBJECT
+
+  using Changes = std::vector<std::pair<std::string, Value>>;
+
+  ModelPtr source_;
+  std::shared_ptr<const Matrix> data_;
+
+  void draw_data(PriorFamily family, float shape) {
+    source_ = make_bilinear_model(test::made_parameters({4, 4, 4, 4}, family, shape));
+    data_ = std::make_shared<Matrix>(source_->sample(2000, 1));
+  }
+
+  static Settings settings_with(const Changes& changes) {
+    Settings settings = default_settings(bilinear_settings());
+    settings.set("train.batch_size", 256).set("model.sigma", 0.3);
+    for (const auto& [key, value] : changes) settings.set(key, value);
+    return settings;
+  }
+
+  std::unique_ptr<Learner> started(const Changes& changes) const {
+    return bilinear_family().start({settings_with(changes), data_});
+  }
+
+  static void train(Learner& learner, int steps, int first = 0) {
+    for (int i = 0; i < steps; ++i) {
+      const float share = static_cast<float>(i) / steps;
+      learner.step({first + i, std::min(1.F, 2 * (1 - share)), first > 0 ? 1 : share}, {});
+    }
+  }
+
+  double held_out_score(const Model& model) const {
+    const std::vector<double> scores = model.log_likelihood(source_->sample(256, 2), {}).per_item;
+    return std::accumulate(scores.begin(), scores.end(), 0.0) / 256;
+  }
+
+  /// log E x² − 2 log E|x| grows with kurtosis, and a heavy tail does not make it erratic.
+  static double peakedness(const Model& model) {
+    const Matrix samples = model.sample(20000, 5);
+    double absolute = 0;
+    for (const float value : samples.values()) absolute += std::abs(value);
+    return std::log(dot(samples.values(), samples.values()) * static_cast<double>(samples.size()) /
+                    (absolute * absolute));
+  }
+
+  static void add_learners() {
+    QTest::addColumn<Changes>("changes");
+    for (const std::string learner : {"fast", "paper"}) {
+      const auto add = [&](const std::string& name, Changes changes) {
+        changes.emplace_back("train.learner", learner);
+        changes.emplace_back("train.step_size", 0.04);
+        QTest::newRow((learner + " " + name).c_str()) << changes;
+      };
+      for (const std::string& prior : prior_names()) add(prior, {{"model.prior", prior}});
+      add("overcomplete", {{"model.size", 6}, {"model.d_size", 3}, {"model.c_size", 8}});
+      add("undercomplete", {{"model.size", 3}, {"train.learn_sigma", true}});
+    }
+    QTest::newRow("few c") << Changes{
+        {"model.size", 5}, {"model.c_size", 4}, {"train.step_size", 0.04}};
+  }
+
+ private slots:
+  void init() {
+    // These models are too small to share out.
+    set_thread_count(1);
+    draw_data(PriorFamily::lognormal, 1);
+  }
+
+  void the_misfits_gradients_match_finite_differences() {
+    Parameters model = test::made_parameters({3, 4, 5, 2}, PriorFamily::exponential);
+    const std::vector<CompletedTile> tiles = {
+        {Random(0, "test").normal_matrix(3, kLanes), draw_latents(model, kLanes, 0)}};
+    const Misfit misfit = mean_misfit(model, tiles);
+    for (const auto& [matrix, gradient] : {std::pair{&model.phi, &misfit.by_phi},
+                                           {&model.theta, &misfit.by_theta},
+                                           {&model.psi, &misfit.by_psi}}) {
+      for (std::size_t i = 0; i < matrix->size(); ++i) {
+        const float value = std::exchange(matrix->values()[i], matrix->values()[i] + 0.05F);
+        const double above = mean_misfit(model, tiles).value;
+        matrix->values()[i] = value - 0.05F;
+        const double below = mean_misfit(model, tiles).value;
+        matrix->values()[i] = value;
+        COMPARE_NEAR(gradient->values()[i], (above - below) / 0.1, 1e-3);
+      }
+    }
+  }
+
+  void the_fast_gradients_match_differences_of_the_exact_likelihood_data() {
+    QTest::addColumn<Parameters>("model");
+    for (const int inputs : {2, 3, 4}) {
+      QTest::addRow("%d inputs", inputs)
+          << test::made_parameters({inputs, 3, 3, 2}, PriorFamily::lognormal, 0.5F);
+    }
+  }
+  void the_fast_gradients_match_differences_of_the_exact_likelihood() {
+    QFETCH(Parameters, model);
+    const AdaptedFrame frame(model);
+    model.theta = frame.coupling.theta;
+    model.psi = frame.coupling.psi;
+    const Matrix patch = make_bilinear_model(model)->sample(1, 4);
+    Tile patches = make_tile(model.inputs());
+    load_tile(patch, 0, patches);
+    AdaptedPosterior posterior(frame);
+    posterior.observe(patches);
+    Chains chains(posterior.dimension());
+    chains.refresh(posterior);
+    Hmc hmc(posterior.dimension());
+    Random random(0, "test");
+    std::vector<Evidence> batch(3000);
+    double by_log_sigma = 0;
+    for (int i = -50; i < std::ssize(batch); ++i) {
+      hmc.transition(posterior, chains, Lanes(0.1F + 0.2F * random.uniform()), 10, random);
+      if (i < 0) continue;
+      Tile position = chains.position;
+      posterior.to_stored(position, batch[i]);
+      by_log_sigma += batch[i].by_log_sigma / static_cast<double>(batch.size() * kLanes);
+    }
+
+    const auto slope = [&](const std::function<void(Parameters&, float)>& move) {
+      Parameters above = model;
+      Parameters below = model;
+      move(above, 0.01F);
+      move(below, -0.01F);
+      return (test::exact_log_likelihood(above, patch.row(0)) -
+              test::exact_log_likelihood(below, patch.row(0))) /
+             0.02;
+    };
+    COMPARE_NEAR(-by_log_sigma, slope([](Parameters& p, float h) { p.sigma *= std::exp(h); }),
+                 0.04);
+    const Matrix by_phi = relative_phi_gradient(batch);
+    const Matrix by_theta = relative_theta_gradient(batch);
+    const Matrix by_psi = log_psi_gradient(batch, frame);
+    for (const auto& entry : {std::pair{0, 0}, {2, 1}}) {
+      const int m = entry.first;
+      const int n = entry.second;
+      const auto move_phi = [&](Parameters& p, float h) {
+        for (int l = 0; l < p.inputs(); ++l) p.phi(l, n) += h * p.phi(l, m);
+      };
+      COMPARE_NEAR(by_phi(m, n), slope(move_phi), 0.04);
+      COMPARE_NEAR(by_theta(m, n), slope([&](Parameters& p, float h) {
+                     add_scaled(p.theta.row(m), model.theta.row(n), h);
+                   }),
+                   0.04);
+      COMPARE_NEAR(by_psi(m, n), slope([&](Parameters& p, float h) { p.psi(m, n) *= std::exp(h); }),
+                   0.04);
+    }
+  }
+
+  void learning_raises_the_held_out_likelihood_data() { add_learners(); }
+  void learning_raises_the_held_out_likelihood() {
+    QFETCH(Changes, changes);
+    draw_data(prior_family(settings_with(changes).text("model.prior")), 1);
+    const std::unique_ptr<Learner> learner = started(changes);
+    const double before = held_out_score(*learner->model());
+    train(*learner, 300);
+    const double after = held_out_score(*learner->model());
+    QVERIFY2(after > before + 0.1, qPrintable(QString("from %1 to %2").arg(before).arg(after)));
+    // The paper's learner would need thousands of steps more to reach the source.
+    const bool fast = !learner->measures().empty();
+    if (fast && learner->model()->summary().size >= 4)
+      COMPARE_NEAR(after, held_out_score(*source_), 0.5);
+  }
+
+  void a_cancelled_and_resumed_run_on_two_threads_equals_a_plain_one_data() { add_learners(); }
+  void a_cancelled_and_resumed_run_on_two_threads_equals_a_plain_one() {
+    QFETCH(Changes, changes);
+    const auto run = [](Learner& learner, int from, int to) {
+      for (int i = from; i < to; ++i) learner.step({i, 1, 1}, {});
+    };
+    const std::unique_ptr<Learner> plain = started(changes);
+    run(*plain, 0, 16);
+    set_thread_count(2);
+    const std::unique_ptr<Learner> first = started(changes);
+    run(*first, 0, 13);
+    std::stop_source stopper;
+    stopper.request_stop();
+    QVERIFY_THROWS_EXCEPTION(Cancelled, first->step({13, 1, 1}, stopper.get_token()));
+    const std::unique_ptr<Learner> second = started(changes);
+    second->restore(first->state());
+    run(*second, 13, 16);
+    QVERIFY(second->state() == plain->state());
+  }
+
+  void a_frozen_matrix_stays_as_it_is() {
+    for (const std::string learner_name : {"fast", "paper"}) {
+      for (const auto& [key, name] :
+           {std::pair{"phi", "Phi"}, {"psi", "Psi"}, {"theta", "Theta"}, {"omega", "Omega"}}) {
+        const auto learner =
+            started({{"train.learner", learner_name}, {std::string("train.freeze_") + key, true}});
+        const Record before = learner->model()->record();
+        train(*learner, 15);
+        for (const auto& [other, matrix] : learner->model()->record().matrices) {
+          QCOMPARE(matrix == before.matrix(other), other == name);
+        }
+      }
+    }
+  }
+
+  void each_sparsity_control_outlasts_learning_data() {
+    QTest::addColumn<std::string>("prior");
+    QTest::addColumn<std::string>("key");
+    QTest::addColumn<double>("dense");
+    QTest::addColumn<double>("sparse");
+    using std::string;
+    QTest::newRow("gamma") << string("exponential") << string("model.gamma_shape") << 12.0 << 0.4;
+    QTest::newRow("exponent") << string("laplace") << string("model.exponent") << 4.0 << 0.5;
+    QTest::newRow("spread") << string("lognormal") << string("model.spread") << 0.2 << 1.3;
+    QTest::newRow("held spread") << string("correlated-lognormal") << string("model.spread") << 0.2
+                                 << 1.3;
+  }
+  void each_sparsity_control_outlasts_learning() {
+    QFETCH(std::string, prior);
+    QFETCH(std::string, key);
+    QFETCH(double, dense);
+    QFETCH(double, sparse);
+    Changes changes = {{"model.prior", prior}, {"model.hold_spread", true}, {key, dense}};
+    const std::unique_ptr<Learner> learner = started(changes);
+    train(*learner, 500);
+    const double before = peakedness(*learner->model());
+    changes.back().second = sparse;
+    learner->configure(settings_with(changes));
+    train(*learner, 1000, 500);
+    const double after = peakedness(*learner->model());
+    QVERIFY2(after > before + 0.15, qPrintable(QString("from %1 to %2").arg(before).arg(after)));
+  }
+
+  void learning_goes_on_through_every_change_of_family() {
+    for (const std::string learner_name : {"fast", "paper"}) {
+      Changes changes = {
+          {"train.learner", learner_name}, {"train.step_size", 0.04}, {"model.prior", "laplace"}};
+      const std::unique_ptr<Learner> learner = started(changes);
+      int done = 0;
+      for (const std::string prior :
+           {"laplace", "lognormal", "exponential", "laplace", "correlated-lognormal"}) {
+        changes.back().second = prior;
+        learner->configure(settings_with(changes));
+        QCOMPARE(learner->model()->record().attributes.text("prior"), prior);
+        train(*learner, 200, std::exchange(done, done + 200));
+        // It does as well as a learner that had this prior all along.
+        const std::unique_ptr<Learner> constant = started(changes);
+        train(*constant, 200);
+        QVERIFY(held_out_score(*learner->model()) > held_out_score(*constant->model()) - 0.3);
+      }
+    }
+  }
+
+  void the_papers_model_is_recovered() {
+    const ModelPtr truth = recovery_model(0);
+    const Settings settings = settings_with({{"model.prior", "exponential"},
+                                             {"model.sigma", 0.1},
+                                             {"model.d_size", 8},
+                                             {"train.theta_rate", 0.1}});
+    const auto learner =
+        bilinear_family().start({settings, std::make_shared<Matrix>(truth->sample(8000, 1))});
+    train(*learner, 8000);
+    const std::vector<RecoveredMatrix> matrices = match_recovery(*truth, *learner->model());
+    QCOMPARE(matrices.size(), 3);
+    for (const RecoveredMatrix& matrix : matrices) COMPARE_NEAR(matrix.error, 0, 0.15);
+  }
+
+  void a_malformed_model_is_refused() {
+    const auto load_with = [&](const std::function<void(Record&)>& damage) {
+      Record record = source_->record();
+      damage(record);
+      return bilinear_family().load(record);
+    };
+    QVERIFY(load_with([](Record&) {})->record() == source_->record());
+    QVERIFY_THROWS_EXCEPTION(InputError,
+                             load_with([](Record& r) { r.matrices["Psi"] = Matrix(3, 2); }));
+    QVERIFY_THROWS_EXCEPTION(InputError,
+                             load_with([](Record& r) { r.attributes.set("sigma", 0.0); }));
+    QVERIFY_THROWS_EXCEPTION(InputError,
+                             load_with([](Record& r) { r.attributes.set("prior", "cauchy"); }));
+    QVERIFY_THROWS_EXCEPTION(InputError, load_with([](Record& r) {
+                               r.attributes.set("prior", "correlated-lognormal");
+                             }));
+  }
+};
+
+PATCHSCOPE_TEST(BilinearLearningTest)
+
+}  // namespace patchscope::bilinear
+
+#include "bilinear_learning_test.moc"
