@@ -122,7 +122,7 @@ std::vector<Setting> mcrbm_settings(std::string_view kind) {
                               "learned, this is where it starts, and a change sets it anew.",
                       .section = Section::prior,
                       .live = true});
-  append(learning_settings());
+  append(learning_settings(/*leapfrog_steps=*/4));
   if (kind != "grbm") add_part_settings("c", "C", settings);
   if (kind != "grbm") add_part_settings("p", "P", settings);
   if (kind != "crbm") add_part_settings("w", "W", settings);

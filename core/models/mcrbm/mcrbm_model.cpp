@@ -6,7 +6,6 @@
 
 #include "core/base/error.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -133,7 +132,8 @@ std::vector<FilterBank> McrbmModel::banks() const {
         {"c", "C", "Covariance filters", BankRole::filter, array(Mcrbm::kC), sheet_columns_});
   }
   if (mean_count() > 0) {
-    banks.push_back({"w", "W", "Mean filters", BankRole::filter, array(Mcrbm::kW)});
+    // W adds to the mean, so it is best seen as a part of the patch.
+    banks.push_back({"w", "W", "Mean filters", BankRole::basis, array(Mcrbm::kW)});
   }
   return banks;
 }

@@ -54,10 +54,8 @@ Matrix weighted_scatter(const Matrix& data, std::span<const float> mean,
   return scatter;
 }
 
-/// With a small ridge, for data that spans fewer dimensions than it has.
-Matrix covariance_about(const Matrix& data, std::span<const float> mean) {
-  const std::vector<float> shares(data.rows(), 1.F / data.rows());
-  Matrix covariance = weighted_scatter(data, mean, shares, {});
+/// For patches that span fewer dimensions than they have.
+Matrix with_ridge(Matrix covariance) {
   double trace = 0;
   for (int i = 0; i < covariance.rows(); ++i) trace += covariance(i, i);
   if (!(trace > 0)) throw InputError("All the patches are the same, so no Gaussian fits them.");
@@ -79,7 +77,8 @@ class MixtureLearner final : public Learner {
   MixtureLearner(std::string kind, const LearnerStart& start)
       : kind_(std::move(kind)), data_(start.data) {
     ScaleMixture mixture{.mean = mean_row(*data_)};
-    covariance_ = covariance_about(*data_, mixture.mean);
+    const std::vector<float> shares(data_->rows(), 1.F / data_->rows());
+    covariance_ = with_ridge(weighted_scatter(*data_, mixture.mean, shares, {}));
     if (start.model && kind_ != "gaussian") {
       model_ = MixtureModel::load(kind_, start.model->record());
       return;
@@ -149,7 +148,7 @@ class MixtureLearner final : public Learner {
     }
     Matrix covariance = covariance_;
     multiply(transpose(patches), patches, covariance, 1, 1);
-    return covariance;
+    return with_ridge(std::move(covariance));
   }
 
   /// The E-step. `precisions`, (K, N), receives each patch's weight in each covariance.
@@ -228,7 +227,7 @@ class MixtureLearner final : public Learner {
       const double total = patches + kPriorPatches;
       add_scaled(covariance.values(), covariance_.values(), kPriorPatches / total,
                  patches / size / total);
-      mixture.components[k] = ScaleMixture::Component(std::move(covariance));
+      mixture.components[k] = ScaleMixture::Component(with_ridge(std::move(covariance)));
     });
   }
 

@@ -22,10 +22,23 @@ double tail_weight(const Matrix& alpha, int dimension) {
   return 2 * std::accumulate(alpha.data(), alpha.data() + alpha.size(), 0.0) / dimension;
 }
 
+/// Long filters fit the range of contrasts, but make cusps in which directions are hard to learn.
+/// So they take only a part of each change of length, and stop at a limit.
+void restrain_lengths(const Matrix& before, Matrix& filters) {
+  constexpr double kShareTaken = 0.15;
+  constexpr float kLongest = 25;
+  for (int j = 0; j < filters.rows(); ++j) {
+    const double back = norm(before.row(j)) / std::max(norm(filters.row(j)), 1e-20);
+    scale(filters.row(j), std::pow(back, 1 - kShareTaken));
+  }
+  limit_lengths(filters, kLongest);
+}
+
 class StudentArchitecture final : public Architecture {
  public:
   explicit StudentArchitecture(const LearnerStart& start)
-      : dimension_(start.data->cols()),
+      : paper_(follows_paper(start.settings)),
+        dimension_(start.data->cols()),
         filters_(start.model ? start.model->summary().size : start.settings.integer("model.size")),
         first_weight_(start.settings.number("model.tail_weight")) {
     if (filters_ == 0) filters_ = dimension_;
@@ -38,12 +51,12 @@ class StudentArchitecture final : public Architecture {
   }
 
   std::vector<ArrayRule> rules() const override {
-    return {{"W", "w", 0.01F, 0.05F, Coordinates::filters},
+    return {{"W", "w", 0.05F, 0.05F, Coordinates::filters},
             {"alpha", "alpha", 0.003F, 0.0005F, Coordinates::positive}};
   }
 
   Parameters initial(int dimension, std::uint64_t seed) const override {
-    // Nearly orthogonal filters, and a length that gives x about unit variance.
+    // With few filters, nearly orthogonal ones make sure that they span the space well.
     Matrix w = Random(seed, "student start").normal_matrix(filters_, dimension);
     if (filters_ < 2 * dimension) {
       for (int j = 0; j < dimension; ++j) w(j, j) += 3 * std::sqrt(dimension);
@@ -56,9 +69,11 @@ class StudentArchitecture final : public Architecture {
     return std::make_shared<StudentModel>(std::move(parameters));
   }
 
-  void constrain(int index, const Matrix& /*before*/, Matrix& array) const override {
-    constexpr float longest = 20;
-    if (index == Student::kW) return limit_lengths(array, longest);
+  void constrain(int index, const Matrix& before, Matrix& array) const override {
+    if (index == Student::kW) {
+      if (!paper_) restrain_lengths(before, array);
+      return;
+    }
     // Tails any heavier than these would leave the model with no density.
     constexpr double kLightest = 1.01;
     clip_below(array.values(), filters_ == dimension_ ? 0.51F : 1e-3F);
@@ -79,6 +94,7 @@ class StudentArchitecture final : public Architecture {
   }
 
  private:
+  bool paper_;
   int dimension_;
   int filters_;
   double first_weight_;
@@ -105,7 +121,7 @@ std::vector<Setting> student_settings() {
                "the heavier the tails.",
        .section = Section::prior,
        .live = true}};
-  std::ranges::move(learning_settings(), std::back_inserter(settings));
+  std::ranges::move(learning_settings(/*leapfrog_steps=*/10), std::back_inserter(settings));
   add_part_settings("w", "W", settings);
   add_part_settings("alpha", "α", settings);
   return settings;

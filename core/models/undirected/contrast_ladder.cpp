@@ -117,9 +117,7 @@ void ContrastLadder::move(int index, BatchTile& tile, const LearningOptions& opt
   tile.chains.refresh(tile.sphere);
   const Lanes updated = tile.sphere.slopes();
 
-  constexpr bool trade = 1;
-  constexpr float storm = 1;
-  if (trade) trade_places(tile, iteration % 2, random);
+  trade_places(tile, iteration % 2, random);
   for (int i = 0; i < options.transitions; ++i) {
     progress.check();
     tile.acceptance = jittered_transition(tile.hmc, tile.sphere, tile.chains, steps,
@@ -132,8 +130,7 @@ void ContrastLadder::move(int index, BatchTile& tile, const LearningOptions& opt
     tile.samples.energy[lane] = tile.chains.energy[lane] - squares[lane] / 2;
     // The last update moved the mean as it moved this chain's own slope. Allowing for that keeps
     // the running mean from lagging, which would make the model's contrast oscillate.
-    const float carried =
-        slopes_.mean(index, lane) + storm * (updated[lane] - slopes_.last(index, lane));
+    const float carried = slopes_.mean(index, lane) + (updated[lane] - slopes_.last(index, lane));
     const float slope = tile.sphere.slopes()[lane];
     next_slopes_.mean(index, lane) = std::lerp(carried, slope, kSlopeRenewal);
     next_slopes_.last(index, lane) = slope;

@@ -37,7 +37,7 @@ HWY_EXPORT(scale_as_roots);
 
 namespace {
 
-/// How far a filter's log length moves in a step that turns it by one radian.
+/// A step moves a filter's log length this far, for each radian that it may turn it.
 constexpr float kStretch = 0.5;
 
 /// Writes the part of `from` that lies across the filter, scaled to the size of its entries.

@@ -31,7 +31,7 @@ LearningOptions::LearningOptions(const Settings& settings)
 
 bool follows_paper(const Settings& settings) { return settings.text("train.learner") == "paper"; }
 
-std::vector<Setting> learning_settings() {
+std::vector<Setting> learning_settings(int leapfrog_steps) {
   std::vector<Setting> settings{
       {.key = "train.learner",
        .label = "Learner",
@@ -57,7 +57,7 @@ std::vector<Setting> learning_settings() {
        .live = true},
       {.key = "train.leapfrog_steps",
        .label = "Leapfrog steps",
-       .initial = 4,
+       .initial = leapfrog_steps,
        .low = 1,
        .high = 200,
        .logarithmic = true,

@@ -27,7 +27,8 @@ struct LearningOptions {
 /// Whether `train.learner` asks for the paper's schedule.
 bool follows_paper(const Settings& settings);
 
-std::vector<Setting> learning_settings();
+/// The best length of a trajectory depends on the model.
+std::vector<Setting> learning_settings(int leapfrog_steps);
 
 /// Adds `train.freeze_PART` (for σ, `train.learn_sigma`) and `train.PART_rate`. `what` names the
 /// part.

@@ -117,7 +117,9 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
                                const Annealing& annealing, const Progress& progress) {
   const RadialPath path = find_path(target, progress);
   const int dimension = target.energy()->dimension();
-  const int stretches = std::max(32, static_cast<int>(annealing.effort * kStepsPerEffort));
+  // Small models are cheap, and differ by fewer nats, so they get a finer estimate.
+  const double steps = annealing.effort * kStepsPerEffort * std::clamp(64.0 / dimension, 1.0, 4.0);
+  const int stretches = std::max(32, static_cast<int>(steps));
   SphereMeans means(kRuns, std::vector<double>(stretches));
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {

@@ -74,15 +74,11 @@ bool SphereWalk::resample(int island, LaneOrder& order) {
 
 void SphereWalk::mix(int leapfrog_steps) {
   constexpr float kTargetAcceptance = 0.7F;
-  Lanes acceptance = jittered_transition(hmc_, sphere_, chains_, steps_, leapfrog_steps, random_);
-  // A step that followed an island's own luck would bias its weight, so each follows the others'.
-  const float total = std::accumulate(acceptance.begin(), acceptance.end(), 0.F);
-  for (int first = 0; first < kLanes && shared_radius_; first += kIslandSize) {
-    const std::span<float> own = std::span(acceptance).subspan(first, kIslandSize);
-    const float others = total - std::accumulate(own.begin(), own.end(), 0.F);
-    std::ranges::fill(own, others / (kLanes - kIslandSize));
-  }
-  adapt_steps(steps_, acceptance, kTargetAcceptance, 0.3F);
+  const Lanes acceptance =
+      jittered_transition(hmc_, sphere_, chains_, steps_, leapfrog_steps, random_);
+  // A step that followed one chain's own luck would bias its weight. The whole tile's hardly does.
+  const float mean = std::accumulate(acceptance.begin(), acceptance.end(), 0.F) / kLanes;
+  adapt_steps(steps_, shared_radius_ ? Lanes(mean) : acceptance, kTargetAcceptance, 0.3F);
 }
 
 double SphereWalk::log_ratio(int island) const {

@@ -146,8 +146,7 @@ class UndirectedLearner final : public Learner {
     return static_cast<double>(step.iteration) * options_.tiles * kLanes / strata_.data().rows();
   }
   bool filters_settled(const Step& step) const {
-    constexpr double late = 0.1;
-    return options_.paper ? epochs(step) >= 10 || step.progress >= 0.3 : step.progress >= late;
+    return options_.paper ? epochs(step) >= 10 || step.progress >= 0.3 : step.progress >= 0.1;
   }
 
   /// Sets the rates before cooling, and sizes the gradients: an array that is held gets none.
@@ -212,13 +211,13 @@ class UndirectedLearner final : public Learner {
       if (rates_[a] == 0) return;
       ArrayState& array = arrays_[a];
       pull_gradient(rules_[a].coordinates, parameters_[a], change()[a], array.step);
-      constexpr float momentum = 0.9;
-      descend(a, array.step, momentum);
+      descend(a, array.step, /*momentum=*/0.9F);
       push_step(rules_[a].coordinates, parameters_[a], array.step, change()[a]);
       if (uses_fast_weights()) {
         // Not cooled: the fast weights keep the chains moving when learning no longer does.
-        constexpr float fast = 0.1;
-        add_scaled(array.fast.values(), change()[a].values(), options_.paper ? 1 : fast, 0.95F);
+        // Adam's steps are already as long as the chains can follow, so they take only a tenth.
+        const float share = options_.paper ? 1 : 0.1F;
+        add_scaled(array.fast.values(), change()[a].values(), share, 0.95F);
       }
       scale(change()[a].values(), cooling);
     });
@@ -232,7 +231,7 @@ class UndirectedLearner final : public Learner {
       coordinates = rules_[a].coordinates;
       pull_gradient(coordinates, parameters_[a], change()[a], gains);
       step = gains;
-      descend(a, step, 0);
+      descend(a, step, /*momentum=*/0);
       scale(step.values(), cooling);
       std::ranges::transform(step.values(), gains.values(), gains.data(),
                              [](float move, float slope) { return slope == 0 ? 0 : move / slope; });

@@ -1,0 +1,62 @@
+"""The baselines and the undirected models on the benchmark split, and Ranzato and Hinton's figures.
+
+usage: undirected.py DATA OUT [PHOTOGRAPHS]
+
+DATA holds patches/train.npy and patches/test.npy. Each annealed likelihood is timed, and repeated
+at ten times the length. Given the Berkeley PHOTOGRAPHS, the `berkeley` preset trains for five
+minutes and draws its figures. The runs and the figures are kept in OUT.
+"""
+
+import pathlib
+import sys
+import time
+
+from common import headings, patchscope, row, settings
+
+SECONDS = 120
+MODELS: dict[str, dict[str, object]] = {
+    "gaussian": {"model.kind": "gaussian"},
+    "gsm": {"model.kind": "gsm"},
+    "mogsm-8": {"model.kind": "mogsm", "model.size": 8},
+    "mogsm-32": {"model.kind": "mogsm", "model.size": 32},
+    "mcrbm-256": {"model.kind": "mcrbm"},
+    "student-400": {"model.kind": "student"},
+}
+
+
+def score(name: str, patches: pathlib.Path, run: pathlib.Path) -> None:
+    patchscope("train", "--preset", "vanhateren", "--data", patches / "train.npy",
+               "--test-data", patches / "test.npy", "--seconds", SECONDS, "--out", run,
+               *settings(MODELS[name]))
+    started = time.monotonic()
+    result = patchscope("evaluate", run)
+    seconds = time.monotonic() - started
+    longer = "exact"
+    if not result["exact"]:
+        again = patchscope("evaluate", run, "--effort", 10 * result["effort"], "--no-cross-check")
+        longer = f"{again['log_likelihood']:.2f}"
+    row(name, f"{result['log_likelihood']:.2f}", longer, result["settled"], f"{seconds:.1f}")
+
+
+def draw(preset: str, seconds: int, out: pathlib.Path, *data: str) -> None:
+    run = out / f"{preset}.h5"
+    patchscope("train", "--preset", preset, *data, "--seconds", seconds, "--out", run)
+    for number in (1, 3, 4, 5, 6, 7):
+        patchscope("figure", run, f"ranzato-{number}", "--out", out / f"{preset}-{number}.png")
+
+
+def main(data: str, out: str, photographs: str | None = None) -> None:
+    folder = pathlib.Path(out)
+    folder.mkdir(parents=True, exist_ok=True)
+    headings("Model", "Nats per patch", "Ten times as long", "Settled", "Seconds to evaluate")
+    for name in MODELS:
+        score(name, pathlib.Path(data) / "patches", folder / f"{name}.h5")
+    draw("demo-mcrbm", 30, folder)
+    if photographs:
+        draw("berkeley", 300, folder, "--data", photographs)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
