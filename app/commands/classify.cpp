@@ -93,7 +93,8 @@ class Classify : public Command {
         classify(features_.map(run), task_, console.progress("Classifying"));
     for (const std::string& note : result.notes) console.note(note);
     if (save_) {
-      run.extras[kClassificationExtra] = classification_extra(run, task_, result);
+      run.extras[kClassificationExtra] =
+          classification_extra(run, task_, result, console.progress("Scoring"));
       save_run(run_, run);
     }
     return {classification_json(result),

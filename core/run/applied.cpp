@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "core/base/error.h"
 #include "core/data/survey.h"
 
 namespace patchscope {
 namespace {
+
+constexpr int kScoredPatches = 128;
 
 /// Null unless it was made from the run's latest model.
 const Record* current_extra(const Run& run, const char* name) {
@@ -16,12 +20,6 @@ const Record* current_extra(const Run& run, const char* name) {
   const bool current = attributes.contains("iteration") &&
                        attributes.at("iteration") == Value(run.latest->iteration);
   return current ? found->second.get() : nullptr;
-}
-
-std::optional<double> known_likelihood(const Run& run) {
-  if (const Evaluation* evaluation = run.current_evaluation()) return evaluation->log_likelihood;
-  if (run.likelihood.empty()) return std::nullopt;
-  return run.likelihood.back().mean;
 }
 
 }  // namespace
@@ -65,7 +63,8 @@ std::vector<int> stack_sizes(const Run& run) {
 }
 
 std::shared_ptr<const Record> classification_extra(const Run& run, const ClassificationTask& task,
-                                                   const Classification& result) {
+                                                   const Classification& result,
+                                                   const Progress& progress) {
   Record record;
   record.attributes.set("iteration", run.latest->iteration)
       .set("accuracy", result.accuracy)
@@ -73,8 +72,11 @@ std::shared_ptr<const Record> classification_extra(const Run& run, const Classif
       .set("protocol",
            fmt::format("{}, {} labels, {} test images", classifier_kind(task.classifier).title,
                        count_text(result.labels), count_text(result.tested)));
-  if (const auto likelihood = known_likelihood(run)) {
-    record.attributes.set("log_likelihood", *likelihood);
+  if (const Matrix& held_out = run.patches->held_out; !held_out.empty()) {
+    const Matrix scored = held_out.row_range(0, std::min(held_out.rows(), kScoredPatches));
+    const std::vector<double> nats = run.model().log_likelihood(scored, {}, progress).per_item;
+    record.attributes.set("log_likelihood",
+                          std::accumulate(nats.begin(), nats.end(), 0.0) / nats.size());
   }
   return std::make_shared<Record>(std::move(record));
 }
@@ -86,9 +88,7 @@ std::optional<StoredAccuracy> stored_accuracy(const Run& run) {
   try {
     StoredAccuracy stored{held.number("accuracy"), held.number("standard_error"),
                           held.text("protocol")};
-    if (current_extra(run, kClassificationExtra) != nullptr) {
-      stored.log_likelihood = known_likelihood(run);
-    } else if (held.contains("log_likelihood")) {
+    if (held.contains("log_likelihood")) {
       stored.log_likelihood = held.number("log_likelihood");
     }
     return stored;

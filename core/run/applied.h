@@ -29,12 +29,14 @@ struct StoredAccuracy {
   double standard_error = 0;
   /// The classifier and the numbers of examples. Accuracies compare only under the same.
   std::string protocol;
-  /// Held out, of the model that was classified: a full evaluation, or the curve's last point.
+  /// A quick estimate on the first held-out patches, made in the same way for every run.
   std::optional<double> log_likelihood;
 };
 
+/// It estimates the likelihood too, which takes a few seconds.
 std::shared_ptr<const Record> classification_extra(const Run& run, const ClassificationTask& task,
-                                                   const Classification& result);
+                                                   const Classification& result,
+                                                   const Progress& progress = {});
 std::optional<StoredAccuracy> stored_accuracy(const Run& run);
 
 }  // namespace patchscope

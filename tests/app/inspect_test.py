@@ -1,12 +1,7 @@
 """Files written by other programs decode to the pixels that went in."""
 
 import gzip
-import json
-import os
-import pathlib
 import struct
-import subprocess
-import tempfile
 import unittest
 
 import h5py
@@ -15,28 +10,20 @@ import scipy.io
 import tifffile
 from PIL import Image, ImageOps
 
+from support import ProgramTest
+
 RANDOM = np.random.default_rng(0)
 RGB = RANDOM.integers(0, 256, (40, 36, 3), np.uint8)
 DEEP = RANDOM.integers(0, 65536, (40, 36, 3), np.uint16)
 STACK = RANDOM.integers(0, 100, (5, 20, 24), np.uint8)
 
 
-class InspectTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.out = self.folder / ".out.npy"
-
-    def inspect(self, *arguments, status=0):
-        command = [os.environ["PATCHSCOPE"], "inspect", "--json", *arguments]
-        result = subprocess.run(command, capture_output=True, text=True, cwd=self.folder)
-        self.assertEqual(result.returncode, status, result.stderr)
-        return json.loads(result.stdout) if status == 0 else result.stderr
-
+class InspectTest(ProgramTest):
     def assert_decodes(self, expected, *options, slack=0):
         """`expected` maps file names to their images, which all have one shape."""
-        report = self.inspect(*expected, "--dump", self.out, *options)
+        report = self.report("inspect", *expected, "--dump", ".out.npy", *options)
         self.assertEqual([file for file in report["files"] if not file["used"]], [])
-        pixels = np.load(self.out)
+        pixels = np.load(self.folder / ".out.npy")
         self.assertEqual(pixels.dtype, np.float32)
         for name, images in expected.items():
             np.testing.assert_allclose(pixels[: len(images)], images, 0, slack, err_msg=name)
@@ -71,7 +58,8 @@ class InspectTest(unittest.TestCase):
                 stored.save(self.folder / name, exif=exif.tobytes())
                 expected[name] = [ImageOps.exif_transpose(Image.open(self.folder / name))]
             tag = (274, "H", 1, orientation, False)
-            tifffile.imwrite(self.folder / f"{orientation}.tif", np.asarray(stored), extratags=[tag])
+            path = self.folder / f"{orientation}.tif"
+            tifffile.imwrite(path, np.asarray(stored), extratags=[tag])
             expected[f"{orientation}.tif"] = expected[f"{orientation}.png"]
         self.assert_decodes({name: [np.asarray(image[0])] for name, image in expected.items()})
 
@@ -113,7 +101,7 @@ class InspectTest(unittest.TestCase):
         for name in ["0.npy", *others]:
             whole = (self.folder / name).read_bytes()
             (self.folder / f"cut-{name}").write_bytes(whole[: len(whole) * 3 // 4])
-        report = self.inspect(".", "--dump", self.out)
+        report = self.report("inspect", ".", "--dump", ".out.npy")
         skipped = [file["path"] for file in report["files"] if not file["used"]]
         self.assertEqual(skipped, sorted(f"./cut-{name}" for name in ["0.npy", *others]))
 
@@ -125,10 +113,10 @@ class InspectTest(unittest.TestCase):
 
     def test_doubt_names_the_setting_that_decides_it(self):
         np.save(self.folder / "a.npy", RGB.transpose(2, 0, 1)[None])
-        self.assertIn("data.layout", self.inspect("a.npy", status=2))
+        self.assert_refused("data.layout", "inspect", "a.npy")
         self.assert_decodes({"a.npy": [RGB]}, "--set", "data.layout=nchw")
         np.savez(self.folder / "b.npz", x=STACK, y=STACK + 1)
-        self.assertIn("data.variable", self.inspect("b.npz", status=2))
+        self.assert_refused("data.variable", "inspect", "b.npz")
         self.assert_decodes({"b.npz": STACK + 1}, "--set", "data.variable=y")
 
     def test_van_hateren(self):
@@ -144,7 +132,7 @@ class InspectTest(unittest.TestCase):
         (self.folder / "batches.meta.txt").write_text("\ufeff" + "\r\n".join("abcdefghij"), "utf-8")
         self.assert_decodes({"data_batch_1.bin": images})
 
-        report = self.inspect(".", "--set", "data.patches=500", "--picture", "sheet.png")
+        report = self.report("inspect", ".", "--set", "data.patches=500", "--picture", "sheet.png")
         self.assertEqual(report["classes"], ["a", "b"])
         self.assertEqual([file["test"] for file in report["files"]], [False, True])
         values = np.array(report["eigenvalues"])

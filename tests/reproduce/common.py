@@ -1,5 +1,6 @@
 """What the reproductions share: running the program, and printing a table."""
 
+import argparse
 import json
 import os
 import pathlib
@@ -31,3 +32,31 @@ def row(*cells: object) -> None:
 def headings(*cells: str) -> None:
     row(*cells)
     row(*["---"] * len(cells))
+
+
+def experiment(description: str, seconds: float) -> argparse.ArgumentParser:
+    """The options that every experiment takes."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=pathlib.Path, help="the data set's folder")
+    parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
+    parser.add_argument("--seconds", type=float, default=seconds, help="of training for each model")
+    return parser
+
+
+def trained(
+    options: argparse.Namespace, name: str, *choices: object, share: float = 1
+) -> pathlib.Path:
+    """Trains a model for its share of --seconds, unless an earlier call left it in the folder."""
+    run: pathlib.Path = options.out / f"{name}.h5"
+    if not run.exists():
+        options.out.mkdir(parents=True, exist_ok=True)
+        # Under another name until it is done, so that an interrupted run is not taken for one.
+        draft = run.with_suffix(".part.h5")
+        budget = ["--seconds", share * options.seconds]
+        patchscope("train", *choices, *budget, "--name", name, "--out", draft)
+        draft.rename(run)
+    return run
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f}%"

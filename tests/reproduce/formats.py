@@ -42,7 +42,8 @@ def picture(path: pathlib.Path) -> Array:
             return cv2.imread(str(path), cv2.IMREAD_UNCHANGED)[:, :, 2::-1]
         if page.samplesperpixel == 3 and page.bitspersample == 16:
             # ImageMagick has the LZW decoder that Debian's tifffile lacks.
-            raw = subprocess.check_output(["convert", path, "-depth", "16", "-endian", "LSB", "rgb:-"])
+            command = ["convert", str(path), "-depth", "16", "-endian", "LSB", "rgb:-"]
+            raw = subprocess.check_output(command)
             return np.frombuffer(raw, "<u2").reshape(page.imagelength, page.imagewidth, 3)
         if page.bitspersample == 12:
             return np.asarray(Image.open(path))
@@ -59,7 +60,8 @@ def largest(arrays: Any) -> Array:
 def reference(path: pathlib.Path) -> Array:
     """As (N, H, W) or (N, H, W, 3)."""
     if path.suffix == ".mat":
-        array = largest(h5py.File(path)).T if h5py.is_hdf5(path) else largest(scipy.io.loadmat(path))
+        in_hdf5 = h5py.is_hdf5(path)
+        array = largest(h5py.File(path)).T if in_hdf5 else largest(scipy.io.loadmat(path))
         return np.moveaxis(np.atleast_3d(array), 2, 0)
     if path.suffix in (".npy", ".npz"):
         array = np.load(path) if path.suffix == ".npy" else largest(np.load(path))
@@ -68,7 +70,8 @@ def reference(path: pathlib.Path) -> Array:
 
 
 def check(path: pathlib.Path, out: pathlib.Path) -> tuple[str, str]:
-    result = subprocess.run([PROGRAM, "inspect", path, "--dump", out], capture_output=True, text=True)
+    command = [PROGRAM, "inspect", str(path), "--dump", str(out)]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 2 and path.name in result.stderr:
         return "refused", result.stderr.strip().replace(str(path.parent) + "/", "")
     if result.returncode != 0:

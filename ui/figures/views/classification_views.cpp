@@ -14,7 +14,7 @@ namespace patchscope {
 namespace {
 
 constexpr int kMostNamedClasses = 20;
-constexpr int kMistakesShown = 24;
+constexpr int kMistakesShown = 15;
 
 }  // namespace
 

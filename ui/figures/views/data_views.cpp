@@ -23,15 +23,19 @@ FigurePtr eigenvalue_figure(const Preprocess& preprocess) {
   Plot plot{.x = {.label = "Component"},
             .y = {.label = "Eigenvalue", .logarithmic = true},
             .series = {kept}};
-  if (!dropped.x.empty()) plot.series.push_back(dropped);
+  if (dropped.x.empty()) {
+    plot.note = kept.name;
+  } else {
+    plot.series.push_back(dropped);
+  }
   return make_figure(plot);
 }
 
 FigurePtr pixel_histogram(const Matrix& raw) {
-  // 51 bins hold the same number of 8-bit levels each.
+  // Each of 32 bins holds eight of the 8-bit levels, so the bars show no comb.
   const auto [low, high] = std::ranges::minmax(raw.values());
   const bool ordinary = low >= 0 && high <= 1 && high > 0.5F;
-  Series bars = ordinary ? histogram(raw.values(), 51, 0.001, 1.001) : histogram(raw.values(), 51);
+  Series bars = ordinary ? histogram(raw.values(), 32, 0, 1) : histogram(raw.values(), 32);
   return make_figure(
       Plot{.x = {.label = "Share of full scale"}, .y = {.label = "Density"}, .series = {bars}});
 }

@@ -1,6 +1,7 @@
 #include "ui/pages/apply/apply_page.h"
 
 #include <QBoxLayout>
+#include <QTabBar>
 #include <QTabWidget>
 
 #include "ui/pages/apply/classify_tab.h"
@@ -14,6 +15,7 @@ ApplyPage::ApplyPage(Workspace& workspace)
   auto* tabs = new QTabWidget;
   tabs->setObjectName("apply-tabs");
   tabs->setDocumentMode(true);
+  tabs->tabBar()->setDrawBase(false);
   for (Page* tab :
        std::initializer_list<Page*>{new RestoreTab(workspace), new ClassifyTab(workspace)}) {
     tabs->addTab(tab, tab->title());

@@ -75,16 +75,18 @@ QWidget* ClassifyTab::make_controls() {
 }
 
 QBoxLayout* ClassifyTab::make_results() {
+  paths_->setObjectName("labelled-paths");
   headline_->setObjectName("accuracy");
   for (const auto& [view, name] : {std::pair{confusion_, "confusion"},
                                    {mistakes_, "mistakes"},
                                    {runs_, "accuracy-and-likelihood"}}) {
     view->setObjectName(name);
+    view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     view->set_export_name(name);
     view->set_placeholder(tr("Nothing is classified yet."));
   }
   runs_->set_placeholder(
-      tr("Classify runs of the same data, and each with a likelihood appears here."));
+      tr("Each run of the same data that you classify in the same way appears here."));
   confusion_kind_->set_labels({tr("Map"), tr("Counts")});
   connect(confusion_kind_, &QTabBar::currentChanged, this, &ClassifyTab::show_result);
   auto* confusion = new Card(tr("Confusion"), confusion_);
@@ -198,20 +200,20 @@ void ClassifyTab::start_classifying() {
   ClassificationTask task = chosen_task(classifier_->values());
   task.train = paths_->paths().train;
   task.test = paths_->paths().test;
-  const Run shown = document().shown_run();
   classifying_.start(
-      [shown, task, values = features_->values()](const Progress& progress) {
-        return std::make_shared<const Classification>(
-            classify(chosen_map(shown, values), task, progress));
+      [shown = document().shown_run(), task,
+       values = features_->values()](const Progress& progress) {
+        const auto result = std::make_shared<const Classification>(
+            classify(chosen_map(shown, values), task, progress.part(0, 0.9)));
+        return std::pair(result, classification_extra(shown, task, *result, progress.part(0.9, 1)));
       },
-      [this, shown, task, owner = QPointer(&document()), generation = document().generation(),
-       rewound = document().rewound()](const std::shared_ptr<const Classification>& result) {
+      [this, owner = QPointer(&document()),
+       generation = document().generation()](const auto& outcome) {
         if (!owner || owner->generation() != generation) return;
-        if (!rewound)
-          owner->store(kClassificationExtra, classification_extra(shown, task, *result));
+        owner->store(kClassificationExtra, outcome.second);
         if (workspace().current() != owner) return;
-        result_ = result;
-        show_notes({}, result->notes);
+        result_ = outcome.first;
+        show_notes({}, result_->notes);
         show_result();
         request_refresh();
       });

@@ -58,6 +58,7 @@ QWidget* RestoreTab::make_controls() {
   photographs_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   photographs_->setToolTip(
       tooltip(tr("For a fair PSNR, open a photograph that the model has not seen.")));
+  restore_->setObjectName("restore");
   restore_->setProperty("role", "primary");
   restore_->setToolTip(
       tooltip(tr("Replace each patch by its posterior mean under the model, and average where "

@@ -1,8 +1,7 @@
 #include "ui/pages/data/control_column.h"
 
+#include <QBoxLayout>
 #include <QScrollArea>
-
-#include "ui/widgets/card.h"
 
 namespace patchscope {
 
@@ -23,8 +22,12 @@ QWidget* control_column(const std::vector<QWidget*>& controls,
   content->setAutoFillBackground(false);
   scroll->viewport()->setAutoFillBackground(false);
 
-  auto* card = new Card({}, scroll);
-  for (QWidget* widget : footer) card->body()->addWidget(widget);
+  auto* card = new QFrame;
+  card->setProperty("role", "card");
+  auto* body = new QVBoxLayout(card);
+  body->setContentsMargins(10, 10, 6, 10);
+  body->addWidget(scroll, 1);
+  for (QWidget* widget : footer) body->addWidget(widget);
   card->setFixedWidth(kColumnWidth);
   return card;
 }

@@ -63,6 +63,7 @@ DataPage::DataPage(Workspace& workspace)
                                    {histogram_, "data-histogram"},
                                    {eigenvalues_, "eigenvalues"}}) {
     view->setObjectName(name);
+    view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     view->set_export_name(name);
     view->set_placeholder(tr("The files have not been read."));
   }
@@ -81,8 +82,6 @@ DataPage::DataPage(Workspace& workspace)
   layout->setSpacing(8);
   layout->addWidget(control_column({paths_, form_}, {memory_, reload_}));
   layout->addLayout(views, 1);
-  for (Card* card : findChildren<Card*>())
-    card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
 
   connect(form_, &SettingsForm::edited, this,
           [this](const std::string& key, const Value& value) { document().set(key, value); });
@@ -109,6 +108,7 @@ Card* DataPage::make_files_card() {
   table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
 
   auto* stack = new QStackedWidget;
+  stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   stack->addWidget(thumbnails_);
   stack->addWidget(table_);
   auto* choice = new Segments(tr("View of the files"));
@@ -154,8 +154,7 @@ void DataPage::show_dataset(const Dataset& data) {
   table_model_->set_files(files_);
   std::int64_t images = 0;
   for (const FileReport& file : files_) images += file.images;
-  QString note =
-      tr("%1 images in %2").arg(to_qt(count_text(images)), to_qt(count_text(std::ssize(files_))));
+  QString note = images == 1 ? tr("1 image") : tr("%1 images").arg(to_qt(count_text(images)));
   if (const auto skipped = skipped_files(files_).size(); skipped > 0)
     note += tr("; %1 skipped").arg(skipped);
   if (data.flat_patches > 0)

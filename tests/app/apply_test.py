@@ -1,0 +1,135 @@
+"""features, stack, classify and restore, on Fashion-MNIST and on made images."""
+import gzip
+import unittest
+from pathlib import Path
+
+import h5py
+import numpy as np
+from PIL import Image
+
+from support import SOURCE, ProgramTest
+
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+CLOTHES = FASHION / "t10k-images-idx3-ubyte.gz"
+
+
+def idx(path, header):
+    return np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=header)
+
+
+class ApplyTest(ProgramTest):
+    def train(self, *settings, data=CLOTHES, iterations=60):
+        choices = [word for setting in settings for word in ("--set", setting)]
+        self.report("train", "--data", data, *choices, "--set", "data.patches=3000",
+                    "--iterations", iterations, "--out", "run.h5")
+
+    def train_small_mcrbm(self, *settings, **options):
+        self.train("data.patch_size=8", "data.components=20", "model.kind=mcrbm", "model.size=20",
+                   "model.mean_units=10", *settings, **options)
+
+    def features(self, *arguments):
+        self.report("features", "run.h5", "--data", *arguments, "--out", "out.npy")
+        return np.load(self.folder / "out.npy")
+
+    def test_features_of_a_grid_and_its_pools(self):
+        self.train_small_mcrbm(iterations=5)
+        # 6 × 6 patches each, and enough of them that a batch ends inside an image.
+        images = idx(CLOTHES, 16).reshape(-1, 28, 28)[:150]
+        np.save(self.folder / "images.npy", images)
+        np.save(self.folder / "images.labels.npy", np.arange(150) % 3 * 5)
+        grid = self.features("images.npy")
+        self.assertEqual((grid.shape, grid.dtype), ((150, 6 * 6 * 30), np.float32))
+        np.testing.assert_equal(np.load(self.folder / "out.labels.npy"), np.arange(150) % 3 * 5)
+
+        grid = grid.reshape(150, 6, 6, 30)
+        np.save(self.folder / "patches.npy", images[:, 4:12, 8:16].astype(float))
+        np.testing.assert_allclose(self.features("patches.npy"), grid[:, 1, 2], atol=1e-5)
+        np.testing.assert_equal(self.features("images.npy", "--per-patch"), grid.reshape(-1, 30))
+        for pooling in ("mean", "max"):
+            cells = getattr(grid.reshape(150, 2, 3, 2, 3, 30), pooling)(axis=(2, 4))
+            pooled = self.features("images.npy", "--pool", 2, "--pooling", pooling)
+            np.testing.assert_allclose(pooled, cells.reshape(150, -1), atol=1e-5)
+
+        Image.new("L", (40, 30)).save(self.folder / "other.png")
+        self.assert_refused("--pool", "features", "run.h5", "--data", "images.npy", "other.png",
+                            "--out", "out.npy")
+        np.testing.assert_equal(np.load(self.folder / "out.npy"), pooled)
+
+    def test_a_bare_model_takes_vectors_as_they_are(self):
+        weights = np.random.default_rng(0).normal(size=(7, 4))
+        with h5py.File(self.folder / "run.h5", "w") as file:
+            file.attrs.update(format="patchscope-run", format_version=1)
+            model = file.create_group("model")
+            model.attrs.update(kind="grbm", sigma=1.0)
+            model.update(W=weights, bm=np.zeros(4), bv=np.zeros(7))
+        vectors = np.random.default_rng(1).integers(0, 3, (7, 7), np.uint8)
+        np.save(self.folder / "vectors.npy", vectors)
+        expected = 1 / (1 + np.exp(-vectors.astype(float) @ weights))
+        np.testing.assert_allclose(self.features("vectors.npy"), expected, atol=1e-5)
+
+    def test_learned_features_beat_chance_by_far(self):
+        self.train("data.patch_size=28", "data.components=24", "data.normalise=norm")
+        result = self.report("classify", "run.h5", "--labels", 400, "--test-images", 500,
+                             "--classifier", "linear", "--baseline")
+        self.assertGreater(result["accuracy"], 0.6)
+        self.assertGreater(result["pixel_accuracy"], 0.6)
+        confusion = np.array(result["confusion"])
+        self.assertEqual((result["labels"], confusion.sum()), (400, 500))
+        self.assertAlmostEqual(confusion.trace() / 500, result["accuracy"])
+        labels = idx(FASHION / "t10k-labels-idx1-ubyte.gz", 8)
+        self.assertEqual(len(result["mistakes"]), 500 - confusion.trace())
+        for mistake in result["mistakes"]:
+            self.assertEqual(mistake["truth"], labels[mistake["index"]])
+
+    def test_test_labels_choose_nothing(self):
+        self.train("data.patch_size=28", "data.components=10", "model.kind=grbm", "model.size=20")
+        images = idx(CLOTHES, 16).reshape(-1, 28, 28)
+        labels = idx(FASHION / "t10k-labels-idx1-ubyte.gz", 8)
+        np.savez(self.folder / "train.npz", images=images[:300], labels=labels[:300])
+        results = []
+        for shift in (0, 1):
+            wrong = (labels[300:500] + shift) % 10
+            np.savez(self.folder / "test.npz", images=images[300:500], labels=wrong)
+            results.append(self.report("classify", "run.h5", "--data", "train.npz",
+                                       "--test-data", "test.npz", "--classifier", "rbf"))
+        for key in ("c", "gamma", "validation_accuracy"):
+            self.assertEqual(results[0][key], results[1][key])
+        self.assertGreater(results[0]["accuracy"], results[1]["accuracy"] + 0.3)
+
+    def test_a_stack_is_saved_with_its_run(self):
+        self.train_small_mcrbm()
+        classify = ["classify", "run.h5", "--labels", 400, "--test-images", 300, "--layer", 2]
+        self.assert_refused("no stack", *classify)
+        self.report("stack", "run.h5", "--data", CLOTHES, "--images", 1500, "--layers", 64, 32,
+                    "--stride", 5)
+        with h5py.File(self.folder / "run.h5") as file:
+            self.assertEqual(file["extras/stack/W1"].shape, (5 * 5 * 30, 64))
+        result = self.report(*classify)
+        self.assertEqual(result["features"], 32)
+        self.assertGreater(result["accuracy"], 0.45)
+        self.report("train", "--resume", "run.h5", "--iterations", 1)
+        self.assert_refused("Train the stack again", *classify)
+
+    def test_restoring_raises_the_psnr(self):
+        photos = SOURCE / "resources/photos"
+        self.train("data.patch_size=6", "model.kind=gsm", data=photos / "coffee.jpg")
+        clean = np.asarray(Image.open(photos / "cameraman.jpg").convert("L"))[100:164, 200:280]
+        Image.fromarray(clean).save(self.folder / "clean.png")
+        result = self.report("restore", "run.h5", "--data", "clean.png", "--add-noise", 25,
+                             "--out", "out.png", "--before", "noisy.npy")
+        error = np.asarray(Image.open(self.folder / "out.png")) - clean.astype(float)
+        self.assertAlmostEqual(result["psnr"], 10 * np.log10(255**2 / np.mean(error**2)), 1)
+        self.assertGreater(result["psnr"], result["psnr_before"] + 4)
+        blind = self.report("restore", "run.h5", "--data", "noisy.npy", "--out", "out.png")
+        self.assertAlmostEqual(blind["noise"], 25, delta=3)
+
+        np.save(self.folder / "mask.npy", (np.indices(clean.shape).sum(0) % 20 < 2).astype("u1"))
+        result = self.report("restore", "run.h5", "--data", "clean.png", "--mask", "mask.npy",
+                             "--original", "clean.png", "--out", "out.png")
+        self.assertGreater(result["psnr"], result["psnr_before"] + 10)
+        self.assert_refused("input too", "restore", "run.h5", "--data", "out.png",
+                            "--out", "out.png")
+
+
+if __name__ == "__main__":
+    unittest.main()

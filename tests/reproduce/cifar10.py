@@ -1,0 +1,83 @@
+#!/usr/bin/python3
+"""Table 1 of Ranzato and Hinton (2010), and a denser grid with pooling.
+
+The models learn from CIFAR-10's training images without their labels, in place of Tiny Images.
+"""
+
+import argparse
+import pathlib
+
+from common import experiment, headings, patchscope, percent, row, settings, trained
+
+# Each gives 225 features a patch, and so 11,025 on a 7 × 7 grid.
+MODELS: dict[str, tuple[dict[str, object], str]] = {
+    "grbm": ({"model.kind": "grbm", "model.size": 225}, "59.7%"),
+    "crbm-225": ({"model.kind": "crbm", "model.size": 225}, "63.6%"),
+    "crbm-900": (
+        {
+            "model.kind": "crbm",
+            "model.size": 900,
+            "model.pooling": "topographic",
+            "model.mask": "true",
+        },
+        "64.7%",
+    ),
+    "mcrbm": ({}, "68.2%"),
+}
+
+
+def model(options: argparse.Namespace, name: str) -> pathlib.Path:
+    choices = ["--data", options.data, "--preset", "cifar10", *settings(MODELS[name][0])]
+    return trained(options, f"cifar10-{name}", *choices)
+
+
+def report(options: argparse.Namespace, name: str, paper: str, *choices: object) -> None:
+    limits = ["--labels", options.images, "--test-images", options.images]
+    result = patchscope("classify", *choices, "--classifier", "logistic", *limits)
+    shares = (result[key] for key in ("validation_accuracy", "accuracy"))
+    row(name, result["features"], *map(percent, shares), paper)
+
+
+def models(options: argparse.Namespace) -> None:
+    for name, (_, paper) in MODELS.items():
+        report(options, name, paper, model(options, name), "--stride", 4)
+
+
+def pooled(options: argparse.Namespace) -> None:
+    run = model(options, "mcrbm")
+    report(options, "mcrbm, stride 1, pooled to 4 × 4", "", run, "--stride", 1, "--pool", 4)
+
+
+def stacks(options: argparse.Namespace) -> None:
+    # A layer does not change those below it, so the first stack gives two rows.
+    for sizes, papers in (
+        ([8192, 8192], {1: "70.7%", 2: "71.0%"}),
+        ([8192, 4096, 1024, 384], {4: "59.8%"}),
+    ):
+        sizes = [max(1, size // options.shrink) for size in sizes]
+        run = options.out / f"cifar10-stack-{'-'.join(map(str, sizes))}.h5"
+        if not run.exists():
+            images = ["--data", options.data, "--images", options.images, "--stride", 4]
+            layers = ["--layers", *sizes, "--epochs", options.epochs]
+            patchscope("stack", model(options, "mcrbm"), *images, *layers, "--out", run)
+        for layer, paper in papers.items():
+            name = f"mcrbm under {'-'.join(map(str, sizes[:layer]))}"
+            report(options, name, paper, run, "--layer", layer)
+
+
+def main() -> None:
+    parts = {"models": models, "pooled": pooled, "stacks": stacks}
+    parser = experiment(__doc__, seconds=300)
+    parser.add_argument("--only", choices=parts, help="one of the experiments")
+    parser.add_argument("--images", type=int, default=50000, help="fewer make a quick trial")
+    parser.add_argument("--epochs", type=int, default=10, help="for each layer of a stack")
+    parser.add_argument("--shrink", type=int, default=1, help="divides the stacks' sizes")
+    options = parser.parse_args()
+    headings("Model", "Features", "Validation", "Test", "The paper")
+    for name, part in parts.items():
+        if options.only in (None, name):
+            part(options)
+
+
+if __name__ == "__main__":
+    main()

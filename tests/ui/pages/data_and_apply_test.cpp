@@ -1,0 +1,115 @@
+#include <QListWidget>
+#include <QTabWidget>
+#include <QTreeView>
+
+#include "core/base/atomic_file.h"
+#include "core/run/applied.h"
+#include "tests/support/suite.h"
+#include "tests/ui/window/window_rig.h"
+#include "ui/figures/figure_view.h"
+#include "ui/pages/data/path_chooser.h"
+#include "ui/pages/patch/pixel_canvas.h"
+namespace patchscope {
+
+using test::eventually;
+using test::WindowRig;
+
+class DataAndApplyTest : public QObject {
+  Q_OBJECT
+
+  /// A folder for each of two classes: level and upright stripes.
+  static void write_stripes(const std::filesystem::path& folder) {
+    for (const std::string name : {"level", "upright"}) {
+      create_directories(folder / name);
+      for (int i = 0; i < 15; ++i) {
+        QImage image(12, 12, QImage::Format_Grayscale8);
+        for (int p = 0; p < 144; ++p) {
+          image.scanLine(p / 12)[p % 12] =
+              (name == "level" ? p / 12 : p) % 4 < 2 ? 20 + i : 200 + i;
+        }
+        image.save(QString::fromStdString(folder / name / fmt::format("{}.png", i)));
+      }
+    }
+  }
+
+ private slots:
+  void the_data_page_reports_and_reloads() {
+    WindowRig rig;
+    write_file(rig.path("images/broken.png"), "\x89PNG");
+    QVERIFY(rig.train_tiny_model("gsm"));
+    emit rig.workspace().request_page("Data");
+    QVERIFY(eventually([&] { return rig.widget<QListWidget>("data-thumbnails").count() == 3; }));
+    for (const char* view : {"data-steps", "data-histogram", "eigenvalues"}) {
+      QVERIFY(rig.widget<FigureView>(view).figure());
+    }
+    rig.widget<QTabBar>("data-view").setCurrentIndex(1);
+    const QAbstractItemModel& files = *rig.widget<QTreeView>("data-files").model();
+    QCOMPARE(files.index(0, 0).data(), "broken.png");
+    QCOMPARE(files.index(0, 4).data(), "The file is truncated.");
+
+    rig.type("data.patch_size", "5");
+    rig.answer(QMessageBox::Discard);
+    QVERIFY(eventually([&] { return rig.press("Load and Start Again") && rig.all_answered(); }));
+    QVERIFY(eventually([&] {
+      return rig.document().has_model() && rig.document().run().preprocess->shape.width == 5;
+    }));
+  }
+
+  void a_photograph_is_denoised_and_filled_in() {
+    WindowRig rig;
+    QVERIFY(rig.train_tiny_model("gsm"));
+    emit rig.workspace().request_page("Apply");
+    const auto restored = [&] {
+      return std::ranges::any_of(
+          rig.widget<QWidget>("after").findChildren<QLabel*>(),
+          [](const QLabel* note) { return note->text().startsWith("PSNR"); });
+    };
+    QVERIFY(eventually([&] { return rig.widget<QWidget>("restore").isEnabled(); }));
+    rig.answer_with_file(rig.path("images/0.png"));
+    QVERIFY(rig.press("Open Photograph…"));
+    QVERIFY(eventually([&] { return rig.widget<QWidget>("restore").isEnabled(); }));
+    QVERIFY(rig.press("Restore"));
+    QVERIFY(eventually(restored));
+
+    rig.choose("restore.task", "fill in");
+    QVERIFY(eventually([&] { return rig.widget<QWidget>("restore").isEnabled(); }));
+    QVERIFY(rig.press("Restore"));
+    QVERIFY(eventually([&] { return rig.notices().contains("Paint over"); }));
+    auto& canvas = rig.widget<PixelCanvas>("before");
+    QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.place_of({15, 15}).toPoint());
+    QVERIFY(rig.press("Restore"));
+    QVERIFY(eventually(restored));
+    rig.answer_with_file(rig.path("restored.png"));
+    QVERIFY(rig.press("Save Result…"));
+    QVERIFY(eventually([&] { return exists(rig.path("restored.png")); }));
+  }
+
+  void features_are_classified_stacked_and_written() {
+    WindowRig rig;
+    write_stripes(rig.path("stripes"));
+    QVERIFY(rig.train_tiny_model());
+    emit rig.workspace().request_page("Apply");
+    rig.widget<QTabWidget>("apply-tabs").setCurrentIndex(1);
+    rig.widget<PathChooser>("labelled-paths").set_paths({{rig.path("stripes")}});
+    QVERIFY(rig.press("Classify"));
+    QVERIFY(eventually([&] { return rig.widget<FigureView>("confusion").figure() != nullptr; }));
+    QVERIFY(rig.widget<QLabel>("accuracy").text().startsWith("100.0%"));
+    QCOMPARE(stored_accuracy(rig.document().run()).value_or(StoredAccuracy{}).accuracy, 1.0);
+
+    QVERIFY(eventually(
+        [&] { return rig.widget<FigureView>("accuracy-and-likelihood").figure() != nullptr; }));
+
+    rig.type("stack.layers", "8 4");
+    QVERIFY(rig.press("Train Stack"));
+    QVERIFY(eventually([&] { return stack_sizes(rig.document().run()) == std::vector{8, 4}; }));
+    rig.answer_with_file(rig.path("features.npy"));
+    QVERIFY(rig.press("Write Features…"));
+    QVERIFY(eventually([&] { return rig.notices().contains("Wrote 30 rows of 4 features"); }));
+  }
+};
+
+PATCHSCOPE_TEST(DataAndApplyTest)
+
+}  // namespace patchscope
+
+#include "data_and_apply_test.moc"
