@@ -73,11 +73,11 @@ std::string training_sentences(const Run& run) {
                                   {"train.rule", "learning rule"},
                                   {"train.seed", "seed"}}) {
     if (run.settings().contains(key))
-      how.push_back(fmt::format("{} {}", name, to_text(run.settings().at(key))));
+      how.push_back(fmt::format("{}: {}", name, to_text(run.settings().at(key))));
   }
-  std::string text =
-      fmt::format("It was trained for {} ({:.0f} s) with Patchscope, with {}. ",
-                  counted(run.latest->iteration, "iteration"), run.latest->seconds, in_a_list(how));
+  std::string text = fmt::format("It was trained with Patchscope for {}, in {:.0f} s ({}). ",
+                                 counted(run.latest->iteration, "iteration"), run.latest->seconds,
+                                 fmt::join(how, "; "));
   if (!run.changes.empty()) {
     text +=
         fmt::format("Settings were changed {} during training. ",

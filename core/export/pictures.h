@@ -4,8 +4,8 @@
 
 namespace patchscope {
 
-/// Whitened patches or samples as pictures, (N, D), in which zero stands for mid-grey. The training
-/// mean is left out, unless it is a picture in itself, as for digits.
+/// Whitened patches or samples as pictures, (N, D): prepared pixels, less the training patches'
+/// average level, so that zero can stand for mid-grey.
 Matrix patch_pictures(const Preprocess& preprocess, const Matrix& whitened);
 
 /// The magnitude that 99% of the values stay within, and never 0. Contrast is heavy-tailed, so

@@ -139,6 +139,7 @@ Table table_of_text(const std::vector<std::vector<std::string>>& cells) {
 }
 
 bool is_numeric_column(const Table& table, int column) {
+  if (table.rows.empty()) return false;
   return std::ranges::all_of(table.rows, [column](const std::vector<Cell>& row) {
     const auto* text = column < std::ssize(row) ? std::get_if<std::string>(&row[column]) : nullptr;
     return !text || text->empty() || reads_as_number(*text);

@@ -26,12 +26,12 @@ class BilinearExportTest(TrainedRunTest):
         self.assertFalse(np.array_equal(pixels, self.sample("--seed", 4)))
 
     def test_single_images_hold_the_samples(self):
-        pictures = self.sample("--whitened") @ self.stored("preprocess/dewhiten").T
+        pictures = self.sample() - self.stored("preprocess/mean").mean()
         for bits in (8, 16):
             report = self.report(
                 "sample", "run.h5", "--count", 7, "--each", "--bits", bits, "--out", "s")
             levels = [np.asarray(Image.open(file)) for file in sorted(self.folder.glob("s/*"))]
-            shares = 0.5 + 0.5 * pictures.reshape(7, 8, 8) / report["white"]
+            shares = 0.5 + 0.5 * pictures / report["white"]
             np.testing.assert_allclose(levels, shares * (2**bits - 1), atol=0.6)
 
     def test_a_mosaic_has_whole_pixels(self):
@@ -80,7 +80,7 @@ class McrbmExportTest(TrainedRunTest):
 
     def test_the_python_example_reproduces_the_features(self):
         self.report("features", "run.h5", "--data", "patches.npy", "--out", "app.npy")
-        read_with(sys.executable, SOURCE / "docs/examples/mcrbm_features.py",
+        read_with(sys.executable, SOURCE / "examples/mcrbm_features.py",
                   *(self.folder / name for name in ("run.h5", "patches.npy", "example.npy")))
         features = np.load(self.folder / "app.npy")
         self.assertGreater(features.std(axis=0).min(), 1e-3)

@@ -1,7 +1,7 @@
 #include "ui/export/export_task.h"
 
 #include <QApplication>
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -37,11 +37,12 @@ ExportTask::ExportTask(QWidget& origin, const QString& activity, QString outcome
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   bar_->setTextVisible(false);
   bar_->setFixedHeight(6);
-  auto* layout = new QGridLayout(this);
-  layout->addWidget(label_, 0, 0);
-  layout->addWidget(bar_, 1, 0);
-  layout->addWidget(button_, 0, 1, 2, 1);
-  layout->setColumnStretch(0, 1);
+  auto* words = new QVBoxLayout;
+  words->addWidget(label_);
+  words->addWidget(bar_);
+  auto* layout = new QHBoxLayout(this);
+  layout->addLayout(words, 1);
+  layout->addWidget(button_);
 
   connect(button_, &QPushButton::clicked, this, [this] {
     thread_.request_stop();

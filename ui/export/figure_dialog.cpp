@@ -87,11 +87,18 @@ FigureDialog::FigureDialog(QWidget& parent, ViewChooser* chooser, Product produc
   auto* columns = new QHBoxLayout;
   columns->setSpacing(12);
   if (chooser_) {
-    chooser_->setFixedWidth(290);
+    chooser_->setFixedWidth(250);
     columns->addWidget(chooser_);
   }
   columns->addLayout(middle, 1);
-  columns->addLayout(make_form());
+  auto* side = new QWidget;
+  side->setFixedWidth(230);
+  auto* rows = new QVBoxLayout(side);
+  rows->setContentsMargins({});
+  rows->addLayout(make_form());
+  rows->addStretch();
+  if (chooser_) rows->addWidget(chooser_->options());
+  columns->addWidget(side);
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(columns, 1);
   layout->addWidget(make_buttons());
@@ -189,7 +196,7 @@ void FigureDialog::show_preview() {
     const QSize pixels = (mm * format.dpi / 25.4).toSize();
     size_->setText(
         QString("%1 × %2 mm").arg(qRound(mm.width())).arg(qRound(mm.height())) +
-        (is_vector() ? "" : QString("\n%1 × %2 pixels").arg(pixels.width()).arg(pixels.height())));
+        (is_vector() ? "" : QString(", %1 × %2 pixels").arg(pixels.width()).arg(pixels.height())));
     notice_->clear();
   } catch (const InputError& error) {
     notice_->warn(to_qt(error.what()));

@@ -15,8 +15,8 @@ namespace {
 constexpr int kMostScoredPatches = 1000;
 
 /// The beginnings of the names of the views that a report shows, in its order.
-constexpr std::array kReportedViews{"filters-", "groups-", "samples-and-data", "likelihood",
-                                    "prior"};
+constexpr std::array kReportedViews{"filters-",         "groups-",    "gabors-",
+                                    "samples-and-data", "likelihood", "prior"};
 
 std::optional<Evaluation> evaluation_for_report(const Run& run, const Progress& progress) {
   if (const Evaluation* stored = run.current_evaluation()) return *stored;

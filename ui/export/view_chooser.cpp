@@ -17,10 +17,10 @@ ViewChooser::ViewChooser(Scene scene, bool whole_history)
     : scene_(std::move(scene)),
       views_(views_of(scene_)),
       list_(new QListWidget),
+      options_(new QWidget(this)),
       iteration_(new QComboBox),
       groups_(new QLineEdit),
       equal_contrast_(new QCheckBox("E&qual contrast in groups")) {
-  const ViewOptions& options = scene_.options;
   list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   list_->setAccessibleName("Views");
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -38,50 +38,70 @@ ViewChooser::ViewChooser(Scene scene, bool whole_history)
     iteration_->addItem(QString::number(moment->iteration));
   iteration_->setCurrentText(QString::number(scene_.moment().iteration));
 
-  QStringList groups;
-  for (const int group : options.groups) groups << QString::number(group);
-  groups_->setText(groups.join(", "));
-  groups_->setObjectName("groups");
-  groups_->setPlaceholderText("Such as 0, 5, 12");
-  groups_->setValidator(
-      new QRegularExpressionValidator(QRegularExpression("([0-9]{1,6}[, ]+)*[0-9]{0,6}"), this));
-  const RunPatches& patches = *scene_.run.patches;
-  patch_ = optional_number("patch", -1, patches.held_out.rows() + patches.training.rows() - 1,
-                           options.patch);
-  count_ = optional_number("count", 0, ViewOptions::kMostCount, options.count);
-  count_->setToolTip("How many samples, patches or groups to show.");
-  columns_ = optional_number("columns", 0, 8, 0);
-  columns_->setToolTip("How many views stand side by side.");
-  equal_contrast_->setChecked(options.equal_contrast);
-
-  auto* form = new QFormLayout;
+  auto* form = new QFormLayout(options_);
+  form->setContentsMargins({});
   form->addRow("&Iteration", iteration_);
   form->setRowVisible(iteration_, !whole_history);
-  form->addRow("&Groups", groups_);
-  form->addRow("&Patch", patch_);
-  form->addRow("Cou&nt", count_);
-  form->addRow("Co&lumns", columns_);
-  form->addRow(equal_contrast_);
+  add_options(*form);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(list_, 1);
   layout->addWidget(hint_label("Ctrl-click to combine views into one lettered figure."));
-  layout->addLayout(form);
 
   connect(list_, &QListWidget::itemSelectionChanged, this, &ViewChooser::changed);
   connect(iteration_, &QComboBox::currentIndexChanged, this, &ViewChooser::changed);
+}
+
+void ViewChooser::add_options(QFormLayout& form) {
+  constexpr int kAnyNumber = 999'999;
+  const ViewOptions& options = scene_.options;
+  QStringList groups;
+  for (const int group : options.groups) groups << QString::number(group);
+  groups_->setText(groups.join(", "));
+  groups_->setPlaceholderText("Such as 0, 5, 12");
+  groups_->setValidator(
+      new QRegularExpressionValidator(QRegularExpression("([0-9]{1,6}[, ]+)*[0-9]{0,6}"), this));
+  form.addRow("&Groups", groups_);
   connect(groups_, &QLineEdit::textChanged, this, &ViewChooser::changed);
+
+  const RunPatches& patches = *scene_.run.patches;
+  const int last_patch = patches.held_out.rows() + patches.training.rows() - 1;
+  filter_ = add_number(form, "Fil&ter", 0, kAnyNumber, options.filter);
+  patch_ = add_number(form, "&Patch", -1, last_patch, options.patch);
+  count_ = add_number(form, "Cou&nt", 0, ViewOptions::kMostCount, options.count);
+  count_->setToolTip("How many samples, patches or groups to show.");
+  seed_ = add_number(form, "See&d", 0, kAnyNumber, static_cast<int>(options.seed));
+  columns_ = add_number(form, "Co&lumns", 0, 8, 0);
+  columns_->setToolTip("How many views stand side by side.");
+  for (QSpinBox* box : {patch_, count_, columns_}) box->setSpecialValueText("Automatic");
+
+  role_ = add_choice(form, "Show &as", {"Basis", "Filter"});
+  role_->setToolTip("De-whitened, or as the weights given to pixels.");
+  if (options.role) role_->setCurrentIndex(1 + static_cast<int>(*options.role));
+  contrast_ = add_choice(form, "Contrast", {"Each tile", "Shared"});
+  if (options.contrast) contrast_->setCurrentIndex(1 + static_cast<int>(*options.contrast));
+  equal_contrast_->setChecked(options.equal_contrast);
+  form.addRow(equal_contrast_);
   connect(equal_contrast_, &QCheckBox::toggled, this, &ViewChooser::changed);
 }
 
-QSpinBox* ViewChooser::optional_number(const QString& name, int unset, int most, int value) {
+QSpinBox* ViewChooser::add_number(QFormLayout& form, const QString& label, int least, int most,
+                                  int value) {
   auto* box = new QSpinBox;
-  box->setObjectName(name);
-  box->setRange(unset, most);
+  box->setRange(least, most);
   box->setValue(value);
-  box->setSpecialValueText("Automatic");
   box->setKeyboardTracking(false);
+  form.addRow(label, box);
   connect(box, &QSpinBox::valueChanged, this, &ViewChooser::changed);
+  return box;
+}
+
+QComboBox* ViewChooser::add_choice(QFormLayout& form, const QString& label,
+                                   const QStringList& choices) {
+  auto* box = new QComboBox;
+  box->addItems(QStringList{"Automatic"} + choices);
+  form.addRow(label, box);
+  connect(box, &QComboBox::currentIndexChanged, this, &ViewChooser::changed);
   return box;
 }
 
@@ -106,13 +126,18 @@ int ViewChooser::columns() const { return columns_->value(); }
 Scene ViewChooser::scene() const {
   Scene scene = scene_;
   scene.snapshot = moments_[iteration_->currentIndex()];
-  scene.options.groups.clear();
+  ViewOptions& options = scene.options;
+  options = {.patch = patch_->value(),
+             .filter = filter_->value(),
+             .count = count_->value(),
+             .seed = static_cast<std::uint64_t>(seed_->value()),
+             .equal_contrast = equal_contrast_->isChecked()};
   for (const QString& number : groups_->text().replace(',', ' ').split(' ', Qt::SkipEmptyParts)) {
-    scene.options.groups.push_back(number.toInt());
+    options.groups.push_back(number.toInt());
   }
-  scene.options.patch = patch_->value();
-  scene.options.count = count_->value();
-  scene.options.equal_contrast = equal_contrast_->isChecked();
+  if (role_->currentIndex() > 0) options.role = static_cast<BankRole>(role_->currentIndex() - 1);
+  if (contrast_->currentIndex() > 0)
+    options.contrast = static_cast<Contrast>(contrast_->currentIndex() - 1);
   return scene;
 }
 

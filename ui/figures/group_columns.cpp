@@ -59,6 +59,7 @@ class GroupColumnsFigure : public Figure {
         paint_column(painter, index, layout, frame);
       }
     }
+    draw_gaps(painter, layout.cells(), layout.lattice.gap, frame);
     paint_labels(painter, layout, frame);
     for (int index = 0; index < layout.shown; ++index)
       paint_highlights(painter, index, layout, frame);

@@ -36,13 +36,16 @@ class MosaicFigure : public Figure {
     const MosaicLayout layout(mosaic_, frame);
     painter.save();
     if (frame.zoom.factor > 1) painter.setClipRect(layout.area, Qt::IntersectClip);
+    std::vector<QRectF> drawn;
     std::vector<QRectF> highlights;
     for (int slot = 0; slot < layout.shown; ++slot) {
       const QRectF rect = zoomed(layout.tile(slot), layout.area, frame);
       if (images_[slot].isNull() || !rect.intersects(layout.area)) continue;
       draw_pixels(painter, rect, images_[slot], frame);
+      drawn.push_back(rect);
       if (frame.highlights(item_of(mosaic_.order[slot]))) highlights.push_back(rect);
     }
+    draw_gaps(painter, drawn, layout.lattice.gap, frame);
     for (const QRectF& rect : highlights) draw_highlight(painter, rect, frame.style);
     paint_labels(painter, layout, frame);
     painter.restore();

@@ -16,7 +16,7 @@ namespace {
 // In ems.
 constexpr double kReach = 0.8;  // Of the pointer.
 constexpr double kLowestPrintedPlot = 14;
-constexpr double kTallestPrintedPlot = 28;
+constexpr double kTallestPrintedPlot = 24;
 constexpr double kWidestPrintedSquare = 42;
 
 void check_lengths(const Series& series) {

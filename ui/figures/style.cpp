@@ -38,7 +38,8 @@ QColor interpolated(std::span<const QRgb> stops, double share) {
 
 QFont Style::font(bool bold) const {
   QFont font(QStringList{family, Style().family});
-  font.setStyleHint(QFont::SansSerif);
+  // With no ligatures, text can be searched for and copied out of a PDF.
+  font.setStyleHint(QFont::SansSerif, QFont::PreferNoShaping);
   font.setPixelSize(font_size);
   font.setBold(bold);
   // Hinted text changes its width with the scale, and a layout must hold at any resolution.

@@ -8,7 +8,7 @@
 namespace patchscope {
 namespace {
 
-constexpr int kDenseLine = 600;  // Points, past which a line is drawn thin.
+constexpr int kDenseLine = 400;  // Points, past which a line is drawn thin.
 
 bool is_finite(const QPointF& point) { return std::isfinite(point.x() + point.y()); }
 
@@ -56,7 +56,7 @@ void add_band(QCustomPlot& canvas, const Series& series, const Axes& axes, const
   add_path(canvas, outline, QPen(Qt::transparent))->setBrush(series_fill(series, style));
 }
 
-void add_line(QCustomPlot& canvas, const Series& series, const Axes& axes, const Style& style) {
+void add_line(QCustomPlot& canvas, const Series& series, const Axes& axes, const Frame& frame) {
   QPolygonF path;
   for (std::size_t i = 1; i < series.x.size(); ++i) {
     const std::optional<QLineF> piece = cut_to_area(
@@ -66,7 +66,10 @@ void add_line(QCustomPlot& canvas, const Series& series, const Axes& axes, const
     if (path.isEmpty() || path.last() != piece->p1()) path << piece->p1();
     path << piece->p2();
   }
-  add_path(canvas, path, series_pen(series, style));
+  QPen pen = series_pen(series, frame.style);
+  // Qt draws a line of one device pixel thirty times as fast as a wider one.
+  if (!frame.for_export && std::ssize(series.x) > kDenseLine) pen.setWidthF(1 / frame.pixel_ratio);
+  add_path(canvas, path, pen);
 }
 
 /// As one outline, so that no seam shows between the bars of a histogram.
@@ -126,7 +129,7 @@ QPicture recorded(const Plot& plot, const Axes& axes, const Frame& frame) {
   }
   add_rules(canvas, plot, axes, frame.style);
   for (const Series& series : plot.series) {
-    if (series.kind == Series::Kind::line) add_line(canvas, series, axes, frame.style);
+    if (series.kind == Series::Kind::line) add_line(canvas, series, axes, frame);
   }
 
   // The margins are wide because QCustomPlot leaves out numbers that pass its edge.

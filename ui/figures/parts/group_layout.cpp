@@ -77,6 +77,15 @@ double GroupLayout::band_height() const {
   return header + lattice.height(depth + 1) + depth * bar + spacer;
 }
 
+std::vector<QRectF> GroupLayout::cells() const {
+  std::vector<QRectF> cells;
+  for (int index = 0; index < shown; ++index) {
+    for (int rank = 0; rank <= depth; ++rank)
+      cells.push_back(tile(index, rank).adjusted(0, 0, 0, rank < depth ? bar : 0));
+  }
+  return cells;
+}
+
 QRectF GroupLayout::column(int index) const {
   const int band = index / per_band;
   const QPointF offset(gutter + (index % per_band) * (lattice.tile.width() + lattice.gap),

@@ -14,6 +14,8 @@ struct GroupLayout {
   QRectF column(int index) const;  ///< From the first member to the mean.
   /// A member's tile, or at rank `depth` the mean's.
   QRectF tile(int index, int rank) const;
+  /// Every tile, with its weight bar.
+  std::vector<QRectF> cells() const;
   double band_height() const;
 
   int shown = 0;  ///< Groups, from the first.

@@ -1,6 +1,7 @@
 #include "ui/figures/parts/pixels.h"
 
 #include <QPainter>
+#include <QPainterPath>
 #include <algorithm>
 #include <cmath>
 
@@ -89,6 +90,16 @@ void draw_pixels(QPainter& painter, const QRectF& rect, const QImage& image, con
     painter.drawImage(rect, image);
   }
   painter.setRenderHint(QPainter::Antialiasing, true);
+}
+
+void draw_gaps(QPainter& painter, const std::vector<QRectF>& tiles, double gap,
+               const Frame& frame) {
+  if (!frame.vector || gap <= 0) return;
+  QPainterPath gaps;
+  for (const QRectF& tile : tiles)
+    gaps.addRect(tile.adjusted(-gap / 2, -gap / 2, gap / 2, gap / 2));
+  painter.strokePath(
+      gaps, QPen(frame.style.background(), gap, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
 }
 
 void draw_highlight(QPainter& painter, const QRectF& rect, const Style& style) {

@@ -42,6 +42,10 @@ QPoint pixel_under(const QPointF& point, const QRectF& rect, QSize pixels);
 /// With sharp edges between the pixels, in every format.
 void draw_pixels(QPainter& painter, const QRectF& rect, const QImage& image, const Frame& frame);
 
+/// Paints the gaps between tiles that are already drawn, in a vector file. Viewers round pictures
+/// up to their own pixels, which would close them.
+void draw_gaps(QPainter& painter, const std::vector<QRectF>& tiles, double gap, const Frame& frame);
+
 void draw_highlight(QPainter& painter, const QRectF& rect, const Style& style);
 
 }  // namespace patchscope

@@ -92,6 +92,7 @@ Plot likelihood_plot(const Scene& scene) {
     curve.error.push_back(point.standard_error);
   }
   if (curve.x.empty()) plot.note = "No estimate yet";
+  plot.y.hidden = run.likelihood.empty() && run.baselines.empty();
   for (const Baseline& baseline : run.baselines) {
     plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
   }
@@ -139,11 +140,10 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
 std::vector<View> learning_views(const Scene& scene) {
   std::vector<View> views;
   if (!scene.run.likelihood.empty() || !scene.run.patches->held_out.empty()) {
-    views.push_back(
-        {"likelihood", "Held-out log-likelihood",
-         "A quick estimate on a fixed set of held-out patches, as learning went on. Dashed "
-         "lines are simpler models, and dotted lines are live changes.",
-         draw_likelihood});
+    views.push_back({"likelihood", "Held-out log-likelihood",
+                     "A quick estimate on a fixed set of held-out patches, as learning went on. "
+                     "Any dashed line is a simpler model, and any dotted line a live change.",
+                     draw_likelihood});
   }
   for (const Curve& curve : scene.run.curves) {
     views.push_back({"curve-" + curve.id, to_qt(curve.title), "As learning went on.",

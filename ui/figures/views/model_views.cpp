@@ -88,8 +88,12 @@ GroupColumns group_columns(const Scene& scene, int grouping) {
 }
 
 Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun) {
+  // Patches that keep their brightness look as they do in the photograph only on one scale.
+  const Preprocess& preprocess = *scene.run.preprocess;
+  const bool keep_brightness = !preprocess.remove_patch_mean && !preprocess.as_is;
+  const Contrast usual = keep_brightness ? Contrast::shared : Contrast::per_tile;
   Mosaic mosaic{.tiles = patch_tiles(scene.run, whitened),
-                .contrast = scene.options.contrast.value_or(Contrast::per_tile),
+                .contrast = scene.options.contrast.value_or(usual),
                 .noun = noun};
   if (mosaic.contrast == Contrast::per_tile) return mosaic;
   // A limit from the data holds still while the model learns.
