@@ -43,7 +43,7 @@ class BilinearFigureTest(TrainedRunTest):
         np.testing.assert_array_equal(picture, np.kron(pixels, np.ones((zoom, zoom))))
         np.testing.assert_allclose(pixels, 127.5 + 127.5 * values / np.abs(values).max(), atol=0.51)
 
-    def test_every_listed_view_draws(self):
+    def test_every_listed_view_fits_one_column(self):
         status, output, _ = self.call("figure", "run.h5", "--list")
         names = output.splitlines()
         self.assertEqual(status, 0)
@@ -52,9 +52,10 @@ class BilinearFigureTest(TrainedRunTest):
         self.assertLessEqual({"culpepper-3", "culpepper-4", "culpepper-5"}, set(names))
         for name in names:
             self.assertRegex(name, "^[a-z0-9-]+$")
-        pdf = self.draw("all.pdf", *names, "--columns", 3, "--width-mm", 300)
-        text = read_with("pdftotext", pdf, "-")
-        self.assertGreaterEqual(len(set(re.findall(r"\([a-z]{1,2}\)", text))), len(names))
+        svg = ElementTree.parse(self.draw("all.svg", *names, "--columns", 1, "--width-mm", 85))
+        lines = [text.text for text in svg.iter(SVG + "text")]
+        self.assertEqual(sum(bool(re.fullmatch(r"\([a-z]+\)", line)) for line in lines), len(names))
+        self.assertEqual([line for line in lines if line.endswith("…")], [])
 
     def test_pdf_has_its_width_embedded_fonts_and_exact_tiles(self):
         pdf = self.draw("phi.PDF", "filters-phi", "--width-mm", 85)
@@ -192,7 +193,7 @@ class BilinearFigureTest(TrainedRunTest):
         self.assertIn("A4", facts)
         text = " ".join(read_with("pdftotext", self.folder / "report.pdf", "-").split())
         for part in (HOSTILE_NAME, "8 × 8 grey patches", "30 iterations", "Culpepper", "Neal",
-                     "nats per patch", "patches.npy", "Figure 4.", "model.prior"):
+                     "nats per patch", "1 file,", "patches.npy", "Figure 4.", "model.prior"):
             self.assertIn(part, text)
 
 

@@ -25,6 +25,21 @@ double upright_label_room(const QString& label, double length, const Style& styl
          0.25 * style.font_size;
 }
 
+/// The labels that stand below the area, each on lines of its own.
+QStringList level_labels(const Axes& axes) {
+  const QString& across = axes.x.axis().label;
+  const QString& up = axes.y.axis().label;
+  if (!axes.polar()) return {across};
+  return {up.isEmpty() ? up : "Radius: " + up, across.isEmpty() ? across : "Angle: " + across};
+}
+
+double level_label_room(const Axes& axes, double width, const Style& style) {
+  double height = 0;
+  for (const QString& label : level_labels(axes))
+    height += wrapped_height(label, style.font(), width);
+  return height;
+}
+
 void draw_polar_grid(QPainter& painter, const Axes& axes, const Style& style) {
   const bool half = axes.shape == Plot::Shape::half_polar;
   const double em = style.font_size;
@@ -89,8 +104,7 @@ void Axes::lay_out_polar(const QRectF& room, const Frame& frame) {
   const Style& style = frame.style;
   const double side = text_width("180°", style.font()) + 0.5 * style.font_size;
   const double line = style.line_height();
-  const int labels = !x.axis().label.isEmpty() + !y.axis().label.isEmpty();
-  margins = {side, 1.2 * line, side, (1.2 + labels) * line};
+  margins = {side, 1.2 * line, side, 1.2 * line + level_label_room(*this, room.width(), style)};
   fit(room, shape == Plot::Shape::polar ? 1 : 2, frame);
   y_ticks = y.ticks(area.width() / 2 / (3.2 * style.font_size));
 }
@@ -101,7 +115,8 @@ void Axes::lay_out_cartesian(const QRectF& room, double aspect, const Frame& fra
   const double em = style.font_size;
   const double line = style.line_height();
   const double numbers = x.axis().hidden ? 0 : 0.5 * em + line;
-  margins = {0, y.axis().hidden ? 1 : 0.6 * em, 1, numbers + (x.axis().label.isEmpty() ? 1 : line)};
+  margins = {0, y.axis().hidden ? 1 : 0.6 * em, 1,
+             numbers + 1 + level_label_room(*this, room.width(), style)};
 
   // The numbers on each axis set the room for the other, so the second pass has both.
   for (int pass = 0; pass < 2; ++pass) {
@@ -166,23 +181,20 @@ void draw_axis_titles(QPainter& painter, const Axes& axes, const Frame& frame) {
     const double length = std::min(text_width(text, style.font()) + 1, to - from);
     return std::pair(std::max(from, std::min(middle - length / 2, to - length)), length);
   };
-  const auto level_label = [&](const QString& text, double top) {
-    const auto [left, width] =
-        span(text, axes.area.center().x(), frame.rect.left(), frame.rect.right());
-    draw_line(painter, {left, top, width, line}, Qt::AlignHCenter, text);
-  };
 
   painter.save();
   painter.setFont(style.font());
   if (axes.polar()) draw_polar_grid(painter, axes, style);
   painter.setPen(style.text());
-  const QString& across = axes.x.axis().label;
-  const QString& up = axes.y.axis().label;
-  if (axes.polar()) {
-    if (!up.isEmpty()) level_label("Radius: " + up, axes.area.bottom() + 1.2 * line);
-    if (!across.isEmpty()) level_label("Angle: " + across, outer.bottom() - line);
-  } else {
-    level_label(across, outer.bottom() - line);
+  double below = outer.bottom() - level_label_room(axes, frame.rect.width(), style);
+  for (const QString& label : level_labels(axes)) {
+    const auto [left, width] =
+        span(label, axes.area.center().x(), frame.rect.left(), frame.rect.right());
+    draw_wrapped(painter, {left, below, width, line}, Qt::AlignHCenter, label);
+    below += wrapped_height(label, style.font(), frame.rect.width());
+  }
+  if (!axes.polar()) {
+    const QString& up = axes.y.axis().label;
     const auto [top, length] = span(up, axes.area.center().y(), outer.top(), outer.bottom());
     painter.translate(outer.left(), top + length);
     painter.rotate(-90);
