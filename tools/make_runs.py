@@ -5,6 +5,7 @@ The examples are those of the start page. The fixtures are files of format 1, wh
 version must open, so only those that are missing are made.
 """
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ from pathlib import Path
 import h5py
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build/release/bin/patchscope"
+PROGRAM = os.environ.get("PATCHSCOPE", ROOT / "build/release/bin/patchscope")
 EXAMPLES = {
     "bilinear": ("Bilinear, log-normal", "--preset", "demo", "--iterations", "6000"),
     "mcrbm": ("Mean-covariance RBM", "--preset", "demo-mcrbm", "--iterations", "6000"),
