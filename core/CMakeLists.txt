@@ -45,6 +45,8 @@ foreach(file ${preset_files})
   file(READ ${file} text)
   string(APPEND presets "{\"${name}\", R\"toml(${text})toml\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT generated/presets.inc CONTENT "@presets@" @ONLY)
-set_property(SOURCE run/settings_file.cpp PROPERTY
-  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(CONFIGURE OUTPUT preset_files.cpp @ONLY CONTENT [[
+#include "core/run/preset_files.h"
+std::map<std::string, std::string_view> patchscope::preset_files() { return {@presets@}; }
+]])
+target_sources(patchscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/preset_files.cpp)

@@ -61,7 +61,8 @@ def tidy_folders(build: Path, sources: list[str]) -> bool:
         directory.mkdir(parents=True, exist_ok=True)
 
     def check(name: str) -> bool:
-        command = commands.get(str(ROOT / folders[name][0]), f"c++ -std=c++20 -I{ROOT}/library")
+        outside = f"c++ -std=c++20 -I{ROOT} -I{ROOT}/library"
+        command = commands.get(str(ROOT / folders[name][0]), outside)
         return tidy(build / "lint" / f"{name}.cpp", folders[name], compile_flags(command))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -1,12 +1,13 @@
 #include "core/run/run.h"
 
+#include <algorithm>
+
 namespace patchscope {
 
 Settings Run::initial_settings() const {
   Settings initial = settings();
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    initial.set(change->key, change->from);
-  }
+  std::for_each(changes.rbegin(), changes.rend(),
+                [&](const Change& change) { initial.set(change.key, change.from); });
   return initial;
 }
 

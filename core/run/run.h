@@ -30,10 +30,10 @@ struct DataFile {
 
 /// The patches that a run keeps, so that it can be viewed and scored without its data.
 struct RunPatches {
-  Matrix held_out;  ///< (N, L), whitened: all of them.
-  Matrix training;  ///< (n, L), whitened: a few thousand, evenly spaced.
-  int training_count = 0;  ///< How many the run trains on.
-  std::string hash;        ///< Of all the training patches, to know them again.
+  Matrix held_out;              ///< (N, L), whitened: all of them.
+  Matrix training;              ///< (n, L), whitened: a few thousand, evenly spaced.
+  int training_count = 0;       ///< How many the run trains on.
+  std::string hash;             ///< Of all the training patches, to know them again.
   std::vector<DataFile> files;  ///< Those that they were cut from.
 };
 

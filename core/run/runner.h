@@ -21,10 +21,10 @@ struct RunnerOptions {
 /// Something that happened once, which the user should hear of.
 struct Event {
   enum class Kind {
-    finished,  ///< The budget is spent, or a closed-form fit is done.
-    diverged,  ///< The run went back to its last good state; `message` says why, and what next.
-    failed,    ///< A command could not be carried out, and training is paused.
-    saved,     ///< By save(), to `path`.
+    finished,     ///< The budget is spent, or a closed-form fit is done.
+    diverged,     ///< The run went back to its last good state; `message` says why, and what next.
+    failed,       ///< A command could not be carried out, and training is paused.
+    saved,        ///< By save(), to `path`.
     save_failed,  ///< By save() or an autosave.
     forked,       ///< `run` is ready for a Runner of its own.
   };
@@ -37,7 +37,7 @@ struct Event {
 struct Update {
   bool changed = false;  ///< Whether the run differs from what the last poll gave.
   bool training = false;
-  bool scoring = false;  ///< The likelihood curve or the baselines have yet to catch up.
+  bool scoring = false;     ///< The likelihood curve or the baselines have yet to catch up.
   double budget_spent = 0;  ///< From 0 to 1, and 0 if open-ended.
   std::vector<Event> events;
 };

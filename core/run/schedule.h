@@ -13,8 +13,8 @@ namespace patchscope {
 struct Plan {
   std::int64_t iteration = 0;  ///< The first step that it governs.
   std::int64_t end = 0;        ///< The iteration at which the budget is spent; 0 if open-ended.
-  double deadline = 0;  ///< For a budget of time, the run's seconds at its end; otherwise 0.
-  double phase = 0;     ///< At `iteration`: 0 is warm and 1 is cold.
+  double deadline = 0;         ///< For a budget of time, the run's seconds at its end; otherwise 0.
+  double phase = 0;            ///< At `iteration`: 0 is warm and 1 is cold.
   double phase_per_step = 0;
   double progress = 0;  ///< Step::progress at `iteration`.
   double progress_per_step = 0;

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "core/base/error.h"
+#include "core/run/preset_files.h"
 #include "core/run/schema.h"
 
 // The part of schema.h that deals in TOML: settings files, and the presets, which are such files.
@@ -23,9 +24,9 @@ void flatten(const toml::table& table, const std::string& prefix, Layer& layer) 
       flatten(*inner, key + ".", layer);
       continue;
     }
+    const auto line = node.source().begin.line;
     const auto refuse = [&](std::string_view problem) {
-      throw InputError(fmt::format("In {}, line {}: {} {}.", layer.origin, node.source().begin.line,
-                                   key, problem));
+      throw InputError(fmt::format("In {}, line {}: {} {}.", layer.origin, line, key, problem));
     };
     if (layer.values.contains(key)) refuse("is set twice");
     node.visit([&](const auto& held) {
@@ -67,11 +68,8 @@ std::string toml_value(const Value& value) {
 
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> all = [] {
-    const std::map<std::string, std::string_view> files = {
-#include "presets.inc"
-    };
     std::vector<Preset> read;
-    for (const auto& [name, text] : files) {
+    for (const auto& [name, text] : preset_files()) {
       // The first line is a comment that describes the preset.
       const std::string_view description = text.substr(2, text.find('\n') - 2);
       read.push_back({name, std::string(description), toml_layer(text, "preset " + name).values});

@@ -1,5 +1,7 @@
 #include "ui/pages/compare/comparison_card.h"
 
+#include <fmt/format.h>
+
 #include <QHeaderView>
 #include <QTableWidget>
 

@@ -1,5 +1,7 @@
 #include "ui/pages/compare/queue_dialog.h"
 
+#include <fmt/format.h>
+
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -31,7 +33,8 @@ QueueDialog::QueueDialog(Settings base, QWidget* parent)
 
   key_->addItem(tr("Only the seed"));
   std::vector<Setting> settings = declarations(base_.text("model.kind"));
-  std::ranges::stable_partition(settings, [](const Setting& s) { return !is_data_key(s.key); });
+  std::stable_partition(settings.begin(), settings.end(),
+                        [](const Setting& s) { return !is_data_key(s.key); });
   for (const Setting& setting : settings) {
     if (setting.key == "train.seed" || (setting.applies && !setting.applies(base_))) continue;
     key_->addItem(to_qt(setting.label + " (" + setting.key + ")"), to_qt(setting.key));

@@ -1,5 +1,7 @@
 #include "ui/pages/compare/run_queue.h"
 
+#include <fmt/format.h>
+
 #include "core/run/schema.h"
 
 namespace patchscope {

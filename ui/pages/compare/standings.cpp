@@ -1,5 +1,7 @@
 #include "ui/pages/compare/standings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/run/contender.h"
