@@ -70,13 +70,14 @@ Matrix Model::sample_group(int grouping, int group, int count, std::uint64_t see
   constexpr int kCandidatesEach = 12;
   const Matrix candidates = sample(count * kCandidatesEach, seed, progress);
   const Matrix activity = group_activity(grouping, candidates);
-  // Relative to the contrast, or every group would choose the same few samples.
+  // Relative to the contrast, or every group would choose the same few samples. The mean is added
+  // so that flat samples, whose every ratio is noise, do not win.
   const std::vector<float> contrast = row_norms(candidates);
+  const float mean = std::accumulate(contrast.begin(), contrast.end(), 1e-12F) / candidates.rows();
   std::vector<int> order(candidates.rows());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](int i) {
-    return activity(i, group) / std::max(contrast[i], 1e-12F);
-  });
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](int i) { return activity(i, group) / (contrast[i] + mean); });
   return candidates.select_rows(std::span(order).first(count));
 }
 

@@ -4,7 +4,7 @@
 #include <QComboBox>
 
 #include "ui/figures/figure_view.h"
-#include "ui/pages/explore/follower.h"
+#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/segments.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/figures/figure_view.h"
-#include "ui/pages/explore/follower.h"
+#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 
 namespace patchscope {

@@ -3,7 +3,7 @@
 #include <QCheckBox>
 
 #include "ui/figures/figure_view.h"
-#include "ui/pages/explore/follower.h"
+#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 

@@ -40,8 +40,10 @@ struct GaborFit : Gabor {
   float offset = 0;
   std::vector<float> colour;  ///< A unit vector, with a weight for each channel.
   float quality = 0;          ///< The share of the picture's variance that the fit explains.
+  float cycles = 1;  ///< Across the patch's longer side.
 
-  bool good() const { return quality >= kGoodQuality; }
+  /// Below one cycle a fit is a ramp or a blob, and fits the smooth noise of an untrained basis.
+  bool good() const { return quality >= kGoodQuality && cycles >= 1; }
   /// The share of the fit's energy that is not grey.
   float colourfulness() const;
   std::vector<float> picture(const PatchShape& shape) const;

@@ -231,6 +231,7 @@ GaborFit fit_gabor(std::span<const float> picture, const PatchShape& shape) {
   }
   static_cast<Gabor&>(fit) = as_gabor(best);
   locate(fit, shape);
+  fit.cycles = fit.frequency * static_cast<float>(std::max(shape.width, shape.height));
   fit.amplitude *= norm;
   fit.offset = best[kOffset] * norm + mean.dot(colour);
   fit.colour.assign(colour.begin(), colour.end());

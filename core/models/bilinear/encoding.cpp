@@ -45,6 +45,7 @@ Matrix posterior_average(const Parameters& parameters, const Matrix& data, int c
     Lanes step(0.1F);
     Tile mean = make_tile(code_size);
     for (int i = 0; i < kBurnIn + kSamples; ++i) {
+      progress.check();
       const Lanes acceptance =
           hmc.transition(posterior, chains, step, source.leapfrog_steps(), random);
       adapt_steps(step, acceptance, 0.8F, i < kBurnIn ? 0.6F : 0.05F);

@@ -46,9 +46,9 @@ FigurePtr spectrum_figure(std::span<const float> picture, const PatchShape& shap
 }
 
 FigurePtr fit_facts(const GaborFit& fit) {
-  Table table{.headings = {fit.good() ? "Gabor fit" : "Poor Gabor fit",
+  Table table{.headings = {fit.good() ? "Gabor fit" : "Poor fit",
                            fmt::format("explains {:.0f}%", 100 * fit.quality)}};
-  if (!fit.good()) return make_figure(std::move(table));
+  if (fit.quality == 0) return make_figure(std::move(table));
   table.rows = {{"Position", fmt::format("{:.1f}, {:.1f} px", fit.position_x, fit.position_y)},
                 {"Orientation", fmt::format("{:.0f}°", qRadiansToDegrees(fit.orientation))},
                 {"Frequency", fmt::format("{:.2f} cycles/px", fit.frequency)},

@@ -76,7 +76,9 @@ Mosaic reconstruction_mosaic(const Scene& scene, const Matrix& patch, const Matr
 }
 
 Plot latents_plot(const LatentBlock& block, const Matrix& code, std::span<const int> marked) {
-  Series all{.kind = block.logarithmic ? Series::Kind::scatter : Series::Kind::bars};
+  const bool crowded = block.count > 128;  // Bars would be thinner than a pixel.
+  Series all{.kind = block.logarithmic || crowded ? Series::Kind::scatter : Series::Kind::bars,
+             .size = crowded ? 0.5 : 1};
   for (int latent = 0; latent < block.count; ++latent) {
     all.x.push_back(latent);
     all.y.push_back(code(0, block.first + latent));

@@ -4,7 +4,7 @@
 
 #include "ui/figures/figure_view.h"
 #include "ui/figures/scene.h"
-#include "ui/pages/explore/follower.h"
+#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 
 namespace patchscope {

@@ -2,12 +2,25 @@
 
 #include <QBoxLayout>
 
+#include "core/analysis/groups/members.h"
+#include "ui/figures/grid.h"
 #include "ui/figures/parts/group_layout.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/widgets/labels.h"
 #include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
+
+namespace {
+
+bool ties_any(const Grouping& grouping) {
+  for (int group = 0; group < grouping.weights.rows(); ++group) {
+    if (group_members(grouping, group, 2).size() > 1) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 ColumnsTab::ColumnsTab(Workspace& workspace) : ExplorePage(workspace, tr("Members")) {
   equal_->setChecked(true);
@@ -62,7 +75,10 @@ void ColumnsTab::ask() {
            std::iota(drawn.options.groups.begin(), drawn.options.groups.end(), first);
            GroupColumns columns = group_columns(drawn, index);
  columns.may_drop = true;
- return make_figure(std::move(columns));
+ const bool tied = ties_any(columns.grouping);
+ FigurePtr figure = make_figure(std::move(columns));
+ if (tied) return figure;
+ return make_figure(Grid{.panels = {{figure, tr("No group has a second member yet.")}}});
          });
 }
 

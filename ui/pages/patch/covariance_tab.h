@@ -19,12 +19,12 @@ class CovarianceTab : public PatchTab {
   void show_paint();
 
   FigureView* reconstructions_ = make_view("reconstructions", tr("Reconstructions of the patch"));
-  Follower* reconstructing_ = make_follower(tr("Reconstructing"));
+  Follower* reconstructing_ = make_patch_follower(tr("Reconstructing"));
 
   QWidget* easel_ = nullptr;
   PixelCanvas* canvas_ = new PixelCanvas;
   FigureView* spread_ = make_view("spread", tr("The paint, spread by the covariance"));
-  Follower* inferring_ = make_follower(tr("Inferring"));
+  Follower* inferring_ = make_patch_follower(tr("Inferring"));
   Matrix paint_;       ///< (1, D)
   Matrix covariance_;  ///< Empty until it is known.
   QPoint brush_;

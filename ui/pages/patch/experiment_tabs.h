@@ -18,7 +18,7 @@ class ContributionsTab : public PatchTab {
 
   GroupChooser* chooser_;
   FigureView* view_ = make_view("contributions", tr("What the groups add"));
-  Follower* follower_ = make_follower(tr("Inferring"));
+  Follower* follower_ = make_patch_follower(tr("Inferring"));
 };
 
 /// Holds one block of latents, and redraws the other or takes it from a second patch.
@@ -32,8 +32,8 @@ class RedrawTab : public PatchTab {
 
   FigureView* redraws_ = make_view("redraws", tr("The patch with latents drawn afresh"));
   FigureView* swaps_ = make_view("swaps", tr("Two patches with their latents swapped"));
-  Follower* redrawing_ = make_follower(tr("Sampling"));
-  Follower* swapping_ = make_follower(tr("Inferring"));
+  Follower* redrawing_ = make_patch_follower(tr("Sampling"));
+  Follower* swapping_ = make_patch_follower(tr("Inferring"));
   Matrix other_;
   int others_ = 0;  ///< Counts the changes of `other_`.
   int seed_ = 0;
@@ -50,7 +50,7 @@ class StabilityTab : public PatchTab {
   QComboBox* motion_;
   QLabel* edges_;
   FigureView* view_ = make_view("stability", tr("Stability of the latents"));
-  Follower* follower_ = make_follower(tr("Inferring"));
+  Follower* follower_ = make_patch_follower(tr("Inferring"));
 };
 
 }  // namespace patchscope

@@ -8,6 +8,9 @@ namespace patchscope {
 LatentsTab::LatentsTab(Workspace& workspace, PatchChoice& choice)
     : PatchTab(workspace, choice, tr("Latents")), layout_(new QVBoxLayout(this)) {
   pictures_->setMinimumHeight(122);
+  replot_.setSingleShot(true);
+  replot_.setInterval(80);
+  connect(&replot_, &QTimer::timeout, this, &LatentsTab::show_plots);
   undo_->setEnabled(false);
   connect(undo_, &QPushButton::clicked, this, [this] {
     edits_.clear();
@@ -55,12 +58,12 @@ void LatentsTab::outline_changed() {
     grid->addWidget(column.plot, 1, index);
     grid->addWidget(column.sliders, 2, index, Qt::AlignTop);
     grid->setColumnStretch(index, 1);
-    connect(column.sliders, &LatentSliders::reassigned, this,
-            [this, column] { show_column(column); });
-    connect(column.sliders, &LatentSliders::moved, this, [this, column](int latent, float value) {
+    connect(column.sliders, &LatentSliders::reassigned, this, &LatentsTab::show_plots);
+    connect(column.sliders, &LatentSliders::moved, this, [this](int latent, float value) {
       edits_[latent] = value;
       show_pictures();
-      show_column(column);
+      show_sliders();
+      replot_.start();
     });
   }
   grid->setRowStretch(1, 1);
@@ -109,16 +112,24 @@ void LatentsTab::show_pictures() {
   undo_->setEnabled(!edits_.empty());
 }
 
-void LatentsTab::show_column(const Column& column) {
+void LatentsTab::show_sliders() {
   const Matrix code = edited_code();
   if (code.empty()) return;
-  column.sliders->show_code(code.row(0), false);
-  column.plot->set_figure(make_figure(latents_plot(column.block, code, column.sliders->latents())));
+  for (const Column& column : columns_) column.sliders->show_code(code.row(0), false);
+}
+
+void LatentsTab::show_plots() {
+  const Matrix code = edited_code();
+  if (code.empty()) return;
+  for (const auto& [block, plot, sliders] : columns_) {
+    plot->set_figure(make_figure(latents_plot(block, code, sliders->latents())));
+  }
 }
 
 void LatentsTab::show_all() {
   show_pictures();
-  for (const Column& column : columns_) show_column(column);
+  show_sliders();
+  show_plots();
 }
 
 }  // namespace patchscope

@@ -35,16 +35,18 @@ class LatentsTab : public PatchTab {
   void receive(Encoded encoded);
   Matrix edited_code() const;
   void show_pictures();
-  void show_column(const Column& column);
+  void show_sliders();
+  void show_plots();
   void show_all();
 
   FigureView* pictures_ = make_view("reconstruction", tr("The patch and its reconstruction"));
-  Follower* follower_ = make_follower(tr("Inferring"));
+  Follower* follower_ = make_patch_follower(tr("Inferring"));
   ElidedLabel* verdict_ = new ElidedLabel;
   QPushButton* undo_ = new QPushButton(tr("Reset sliders"));
   QVBoxLayout* layout_;
   QWidget* blocks_ = nullptr;
   std::vector<Column> columns_;
+  QTimer replot_;  ///< A plot of many latents takes longer than a frame, so it waits for a rest.
 
   std::optional<Encoded> encoded_;
   std::map<int, float> edits_;  ///< By column of the code. They outlast changes of the model.

@@ -45,6 +45,12 @@ PatchTab::PatchTab(Workspace& workspace, PatchChoice& choice, const QString& tit
   connect(&choice, &PatchChoice::changed, this, &PatchTab::request_refresh);
 }
 
+Follower* PatchTab::make_patch_follower(const QString& activity) {
+  Follower* follower = make_follower(activity);
+  follower->set_patient();
+  return follower;
+}
+
 Scene PatchTab::scene() const {
   Scene scene = ExplorePage::scene();
   scene.options.encoding = choice_.encoding();

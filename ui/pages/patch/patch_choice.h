@@ -54,6 +54,8 @@ class PatchTab : public ExplorePage {
 
  protected:
   PatchChoice& choice() const { return choice_; }
+  /// For work on the patch, which a drag over the photograph changes at every frame.
+  Follower* make_patch_follower(const QString& activity);
   Scene scene() const override;
   /// Called only while there is a patch of this run.
   virtual void ask_about_patch() = 0;

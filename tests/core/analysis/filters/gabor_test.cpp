@@ -106,6 +106,18 @@ class GaborTest : public QObject {
     QCOMPARE(fit_gabor(pictures.row(3), {1, 256, 1}).quality, 0.0F);
   }
 
+  void smooth_noise_is_seldom_a_gabor() {
+    Matrix pictures = Random(5, "noise").normal_matrix(100, 256);
+    for (int picture = 0; picture < pictures.rows(); ++picture) {
+      const std::span<float> pixels = pictures.row(picture);
+      for (int i = 16; i < 256; ++i) pixels[i] += pixels[i - 16];
+      for (int i = 0; i < 256; ++i) pixels[i] += i % 16 == 0 ? 0 : pixels[i - 1];
+    }
+    const std::vector<GaborFit> fits = fit_gabors(pictures, kGrey);
+    QVERIFY(std::ranges::count_if(fits, [](const GaborFit& fit) { return fit.quality > 0.6; }) > 50);
+    QVERIFY(count_good(fits) < 20);
+  }
+
   void bandwidth_matches_the_spectrum() {
     GaborFit gabor;
     static_cast<Gabor&>(gabor) = {.x = 16, .y = 16, .frequency = 0.25F, .width = 3, .length = 3};

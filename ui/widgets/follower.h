@@ -30,6 +30,10 @@ class Follower : public QWidget {
     if (need == Need::quietly) quiet_.keep_up(work, done);
   }
 
+  /// Lets the work under way finish even when the question changes, so that a drag gets a stream of
+  /// answers. `done` may then receive the answer to an earlier question.
+  void set_patient() { patient_ = true; }
+
   /// Stops, and forgets what was asked.
   void reset();
   bool busy() const { return asked_.busy() || quiet_.busy(); }
@@ -44,6 +48,7 @@ class Follower : public QWidget {
   std::optional<Question> question_;
   ModelPtr model_;
   std::function<void()> again_;
+  bool patient_ = false;
 };
 
 }  // namespace patchscope

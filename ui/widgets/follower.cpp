@@ -1,4 +1,4 @@
-#include "ui/pages/explore/follower.h"
+#include "ui/widgets/follower.h"
 
 #include <QVBoxLayout>
 
@@ -40,7 +40,7 @@ void Follower::reset() {
 
 Follower::Need Follower::weigh(const Document& document, const Question& question) {
   const ModelPtr& model = document.shown()->model;
-  Need need = Need::now;
+  Need need = patient_ ? Need::next : Need::now;
   if (question == question_) {
     if (document.training() && !document.rewound()) {
       if (model == model_ || asked_.busy()) return Need::none;
