@@ -31,8 +31,8 @@ PairedDifference paired_difference(const Evaluation& a, const Evaluation& b);
 std::optional<std::string> why_not_comparable(const Contender& a, const Contender& b);
 
 struct ComparisonRow {
-  int contender = 0;  ///< An index into what was compared.
-  int rank = 0;       ///< From 1, the best. 0 for a run that is not ranked.
+  int contender = 0;                     ///< An index into what was compared.
+  int rank = 0;                          ///< From 1, the best. 0 for a run that is not ranked.
   std::optional<PairedDifference> gain;  ///< Over the reference. Only ranked runs have one.
   std::string obstacle;                  ///< Why it is not ranked.
 };

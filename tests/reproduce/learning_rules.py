@@ -5,10 +5,9 @@ usage: learning_rules.py DATA OUT [SECONDS]
 DATA holds patches/train.npy and patches/test.npy. The runs are kept in OUT.
 """
 
-import pathlib
 import sys
 
-from common import headings, patchscope, row, settings
+from common import Benchmark, headings, patchscope, row
 
 RULES: dict[str, dict[str, object]] = {
     "Persistent CD": {"train.rule": "pcd"},
@@ -20,15 +19,11 @@ RULES: dict[str, dict[str, object]] = {
 
 
 def main(data: str, out: str, seconds: str = "120") -> None:
-    patches = pathlib.Path(data) / "patches"
-    pathlib.Path(out).mkdir(parents=True, exist_ok=True)
+    benchmark = Benchmark(data, out)
     names = {}
     for name, values in RULES.items():
-        run = f"{out}/{name.lower().replace(' ', '-')}.h5"
-        patchscope("train", "--preset", "vanhateren", "--data", patches / "train.npy",
-                   "--test-data", patches / "test.npy", "--seconds", seconds, "--out", run,
-                   *settings({"model.kind": "mcrbm", **values}))
-        names[run] = name
+        stem = name.lower().replace(" ", "-")
+        names[str(benchmark.train(stem, int(seconds), {"model.kind": "mcrbm", **values}))] = name
     headings("Rule", "Nats per patch", "Paired gain over persistent CD", "Settled")
     for result in patchscope("compare", *names)["runs"]:
         gain = result["gain"]

@@ -11,7 +11,7 @@ import pathlib
 import sys
 import time
 
-from common import headings, patchscope, row, settings
+from common import Benchmark, headings, patchscope, row
 
 SECONDS = 120
 MODELS: dict[str, dict[str, object]] = {
@@ -24,10 +24,7 @@ MODELS: dict[str, dict[str, object]] = {
 }
 
 
-def score(name: str, patches: pathlib.Path, run: pathlib.Path) -> None:
-    patchscope("train", "--preset", "vanhateren", "--data", patches / "train.npy",
-               "--test-data", patches / "test.npy", "--seconds", SECONDS, "--out", run,
-               *settings(MODELS[name]))
+def score(name: str, run: pathlib.Path) -> None:
     started = time.monotonic()
     result = patchscope("evaluate", run)
     seconds = time.monotonic() - started
@@ -46,14 +43,13 @@ def draw(preset: str, seconds: int, out: pathlib.Path, *data: str) -> None:
 
 
 def main(data: str, out: str, photographs: str | None = None) -> None:
-    folder = pathlib.Path(out)
-    folder.mkdir(parents=True, exist_ok=True)
+    benchmark = Benchmark(data, out)
     headings("Model", "Nats per patch", "Ten times as long", "Settled", "Seconds to evaluate")
-    for name in MODELS:
-        score(name, pathlib.Path(data) / "patches", folder / f"{name}.h5")
-    draw("demo-mcrbm", 30, folder)
+    for name, values in MODELS.items():
+        score(name, benchmark.train(name, SECONDS, values))
+    draw("demo-mcrbm", 30, benchmark.out)
     if photographs:
-        draw("berkeley", 300, folder, "--data", photographs)
+        draw("berkeley", 300, benchmark.out, "--data", photographs)
 
 
 if __name__ == "__main__":

@@ -75,9 +75,9 @@ std::vector<float> UndirectedModel::unit_responses(const Matrix& patches) const 
   }
   // A different few filters for each patch.
   constexpr int kEach = 16;
-  std::vector<float> responses;
-  for (int i = 0; i < patches.rows() * kEach; ++i) {
-    responses.push_back(dot(patches.row(i / kEach), filters.row(i % filters.rows())));
+  std::vector<float> responses(patches.rows() * kEach);
+  for (int i = 0; i < std::ssize(responses); ++i) {
+    responses[i] = dot(patches.row(i / kEach), filters.row(i % filters.rows()));
   }
   return responses;
 }

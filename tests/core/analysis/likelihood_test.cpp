@@ -16,7 +16,8 @@ struct LaggingModel : Model {
 
   Estimate log_likelihood(const Matrix& data, const Annealing& annealing,
                           const Progress& /*progress*/) const override {
-    return {std::vector<double>(data.rows(), -10 + lag / annealing.effort), Bias::overstates, noise};
+    return {std::vector<double>(data.rows(), -10 + lag / annealing.effort), Bias::overstates,
+            noise};
   }
   std::optional<Estimate> cross_check(const Matrix& data, const Annealing& /*annealing*/,
                                       const Progress& /*progress*/) const override {
@@ -28,7 +29,8 @@ struct LaggingModel : Model {
   Record record() const override { return {}; }
   Summary summary() const override { return {}; }
   std::vector<FilterBank> banks() const override { return {}; }
-  Matrix sample(int /*count*/, std::uint64_t /*seed*/, const Progress& /*progress*/) const override {
+  Matrix sample(int /*count*/, std::uint64_t /*seed*/,
+                const Progress& /*progress*/) const override {
     return {};
   }
   std::unique_ptr<Energy> joint_energy() const override { return nullptr; }

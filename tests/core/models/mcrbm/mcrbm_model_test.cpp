@@ -116,7 +116,8 @@ class McrbmModelTest : public QObject {
     const Matrix pools = topographic_pools(24, 24, 3, 2);
     QCOMPARE(pools.rows(), 144);
     for (const int row : {22, 23, 0}) {
-      for (const int column : {22, 23, 0}) COMPARE_NEAR(pools(143, row * 24 + column), 1. / 9, 1e-7);
+      for (const int column : {22, 23, 0})
+        COMPARE_NEAR(pools(143, row * 24 + column), 1. / 9, 1e-7);
     }
     QCOMPARE(topographic_pools(3, 5, 2, 2).rows(), 6);
     QVERIFY(identity_pools(4, 4) == Matrix::identity(4, 4));

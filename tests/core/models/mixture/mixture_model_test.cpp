@@ -30,7 +30,8 @@ class MixtureModelTest : public QObject {
       const Matrix c = record.matrix("covariance").row_range(i / 2 * 2, 2);
       const double tau = record.matrix("scales").data()[i];
       const double determinant = c(0, 0) * c(1, 1) - c(0, 1) * c(0, 1);
-      const double distance = (c(1, 1) * x * x - 2 * c(0, 1) * x * y + c(0, 0) * y * y) / determinant;
+      const double distance =
+          (c(1, 1) * x * x - 2 * c(0, 1) * x * y + c(0, 0) * y * y) / determinant;
       density += record.matrix("weights").data()[i] * std::exp(-distance / (2 * tau)) /
                  (2 * M_PI * tau * std::sqrt(determinant));
     }
@@ -57,7 +58,8 @@ class MixtureModelTest : public QObject {
 
   void a_fitted_gaussian_has_a_mean_squared_distance_of_its_dimension() {
     const auto data = test::sparse_mixtures(500, 30);
-    const auto model = std::dynamic_pointer_cast<const MixtureModel>(fit_baseline("gaussian", data));
+    const auto model =
+        std::dynamic_pointer_cast<const MixtureModel>(fit_baseline("gaussian", data));
     const double volume = 30 * std::log(2 * M_PI) + model->mixture().components[0].log_determinant;
     // The ridge on the covariance shortens the distances a little.
     const double distance = -2 * evaluate(*model, *data).log_likelihood - volume;

@@ -92,7 +92,8 @@ class RadialAnnealingTest : public QObject {
         std::exp(test::radial_log_mass(kBias, 0, 6) - test::radial_log_mass(kBias, 0, 20));
     QVERIFY(expected > 0.2 && expected < 0.8);
     const std::vector<float> radii = row_norms(model.sample(640, 1, {}));
-    COMPARE_NEAR(std::ranges::count_if(radii, [](float r) { return r < 6; }) / 640.0, expected, 0.06);
+    COMPARE_NEAR(std::ranges::count_if(radii, [](float r) { return r < 6; }) / 640.0, expected,
+                 0.06);
   }
 
   void samples_have_the_moments_of_the_model() {
@@ -135,7 +136,8 @@ class RadialAnnealingTest : public QObject {
     const McrbmModel model("mcrbm", test::random_mcrbm(5, 6, 4, 3));
     const auto outcome = [&](int threads) {
       const ThreadLimit limit(threads);
-      return std::pair(anneal_outward(model.radial_target(), {0.2}).shares, model.sample(70, 3, {}));
+      return std::pair(anneal_outward(model.radial_target(), {0.2}).shares,
+                       model.sample(70, 3, {}));
     };
     QVERIFY(outcome(1) == outcome(2));
   }
