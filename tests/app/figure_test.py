@@ -54,7 +54,7 @@ class BilinearFigureTest(TrainedRunTest):
             self.assertRegex(name, "^[a-z0-9-]+$")
         svg = ElementTree.parse(self.draw("all.svg", *names, "--columns", 1, "--width-mm", 85))
         lines = [text.text for text in svg.iter(SVG + "text")]
-        self.assertEqual(sum(bool(re.fullmatch(r"\([a-z]+\)", line)) for line in lines), len(names))
+        self.assertEqual(sum(bool(re.fullmatch(r"\(\w\w?\)", line)) for line in lines), len(names))
         self.assertEqual([line for line in lines if line.endswith("…")], [])
 
     def test_pdf_has_its_width_embedded_fonts_and_exact_tiles(self):

@@ -81,15 +81,18 @@ class GridFigure : public Figure {
       const Table part = grid_.panels[i].figure->table();
       std::vector<std::size_t> columns;
       for (const std::string& heading : part.headings) {
-        const auto found = std::find(all.headings.begin() + 1, all.headings.end(), heading);
+        const auto found = std::ranges::find(all.headings, heading);
         columns.push_back(found - all.headings.begin());
         if (found == all.headings.end()) all.headings.push_back(heading);
       }
       const QString& title = grid_.panels[i].title;
+      const std::string name = (title.isEmpty() ? panel_letter(i) : title).toStdString();
       for (const std::vector<Cell>& cells : part.rows) {
         std::vector<Cell>& row = all.rows.emplace_back(all.headings.size());
-        row[0] = (title.isEmpty() ? panel_letter(i) : title).toStdString();
         for (std::size_t c = 0; c < cells.size(); ++c) row[columns[c]] = cells[c];
+        // A grid within this one has named its own panel.
+        const auto* inner = std::get_if<std::string>(&row.front());
+        row.front() = inner && !inner->empty() ? name + " / " + *inner : name;
       }
     }
     for (std::vector<Cell>& row : all.rows) row.resize(all.headings.size());

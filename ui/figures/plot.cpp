@@ -145,6 +145,10 @@ class PlotFigure : public Figure {
     const bool indices = any(&Series::items);
     Table table{.headings = {"Series", name_or(plot_.x.label, "x").toStdString(),
                              name_or(plot_.y.label, "y").toStdString()}};
+    if (table.headings[1] == table.headings[2]) {
+      table.headings[1] += " (x)";
+      table.headings[2] += " (y)";
+    }
     if (errors) table.headings.emplace_back("Error");
     if (coloured_) table.headings.push_back(name_or(plot_.scale.label, "Value").toStdString());
     if (indices) table.headings.emplace_back("Index");

@@ -114,6 +114,14 @@ class FigureTest : public QObject {
     QVERIFY(table.rows == expected);
   }
 
+  void a_grid_keeps_all_its_panels_numbers() {
+    const FigurePtr plot =
+        make_figure(Plot{.x = {"Pixels"}, .y = {"Pixels"}, .series = {{.x = {1}, .y = {2}}}});
+    const FigurePtr inner = make_figure(Grid{.panels = {{plot, "Inner"}}});
+    QCOMPARE(to_csv(make_figure(Grid{.panels = {{plot}, {inner, "Outer"}}})->table()),
+             "Panel,Series,Pixels (x),Pixels (y)\r\na,,1,2\r\nOuter / Inner,,1,2\r\n");
+  }
+
   void ticks_are_round() {
     const auto labels = [](const Axis& axis, const Extent& data) {
       QStringList all;

@@ -56,11 +56,11 @@ Plot bandwidth_plot(const FittedBank& bank, const QString& label, double high,
 }
 
 FigurePtr population_figure(const FittedBank& bank) {
-  const Grid grid{.panels = {{make_figure(position_plot(bank)), bank.tally()},
-                             {make_figure(polar_plot(bank)), QObject::tr("Orientation and frequency")},
-                             {make_figure(frequency_bandwidth_plot(bank))},
-                             {make_figure(orientation_bandwidth_plot(bank))}},
-                  .lettered = true};
+  const Grid grid{
+      .panels = {{make_figure(position_plot(bank)), bank.tally()},
+                 {make_figure(polar_plot(bank)), QObject::tr("Orientation and frequency")},
+                 {make_figure(frequency_bandwidth_plot(bank))},
+                 {make_figure(orientation_bandwidth_plot(bank))}}};
   return with_table(make_figure(grid), gabor_table(bank));
 }
 
@@ -108,10 +108,10 @@ Plot polar_plot(const FittedBank& bank, std::span<const float> weights) {
     series.y.push_back(fit.frequency);
   });
   double reach = 0.4;
-  for (const double frequency : plot.series[0].y) reach = std::max(reach, std::ceil(5 * frequency) / 5);
+  for (const double frequency : plot.series[0].y)
+    reach = std::max(reach, std::ceil(5 * frequency) / 5);
   plot.x = {.label = QObject::tr("orientation")};
-  plot.y = {
-      .label = QObject::tr("cycles/pixel"), .high = reach, .step = 0.2};
+  plot.y = {.label = QObject::tr("cycles/pixel"), .high = reach, .step = 0.2};
   plot.shape = Plot::Shape::half_polar;
   return plot;
 }
@@ -128,14 +128,17 @@ Plot orientation_bandwidth_plot(const FittedBank& bank) {
 }
 
 Table gabor_table(const FittedBank& bank) {
-  Table table{.headings = {"filter", "good", "quality", "x", "y", "centre_x", "centre_y", "orientation_degrees",
-                           "frequency_cycles_per_pixel", "phase_degrees", "width", "length",
-                           "amplitude", "frequency_bandwidth_octaves",
+  Table table{.headings = {"filter", "good", "quality", "x", "y", "centre_x", "centre_y",
+                           "orientation_degrees", "frequency_cycles_per_pixel", "phase_degrees",
+                           "width", "length", "amplitude", "frequency_bandwidth_octaves",
                            "orientation_bandwidth_degrees", "colourfulness"}};
   for (const GaborFit& fit : bank.fits) {
     const std::vector<float> numbers = {static_cast<float>(table.rows.size()),
                                         fit.good() ? 1.0F : 0.0F,
-                                        fit.quality, fit.position_x, fit.position_y, fit.x,
+                                        fit.quality,
+                                        fit.position_x,
+                                        fit.position_y,
+                                        fit.x,
                                         fit.y,
                                         qRadiansToDegrees(fit.orientation),
                                         fit.frequency,
