@@ -37,7 +37,9 @@ std::string npy_scalar(const Value& value) {
     const std::u32string wide(text->begin(), text->end());
     return npy_member<char32_t>(fmt::format("<U{}", wide.size()), "", wide);
   }
-  if (const auto* flag = std::get_if<bool>(&value)) return npy_member<bool>("|b1", "", {flag, 1});
+  if (std::holds_alternative<bool>(value)) {
+    return npy_member<bool>("|b1", "", {&std::get<bool>(value), 1});
+  }
   if (const auto* whole = std::get_if<std::int64_t>(&value))
     return npy_member<std::int64_t>("<i8", "", {whole, 1});
   return npy_member<double>("<f8", "", {&std::get<double>(value), 1});

@@ -12,9 +12,9 @@ struct ViewOptions {
   int filter = 0;
   int count = 0;  ///< Of samples, patches or groups. At 0, the view's own number.
   std::uint64_t seed = 0;
-  std::optional<BankRole> role;      ///< Basis or filter view. By default, the bank's own.
-  std::optional<Contrast> contrast;  ///< By default, the view's own.
-  bool equal_contrast = false;       ///< For groups: weight bars in place of weighted tiles.
+  std::optional<BankRole> role;        ///< Basis or filter view. By default, the bank's own.
+  std::optional<Contrast> contrast;    ///< By default, the view's own.
+  bool equal_contrast = false;         ///< For groups: weight bars in place of weighted tiles.
   Encoding encoding = Encoding::mean;  ///< For the latents of a patch.
 
   static constexpr int kMostCount = 10'000;
