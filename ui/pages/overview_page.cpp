@@ -97,7 +97,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
       equal_contrast_(new QCheckBox(tr("Equal"))),
       measure_(new QComboBox),
       picturing_(new Follower(tr("Drawing"), 0.15)),
-      sampling_(new Follower(tr("Drawing samples"), 0.04)) {
+      sampling_(new Follower(tr("Drawing samples"), 0.08)) {
   equal_contrast_->setToolTip(
       tooltip(tr("Show every member at full contrast, over a bar for its weight. Otherwise members "
                  "fade with their weights, as in the papers.")));
@@ -144,6 +144,7 @@ FigureView* OverviewPage::make_view(const QString& name) {
     if (item.kind == Item::Kind::filter) workspace().select_filter(item.set, item.index);
     if (item.kind == Item::Kind::group) workspace().select_group(item.set, item.index);
     if (item.kind == Item::Kind::patch) workspace().select_patch(item.index);
+    if (item && view != samples_) emit workspace().request_page(tr("Inspector"));
   });
   connect(view, &FigureView::activated, this, [this, view] {
     if (view == filters_) emit workspace().request_page(tr("Filters"));
@@ -222,8 +223,14 @@ void OverviewPage::refresh_curve() {
   curve_->set_export_name(measure < 0 ? "likelihood" : "curve-" + to_qt(curves[measure].id));
   Plot plot = measure < 0 ? likelihood_plot(scene) : measure_plot(scene, curves[measure]);
   // The card is short, so its header takes over what it can.
-  if (measure < 0 && estimating_.busy() && estimated_.empty())
-    plot.note = tr("Estimating from the history…");
+  if (measure < 0 && scene.run.likelihood.empty()) {
+    curve_card_->set_note({});
+    curve_->set_placeholder(run().patches->held_out.empty()
+                                ? tr("This file holds no data to score.")
+                                : tr("Estimating the held-out likelihood…"));
+    curve_->set_figure(nullptr);
+    return;
+  }
   curve_card_->set_note(std::exchange(plot.note, {}));
   if (measure < 0) plot.y.label = tr("Nats per patch");
   curve_->set_figure(make_figure(std::move(plot)));

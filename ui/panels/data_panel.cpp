@@ -55,7 +55,9 @@ std::vector<QImage> image_glances(const Run& run, const Progress& progress) {
     const std::filesystem::path& file = files[i * files.size() / count];
     try {
       if (std::filesystem::file_size(file) > kGlanceBytes) continue;
-      glances.push_back(square_glance(load_image(file, 0, *run.preprocess, run.settings())));
+      Image image = load_image(file, 0, *run.preprocess, run.settings());
+      if (run.preprocess->log) run.preprocess->apply_tone(image.pixels);
+      glances.push_back(square_glance(image));
     } catch (const InputError&) {
       continue;  // The Data page reports on the files that were skipped.
     }

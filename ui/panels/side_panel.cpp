@@ -33,8 +33,8 @@ QWidget* make_side_panels(Workspace& workspace) {
   const std::vector<Page*> panels = {
       new DataPanel(workspace),
       new PriorPanel(workspace),
-      new SettingsPanel(workspace, QObject::tr("Model"), Section::model),
       new SettingsPanel(workspace, QObject::tr("Learning"), Section::learning),
+      new SettingsPanel(workspace, QObject::tr("Model"), Section::model),
   };
   for (Page* panel : panels) {
     auto* fold = new Fold(panel->title(), panel);

@@ -12,7 +12,7 @@ class SideColumn : public QScrollArea {
   explicit SideColumn(QWidget* content);
 };
 
-/// The folds at the left: the data, the prior, the model and learning.
+/// The folds at the left: the data, the prior, learning and the model.
 QWidget* make_side_panels(Workspace& workspace);
 
 }  // namespace patchscope

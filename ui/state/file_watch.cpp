@@ -24,6 +24,16 @@ FileWatch::FileWatch(Document& document, std::filesystem::file_time_type written
     : QObject(&document), document_(document), written_(written) {
   connect(&ticks_, &QTimer::timeout, this, &FileWatch::look);
   ticks_.start(kWatchMs);
+  connect(&document, &Document::saved, this, [this] {
+    std::error_code missing;
+    reading_.cancel();
+    written_ = std::filesystem::last_write_time(document_.file(), missing);
+  });
+}
+
+bool FileWatch::changed_elsewhere() const {
+  std::error_code missing;
+  return std::filesystem::last_write_time(document_.file(), missing) != written_ && !missing;
 }
 
 // A file that is missing or half copied fails the job quietly, and is tried again.
@@ -32,10 +42,13 @@ void FileWatch::look() {
   reading_.keep_up([file = document_.file(),
                     known = written_](const Progress&) { return read_if_changed(file, known); },
                    [this](Sighting sighting) {
-                     if (!sighting.run || sighting.written == written_) return;
+                     if (!sighting.run || sighting.written == written_ || !document_.mirrors_file())
+                       return;
                      written_ = sighting.written;
                      document_.follow(std::move(*sighting.run));
                    });
 }
 
 }  // namespace patchscope
+
+#include "moc_file_watch.cpp"

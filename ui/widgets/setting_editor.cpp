@@ -10,6 +10,7 @@
 namespace patchscope {
 namespace {
 
+constexpr int kProblemMs = 10000;
 constexpr int kSliderSteps = 200;
 /// A logarithmic slider whose range starts at 0 covers this many decades, and 0 at its left end.
 constexpr double kSliderDecades = 4;
@@ -90,6 +91,8 @@ SettingEditor::SettingEditor(Setting setting, std::function<void(const Value&)> 
   layout->addWidget(waiting_);
   layout->addWidget(problem_);
   waiting_->hide();
+  fading_.setSingleShot(true);
+  connect(&fading_, &QTimer::timeout, problem_, &Notice::clear);
 }
 
 QWidget* SettingEditor::make_control() {
@@ -144,6 +147,7 @@ void SettingEditor::take_text() {
   } catch (const InputError&) {
     problem_->warn(tr("“%1” is not allowed. Enter %2.").arg(text, to_qt(allowed_values(setting_))));
     field_->setText(field_text(setting_, value_));
+    fading_.start(kProblemMs);
     return;
   }
   problem_->clear();

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QSlider>
+#include <QTimer>
 #include <functional>
 
 #include "core/base/settings.h"
@@ -38,6 +39,7 @@ class SettingEditor : public QWidget {
   QSlider* slider_ = nullptr;
   QLabel* waiting_;
   Notice* problem_;
+  QTimer fading_;  ///< A refused value changed nothing, so its message need not stay.
 };
 
 }  // namespace patchscope

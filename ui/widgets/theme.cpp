@@ -114,6 +114,8 @@ void apply_theme(Theme theme) {
     QApplication::setFont(font);
     QApplication::setWindowIcon(QIcon(":/icons/patchscope.svg"));
   }
+  // Replacing one sheet by another restyles each widget once for every ancestor that it has.
+  qApp->setStyleSheet({});
   QApplication::setPalette(palette_of(colours));
   qApp->setStyleSheet(sheet);
 }

@@ -15,32 +15,9 @@ namespace patchscope {
 
 std::vector<Page*> make_pages(Workspace& workspace) {
   return {
-      // Overview
-      new OverviewPage(workspace),
-
-      // Filters
-      new FiltersPage(workspace),
-
-      // Groups
-      new GroupsPage(workspace),
-
-      // Patch
-      new PatchPage(workspace),
-
-      // Samples
-      new SamplesPage(workspace),
-
-      // Recovery
-      new RecoveryPage(workspace),
-
-      // Data
-      new DataPage(workspace),
-
-      // Compare
-      new ComparePage(workspace),
-
-      // Apply
-      new ApplyPage(workspace),
+      new OverviewPage(workspace), new FiltersPage(workspace), new GroupsPage(workspace),
+      new PatchPage(workspace),    new SamplesPage(workspace), new DataPage(workspace),
+      new ComparePage(workspace),  new ApplyPage(workspace),   new RecoveryPage(workspace),
   };
 }
 

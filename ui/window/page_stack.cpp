@@ -71,6 +71,7 @@ void PageStack::refresh() {
     if (index == tabs_->currentIndex()) tabs_->setCurrentIndex(0);
     tabs_->setTabVisible(index, offered);
   }
+  if (!document) tabs_->setCurrentIndex(0);
   if (!has_model) return;
   const Summary summary = document->shown()->model->summary();
   equation_->set_text(to_qt(summary.title + ":   " + summary.equation));

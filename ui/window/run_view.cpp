@@ -12,8 +12,10 @@ namespace patchscope {
 RunView::RunView(Workspace& workspace)
     : pages_(new PageStack(workspace)), history_(new HistoryBar(workspace)) {
   auto* side = new SideColumn(make_side_panels(workspace));
-  auto* inspector = new SideColumn(make_inspector(workspace));
+  Page* content = make_inspector(workspace);
+  auto* inspector = new SideColumn(content);
   auto* splitter = new QSplitter;
+  splitter->setProperty("role", "columns");
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
   splitter->addWidget(side);
@@ -42,6 +44,10 @@ RunView::RunView(Workspace& workspace)
   inspector_toggle_ = make_toggle(inspector, "right-panel", tr("&Inspector"),
                                   QSettings().value("inspector").toBool());
   inspector_toggle_->setShortcut(Qt::Key_F10);
+  connect(&workspace, &Workspace::request_page, this,
+          [this, title = content->title()](const QString& wanted) {
+            if (wanted == title) inspector_toggle_->setChecked(true);
+          });
   const QMetaObject::Connection on_selection =
       connect(&workspace, &Workspace::selection_changed, this, [this, &workspace] {
         if (workspace.selection().focus != Selection::Focus::none) {

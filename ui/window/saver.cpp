@@ -5,13 +5,16 @@
 
 #include "core/base/atomic_file.h"
 #include "core/run/schema.h"
+#include "ui/state/file_watch.h"
 #include "ui/text.h"
 #include "ui/window/dialogs.h"
 
 namespace patchscope {
 
 bool Saver::save(Document& document) {
-  if (document.file().empty()) return save_as(document);
+  // The dialog asks before it overwrites what another process has written.
+  const auto* watch = document.findChild<FileWatch*>();
+  if (document.file().empty() || (watch && watch->changed_elsewhere())) return save_as(document);
   document.save(document.file());
   return true;
 }
@@ -19,8 +22,10 @@ bool Saver::save(Document& document) {
 bool Saver::save_as(Document& document) {
   const std::filesystem::path file =
       ask_where_to_save(window_, tr("Save the run"), document.name(), "h5");
-  if (!file.empty()) document.save(file);
-  return !file.empty();
+  if (file.empty()) return false;
+  if (!document.findChild<FileWatch*>()) new FileWatch(document);
+  document.save(file);
+  return true;
 }
 
 void Saver::save_settings(const Document& document) {

@@ -1,6 +1,6 @@
 #include <QtWidgets>
 
-#include "core/run/run_file.h"
+#include "core/models/bilinear/recovery.h"
 #include "core/run/schema.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
@@ -145,6 +145,20 @@ class MainWindowTest : public QObject {
     const QImage before = view.grab().toImage();
     QVERIFY(rig.press("New Draws"));
     QVERIFY(eventually([&] { return view.grab().toImage() != before; }));
+  }
+
+  void the_recovery_page_is_offered_for_data_from_a_known_model() {
+    test::WindowRig rig;
+    const Settings settings = with_value(preset_settings("recovery"), "data.patches", 500);
+    rig.workspace().add(std::make_unique<Document>(settings, DataPaths{}));
+    QVERIFY(eventually([&] { return rig.document().has_model(); }));
+    emit rig.workspace().request_page("Recovery");
+    auto& view = rig.widget<FigureView>("recovery");
+    QVERIFY(eventually([&] { return view.figure() != nullptr; }));
+    QCOMPARE(match_recovery(*rig.document().run().truth, rig.document().run().model()).size(), 3U);
+
+    QVERIFY(rig.train_tiny_model());
+    QVERIFY(!view.isVisible());
   }
 
   void settings_are_saved_and_loaded() {

@@ -26,7 +26,8 @@ class RunSafetyTest : public QObject {
     rig.answer_with_file(rig.path("kept.h5"));
     rig.window().close();
     QVERIFY(eventually([&] { return !rig.window().isVisible(); }));
-    QCOMPARE(load_run(rig.path("kept.h5")).latest->iteration, rig.document().run().latest->iteration);
+    QCOMPARE(load_run(rig.path("kept.h5")).latest->iteration,
+             rig.document().run().latest->iteration);
   }
 
   void overwriting_asks() {
@@ -37,7 +38,16 @@ class RunSafetyTest : public QObject {
     rig.answer(QMessageBox::Yes);
     rig.action("save").trigger();
     QVERIFY(rig.all_answered());
-    QVERIFY(eventually([&] { return is_run_file(rig.path("taken.h5")); }));
+    QVERIFY(eventually([&] { return !rig.document().saving(); }));
+    QVERIFY(is_run_file(rig.path("taken.h5")));
+
+    // Its own file is saved over without a question, until another program writes to it.
+    rig.action("save").trigger();
+    QVERIFY(eventually([&] { return !rig.document().saving(); }));
+    std::filesystem::last_write_time(rig.path("taken.h5"), {});
+    rig.answer_with_file(rig.path("beside.h5"));
+    rig.action("save").trigger();
+    QVERIFY(eventually([&] { return is_run_file(rig.path("beside.h5")); }));
   }
 
   void a_failed_save_is_reported_and_the_run_stays_unsaved() {
