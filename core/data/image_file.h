@@ -15,6 +15,7 @@ struct ReadOptions {
   std::string variable;         ///< `data.variable`
   /// A flattened item of this size has this shape. With no height, every item is a patch.
   PatchShape patch{16, 16, 1};
+  bool vectors = false;  ///< Flattened items are not pictures, and keep their order.
 };
 
 /// An open file of one image or of many. If its first image can be read, so can the others.

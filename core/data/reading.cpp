@@ -33,8 +33,7 @@ void fill_gaps_with_mean(Image& image) {
 }  // namespace
 
 ReadOptions read_options(const DataOptions& options, const Preprocess& preprocess) {
-  // With no patch shape, every row of a matrix is an item, whatever the matrix's proportions.
-  return {options.layout, options.variable, preprocess.as_is ? PatchShape{} : preprocess.shape};
+  return {options.layout, options.variable, preprocess.shape, preprocess.as_is};
 }
 
 double untyped_scale(const DataOptions& options, const Preprocess& preprocess) {

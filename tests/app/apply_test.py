@@ -5,6 +5,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import scipy.io
 from PIL import Image
 
 from support import SOURCE, ProgramTest
@@ -56,16 +57,18 @@ class ApplyTest(ProgramTest):
         np.testing.assert_equal(np.load(self.folder / "out.npy"), pooled)
 
     def test_a_bare_model_takes_vectors_as_they_are(self):
-        weights = np.random.default_rng(0).normal(size=(7, 4))
+        weights = np.random.default_rng(0).normal(size=(9, 4))
         with h5py.File(self.folder / "run.h5", "w") as file:
             file.attrs.update(format="patchscope-run", format_version=1)
             model = file.create_group("model")
             model.attrs.update(kind="grbm", sigma=1.0)
-            model.update(W=weights, bm=np.zeros(4), bv=np.zeros(7))
-        vectors = np.random.default_rng(1).integers(0, 3, (7, 7), np.uint8)
+            model.update(W=weights, bm=np.zeros(4), bv=np.zeros(9))
+        vectors = np.random.default_rng(1).integers(0, 3, (9, 9), np.uint8)
         np.save(self.folder / "vectors.npy", vectors)
         expected = 1 / (1 + np.exp(-vectors.astype(float) @ weights))
         np.testing.assert_allclose(self.features("vectors.npy"), expected, atol=1e-5)
+        scipy.io.savemat(self.folder / "vectors.mat", {"x": vectors.T})
+        np.testing.assert_allclose(self.features("vectors.mat"), expected, atol=1e-5)
 
     def test_learned_features_beat_chance_by_far(self):
         self.train("data.patch_size=28", "data.components=24", "data.normalise=norm")

@@ -33,12 +33,16 @@ Axes name_axes(const Array& array, const std::string& layout) {
 }
 
 /// Splits the axis of flattened items, which run in their language's own order.
-void unflatten(Axes& axes, const PatchShape& patch, bool matlab_order) {
+void unflatten(Axes& axes, const ReadOptions& options, bool matlab_order) {
+  const PatchShape& patch = options.patch;
   const Axis flat = axes['d'];
   check_image_size(1, flat.size);
   const int area = patch.height * patch.width;
   PatchShape shape = PatchShape::holding(flat.size);
-  if (flat.size == area || flat.size == 3 * area) {
+  // Twelve numbers are not taken for 2 × 2 colour pixels only to be turned to grey.
+  if (options.vectors || (area == 0 && shape.channels > patch.channels)) {
+    shape = {1, static_cast<int>(flat.size), 1};
+  } else if (flat.size == area || flat.size == 3 * area) {
     shape = {patch.height, patch.width, static_cast<int>(flat.size / area)};
   }
   const std::map<char, int> sizes{{'h', shape.height}, {'w', shape.width}, {'c', shape.channels}};
@@ -84,7 +88,7 @@ ImageFile open_array(std::string_view format, const Array& array, const ReadOpti
   }
   if (value_count(array.shape) * array.type.bytes > array.bytes.size) throw truncated();
   Axes axes = name_axes(array, array_layout(array, options));
-  if (axes.contains('d')) unflatten(axes, options.patch, array.items_last);
+  if (axes.contains('d')) unflatten(axes, options, array.items_last);
   check_image_size(axes['h'].size, axes['w'].size);
   if (axes['n'].size > INT_MAX) throw InputError("The array has too many items.");
   if (axes['c'].size > 4) {

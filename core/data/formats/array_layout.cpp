@@ -10,9 +10,10 @@ InputError ambiguous(const Array& array, std::string_view readings) {
                                 fmt::join(array.shape, ", "), readings));
 }
 
-std::string layout_of_two_axes(const Array& array, const PatchShape& patch) {
+std::string layout_of_two_axes(const Array& array, const ReadOptions& options) {
+  const PatchShape& patch = options.patch;
   const char* flattened = array.items_last ? "dn" : "nd";
-  if (patch.height == 0) return flattened;
+  if (options.vectors || patch.height == 0) return flattened;
   const double items = array.shape[array.items_last ? 1 : 0];
   const double values = array.shape[array.items_last ? 0 : 1];
   const double area = patch.height * patch.width;
@@ -53,7 +54,7 @@ std::string array_layout(const Array& array, const ReadOptions& options) {
     throw InputError(fmt::format("data.layout is {}, but the array's shape is ({}).",
                                  options.layout, fmt::join(array.shape, ", ")));
   }
-  if (axes == 2) return layout_of_two_axes(array, options.patch);
+  if (axes == 2) return layout_of_two_axes(array, options);
   if (axes == 3) return layout_of_three_axes(array, options.patch);
   if (axes == 4) return layout_of_four_axes(array);
   throw InputError(fmt::format("An array of shape ({}) holds no images, which have 2 to 4 axes.",

@@ -111,6 +111,17 @@ class DatasetTest : public QObject {
             }).contains("(N, 9)"));
   }
 
+  void vectors_of_any_length_stay_as_they_are() {
+    const Folder folder;
+    for (const int length : {7, 12, 16}) {
+      const Matrix items = Random(0, "vectors").normal_matrix(50, length);
+      write_npy(folder / "a.npy", items.values(), {length});
+      const Dataset data = load_dataset({folder.path()}, {}, untouched().set("data.patch_size", 0));
+      QCOMPARE(*data.train, items.row_range(0, 45));
+      QCOMPARE(load_patches({folder.path()}, data.preprocess, {}).whitened, items);
+    }
+  }
+
   void a_messy_folder_equals_a_clean_one() {
     const Folder messy;
     write_image(messy / "z été 1.PNG", dead_leaves(50, 70, 0));

@@ -64,6 +64,8 @@ class FormatsTest : public QObject {
 
   /// Empty if the file is refused. Any other exception fails the test.
   std::vector<float> read(const std::string& name, const std::string& bytes) const {
+    // Some file systems wait for the disk when a file is overwritten.
+    remove(folder_ / name);
     std::ofstream(folder_ / name, std::ios::binary) << bytes;
     try {
       const ImageFile file = open_image_file(folder_ / name);
