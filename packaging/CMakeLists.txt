@@ -1,6 +1,6 @@
 # The program looks for ../share/patchscope from its own place, so these two folders are fixed.
 install(TARGETS patchscope DESTINATION bin)
-install(DIRECTORY ../resources/photos ../resources/examples DESTINATION share/patchscope OPTIONAL)
+install(DIRECTORY ../resources/photos ../resources/examples DESTINATION share/patchscope)
 
 add_custom_command(OUTPUT patchscope.1.gz
   COMMAND patchscope --man-page > patchscope.1
@@ -9,7 +9,7 @@ add_custom_command(OUTPUT patchscope.1.gz
 add_custom_target(man_page ALL DEPENDS patchscope.1.gz)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/patchscope.1.gz DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME patchscope)
-install(DIRECTORY ../docs ../examples DESTINATION share/doc/patchscope OPTIONAL)
+install(DIRECTORY ../docs ../examples DESTINATION share/doc/patchscope)
 install(FILES ../README.md copyright DESTINATION share/doc/patchscope OPTIONAL)
 
 if(PATCHSCOPE_WINDOW)

@@ -16,8 +16,10 @@ import h5py
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("PATCHSCOPE", ROOT / "build/release/bin/patchscope")
 EXAMPLES = {
-    "bilinear": ("Bilinear, log-normal", "--preset", "demo", "--iterations", "6000"),
-    "mcrbm": ("Mean-covariance RBM", "--preset", "demo-mcrbm", "--iterations", "6000"),
+    "bilinear": ("Groups of edges", "--preset", "demo", "--iterations", "4000"),
+    "linear": ("Sparse coding", "--preset", "demo", "--set", "model.kind=linear",
+               "--iterations", "2500"),
+    "mcrbm": ("Means and covariances", "--preset", "demo-mcrbm", "--iterations", "6000"),
 }
 KINDS = "bilinear linear mcrbm crbm grbm student gaussian gsm mogsm".split()
 TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8, "model.size": 3,

@@ -47,6 +47,15 @@ class RunFileTest(ProgramTest):
                 self.assertEqual(found["kind"], kind)
                 self.assertAlmostEqual(found["log_likelihood"], nats, delta=0.2)
 
+    def test_the_examples_train_on_from_their_parameters(self):
+        examples = sorted((SOURCE / "resources/examples").glob("*.h5"))
+        self.assertEqual([example.stem for example in examples], ["bilinear", "linear", "mcrbm"])
+        for example, filters in zip(examples, ("model/Phi", "model/Phi", "model/C")):
+            self.report("train", "--resume", example, "--iterations", 1, "--out", "more.h5")
+            with h5py.File(example) as before, h5py.File(self.folder / "more.h5") as after:
+                self.assertEqual(after.attrs["iteration"], before.attrs["iteration"] + 1)
+                np.testing.assert_allclose(after[filters], before[filters], atol=0.01)
+
     def assert_refused_and_untouched(self, hint):
         before = (self.folder / "run.h5").read_bytes()
         self.assert_refused(hint, "train", "--resume", "run.h5", "--iterations", 1)
