@@ -24,6 +24,25 @@ def settings(values: dict[str, object]) -> list[str]:
     return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
 
 
+class Benchmark:
+    """Trains on the benchmark split under `data`, and keeps the runs in `out`."""
+
+    def __init__(self, data: str, out: str) -> None:
+        self.patches = pathlib.Path(data) / "patches"
+        self.out = pathlib.Path(out)
+        self.out.mkdir(parents=True, exist_ok=True)
+
+    def path(self, name: str) -> pathlib.Path:
+        return self.out / f"{name}.h5"
+
+    def train(self, name: str, seconds: int, values: dict[str, object] | None = None,
+              preset: str = "vanhateren") -> pathlib.Path:
+        patchscope("train", "--preset", preset, "--data", self.patches / "train.npy",
+                   "--test-data", self.patches / "test.npy", "--seconds", seconds,
+                   "--out", self.path(name), *settings(values or {}))
+        return self.path(name)
+
+
 def row(*cells: object) -> None:
     """A line of a Markdown table, printed at once, since the next may take an hour."""
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
