@@ -85,7 +85,7 @@ std::vector<float> UndirectedModel::unit_responses(const Matrix& patches) const 
 PriorCurve UndirectedModel::expert_curve(const std::function<double(double)>& energy) {
   constexpr int kEachSide = 100;
   constexpr double kSpacing = 0.05;
-  PriorCurve curve{.variable = "Filter response (line: one average unit alone)"};
+  PriorCurve curve{.variable = "Filter response"};
   for (int i = -kEachSide; i <= kEachSide; ++i) {
     curve.x.push_back(i * kSpacing);
     curve.density.push_back(-energy(i * kSpacing));
