@@ -30,10 +30,10 @@ ViewChooser::ViewChooser(Scene scene, bool whole_history)
         tooltip(view.title + ". " + view.caption + " On the command line: " + to_qt(view.name)));
   }
 
-  moments_ = {scene_.run.latest};
-  for (auto past = scene_.run.history.rbegin(); past != scene_.run.history.rend(); ++past) {
-    if ((*past)->iteration < moments_.back()->iteration) moments_.push_back(*past);
+  for (const SnapshotPtr& past : scene_.run.history) {
+    if (past->iteration < scene_.run.latest->iteration) moments_.push_back(past);
   }
+  moments_.push_back(scene_.run.latest);
   for (const SnapshotPtr& moment : moments_)
     iteration_->addItem(QString::number(moment->iteration));
   iteration_->setCurrentText(QString::number(scene_.moment().iteration));

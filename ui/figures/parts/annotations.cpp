@@ -42,6 +42,10 @@ class LabelPlacer {
       const double up = axes.y.share(reference.at);
       curves_.emplace_back(axes.point({0, up}), axes.point({1, up}));
     }
+    for (const Rule& mark : plot.marks) {
+      const double across = axes.x.share(mark.at);
+      marks_.emplace_back(axes.point({across, 0}), axes.point({across, 1}));
+    }
   }
 
   QSizeF size_of(const QString& label) const {
@@ -52,14 +56,16 @@ class LabelPlacer {
   /// At the first of these top left corners that is best. With no room, the label is left out.
   void place(const QString& label, const std::vector<QPointF>& corners) {
     std::optional<QRectF> best;
+    std::pair<bool, bool> least;
     for (const QPointF& corner : corners) {
       const QRectF rect(corner, size_of(label));
       const auto overlaps = [&](const QRectF& other) { return other.intersects(rect); };
       if (!axes_.area.adjusted(-1, -1, 1, 1).contains(rect)) continue;
       if (std::ranges::any_of(taken_, overlaps)) continue;
-      const bool clear = !covers_a_curve(rect);
-      if (!best || clear) best = rect;
-      if (clear) break;
+      const std::pair harm(covers(rect, curves_), covers(rect, marks_));
+      if (best && harm >= least) continue;
+      best = rect;
+      least = harm;
     }
     if (!best || label.isEmpty()) return;
     taken_.push_back(*best);
@@ -67,10 +73,10 @@ class LabelPlacer {
   }
 
  private:
-  bool covers_a_curve(const QRectF& rect) const {
+  static bool covers(const QRectF& rect, const std::vector<QLineF>& lines) {
     QTransform to_unit_square = QTransform::fromScale(1 / rect.width(), 1 / rect.height());
     to_unit_square.translate(-rect.left(), -rect.top());
-    return std::ranges::any_of(curves_, [&](const QLineF& piece) {
+    return std::ranges::any_of(lines, [&](const QLineF& piece) {
       return cut_to_area(to_unit_square.map(piece)).has_value();
     });
   }
@@ -79,6 +85,7 @@ class LabelPlacer {
   const Axes& axes_;
   const Style& style_;
   std::vector<QLineF> curves_;
+  std::vector<QLineF> marks_;
   std::vector<QRectF> taken_;
 };
 
@@ -146,15 +153,15 @@ void draw_rule_labels(QPainter& painter, const Plot& plot, const Axes& axes, con
     if (in_area({0, axes.y.share(reference.at)})) placer.place(reference.label, corners);
   }
   // The latest marks matter most, so they choose first.
-  for (auto mark = plot.marks.rbegin(); mark != plot.marks.rend(); ++mark) {
-    const double across = axes.point({axes.x.share(mark->at), 0}).x();
-    const QSizeF size = placer.size_of(mark->label);
+  for (const Rule& mark : std::vector(plot.marks.rbegin(), plot.marks.rend())) {
+    const double across = axes.point({axes.x.share(mark.at), 0}).x();
+    const QSizeF size = placer.size_of(mark.label);
     std::vector<QPointF> corners;
     for (int row = 1; row * (size.height() + 1) < area.height(); ++row) {
       const double top = area.bottom() - row * (size.height() + 1);
       corners.insert(corners.end(), {{across + 1, top}, {across - size.width() - 1, top}});
     }
-    if (in_area({axes.x.share(mark->at), 0})) placer.place(mark->label, corners);
+    if (in_area({axes.x.share(mark.at), 0})) placer.place(mark.label, corners);
   }
 }
 

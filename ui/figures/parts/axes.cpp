@@ -159,13 +159,13 @@ QPointF Axes::point(const QPointF& shares) const {
   return {area.left() + shares.x() * area.width(), area.bottom() - shares.y() * area.height()};
 }
 
-QPointF Axes::values(const QPointF& at) const {
+QPointF Axes::values(const QPointF& point) const {
   if (polar()) {
-    const QLineF spoke(point(polar_shares(0, 0)), at);
+    const QLineF spoke(this->point(polar_shares(0, 0)), point);
     return {spoke.angle(), y.value(2 * spoke.length() / area.width())};
   }
-  return {x.value((at.x() - area.left()) / area.width()),
-          y.value((area.bottom() - at.y()) / area.height())};
+  return {x.value((point.x() - area.left()) / area.width()),
+          y.value((area.bottom() - point.y()) / area.height())};
 }
 
 bool in_area(const QPointF& shares) {

@@ -93,7 +93,7 @@ void add_bars(QCustomPlot& canvas, const Plot& plot, int index, const Axes& axes
 void add_rules(QCustomPlot& canvas, const Plot& plot, const Axes& axes, const Style& style) {
   const auto add = [&](const QPointF& from, const QPointF& to, Qt::PenStyle dashes) {
     if (!in_area(from)) return;
-    add_path(canvas, QPolygonF() << from << to, QPen(style.muted(), 1, dashes))
+    add_path(canvas, QPolygonF() << from << to, QPen(style.series(Style::kNeutral), 1, dashes))
         ->setAntialiased(false);
   };
   for (const Rule& mark : plot.marks) {
