@@ -14,7 +14,7 @@ namespace patchscope {
 class SchemaTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  test::Folder folder_;
 
   Settings from_file(const std::string& text) const {
     write_file(folder_ / "my settings.toml", text);
@@ -64,7 +64,8 @@ class SchemaTest : public QObject {
   void mistakes_are_named_data() {
     QTest::addColumn<QString>("text");
     QTest::addColumn<QString>("hint");
-    QTest::newRow("empty") << "" << "is empty";
+    QTest::newRow("empty") << ""
+                           << "is empty";
     QTest::newRow("misspelt") << "model.simga = 1"
                               << "nearest is model.sigma";
     QTest::newRow("no table") << "sigma = 1"

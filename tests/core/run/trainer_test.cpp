@@ -11,12 +11,13 @@ namespace {
 /// Sums its rates. After 45 steps it diverges if the rate times σ exceeds 0.06.
 class FragileLearner : public Learner {
  public:
-  FragileLearner(const Settings& settings, std::shared_ptr<const Matrix> data)
-      : sigma_(settings.number("model.sigma")), model_(fit_baseline("gaussian", std::move(data))) {}
+  FragileLearner(const Settings& settings, ModelPtr model)
+      : sigma_(settings.number("model.sigma")), model_(std::move(model)) {}
 
   static std::unique_ptr<Learner> start(const Settings& settings,
-                                        std::shared_ptr<const Matrix> data, ModelPtr /*model*/) {
-    return std::make_unique<FragileLearner>(settings, std::move(data));
+                                        std::shared_ptr<const Matrix> data, ModelPtr model) {
+    return std::make_unique<FragileLearner>(
+        settings, model ? std::move(model) : fit_baseline("gaussian", std::move(data)));
   }
 
   int step(const Step& step, const std::stop_token& /*stop*/) override {

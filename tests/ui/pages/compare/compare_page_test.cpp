@@ -1,6 +1,7 @@
 #include "ui/pages/compare/compare_page.h"
 
 #include <QLineEdit>
+#include <QSignalSpy>
 #include <QSpinBox>
 #include <QTableWidget>
 
