@@ -28,7 +28,7 @@ Matrix mean_outer(Batch batch, Tile Evidence::*left, Tile Evidence::*right) {
 
 void update_phi(Batch batch, float rate, Adam& adam, Matrix& phi) {
   Matrix step = relative_phi_gradient(batch);
-  adam.to_step(step.values(), rate * std::sqrt(100.F / std::max(100, phi.cols())), 0.9);
+  adam.to_step(step.values(), rate * std::sqrt(100.F / std::max(100, phi.cols())));
   const Matrix before = phi;
   multiply(before, step, phi, 1, 1);
   if (batch[0].residual.empty()) return;
