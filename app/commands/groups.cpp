@@ -29,8 +29,10 @@ void report_bank(const FilterBank& bank, const std::vector<GaborFit>& fits, Repo
   const int good = count_good(fits);
   double quality = 0;
   for (const GaborFit& fit : fits) quality += static_cast<double>(fit.quality) / count;
-  report.json["banks"][bank.id] = {
-      {"count", count}, {"good_fits", good}, {"poor_fits", count - good}, {"mean_quality", quality}};
+  report.json["banks"][bank.id] = {{"count", count},
+                                   {"good_fits", good},
+                                   {"poor_fits", count - good},
+                                   {"mean_quality", quality}};
   report.text += fmt::format("{}: {} good Gabor fits and {} poor ones; mean quality {:.2f}\n",
                              bank.symbol, good, count - good, quality);
 }
@@ -42,7 +44,7 @@ void report_grouping(const Grouping& grouping, const GroupCoherence& found, Repo
                                            {"orientation_degrees", spread_json(found.orientation)},
                                            {"position_pixels", spread_json(found.position)},
                                            {"centre_pixels", spread_json(found.centre)},
-{"scale_octaves", spread_json(found.scale)}};
+                                           {"scale_octaves", spread_json(found.scale)}};
   report.text += fmt::format(
       "\n{}: {} groups. The three runners-up have {:.1f}% of the leader's weight; {} pairs fit "
       "well.\n",

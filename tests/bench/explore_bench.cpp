@@ -39,7 +39,9 @@ bool time_action(QWidget& window, std::string_view what, double target_ms, const
     if (view->isVisible() && names.contains(view->objectName())) views.push_back(view);
   }
   if (std::ssize(views) != names.size()) qFatal("This run lacks one of the views.");
-  wait_until([&] { return std::ranges::all_of(views, [](FigureView* view) { return view->figure() != nullptr; }); });
+  wait_until([&] {
+    return std::ranges::all_of(views, [](FigureView* view) { return view->figure() != nullptr; });
+  });
 
   std::vector<double> times;
   for (int trial = 0; trial < kTrials; ++trial) {
@@ -50,7 +52,8 @@ bool time_action(QWidget& window, std::string_view what, double target_ms, const
     clock.start();
     act(trial);
     wait_until([&] {
-      return std::ranges::all_of(views, [&](FigureView* view) { return view->figure() != before[view]; });
+      return std::ranges::all_of(views,
+                                 [&](FigureView* view) { return view->figure() != before[view]; });
     });
     QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
     times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);

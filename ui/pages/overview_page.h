@@ -4,9 +4,9 @@
 #include <QComboBox>
 
 #include "ui/figures/figure_view.h"
-#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/follower.h"
 #include "ui/widgets/segments.h"
 
 namespace patchscope {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/figures/figure_view.h"
-#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
+#include "ui/widgets/follower.h"
 
 namespace patchscope {
 

@@ -3,9 +3,9 @@
 #include <QCheckBox>
 
 #include "ui/figures/figure_view.h"
-#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/follower.h"
 
 namespace patchscope {
 

@@ -33,14 +33,14 @@ struct GaborFit : Gabor {
   static constexpr float kGoodQuality = 0.6F;
   static constexpr int kSmallestSide = 4;
 
-  /// Where the filter lies: the centroid of the squared envelope inside the patch. The centre itself
-  /// is all but free to slide along stripes that cross the whole patch.
+  /// Where the filter lies: the centroid of the squared envelope inside the patch. The centre
+  /// itself is all but free to slide along stripes that cross the whole patch.
   float position_x = 0;
   float position_y = 0;
   float offset = 0;
   std::vector<float> colour;  ///< A unit vector, with a weight for each channel.
   float quality = 0;          ///< The share of the picture's variance that the fit explains.
-  float cycles = 1;  ///< Across the patch's longer side.
+  float cycles = 1;           ///< Across the patch's longer side.
 
   /// Below one cycle a fit is a ramp or a blob, and fits the smooth noise of an untrained basis.
   bool good() const { return quality >= kGoodQuality && cycles >= 1; }

@@ -14,9 +14,13 @@ namespace {
 using Pairs = std::vector<std::pair<int, int>>;
 using Difference = float (*)(const GaborFit&, const GaborFit&);
 
-float pixels_apart(const GaborFit& a, const GaborFit& b) { return std::hypot(a.position_x - b.position_x, a.position_y - b.position_y); }
+float pixels_apart(const GaborFit& a, const GaborFit& b) {
+  return std::hypot(a.position_x - b.position_x, a.position_y - b.position_y);
+}
 
-float centres_apart(const GaborFit& a, const GaborFit& b) { return std::hypot(a.x - b.x, a.y - b.y); }
+float centres_apart(const GaborFit& a, const GaborFit& b) {
+  return std::hypot(a.x - b.x, a.y - b.y);
+}
 
 float degrees_apart(const GaborFit& a, const GaborFit& b) {
   const float degrees = (a.orientation - b.orientation) * 180 / std::numbers::pi_v<float>;
@@ -27,7 +31,8 @@ float octaves_apart(const GaborFit& a, const GaborFit& b) {
   return std::abs(std::log2(a.frequency / b.frequency));
 }
 
-Spread measure_spread(const Pairs& pairs, const std::vector<GaborFit>& fits, Difference difference) {
+Spread measure_spread(const Pairs& pairs, const std::vector<GaborFit>& fits,
+                      Difference difference) {
   Spread spread;
   if (pairs.empty()) return spread;
   const auto append = [&](const std::vector<int>& dealt, std::vector<float>& differences) {
@@ -73,7 +78,8 @@ GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFi
     const int leader = members.front();
     for (const int other : std::span(members).subspan(1)) {
       result.weight_share += std::abs(weights(group, other) / weights(group, leader));
-      if (fits[leader].good() && fits[other].good()) pairs.emplace_back(place[leader], place[other]);
+      if (fits[leader].good() && fits[other].good())
+        pairs.emplace_back(place[leader], place[other]);
     }
   }
   result.weight_share /= GroupCoherence::kRunnersUp * std::max(1, weights.rows());

@@ -31,7 +31,7 @@ struct GroupCoherence {
   double weight_share = 0;
   int pairs = 0;       ///< Of a leader and a runner-up that both have a good fit.
   Spread position;     ///< Pixels.
-  Spread centre;  ///< The same for the fitted centres, which spread wider for long filters.
+  Spread centre;       ///< The same for the fitted centres, which spread wider for long filters.
   Spread orientation;  ///< Degrees, from 0 to 90.
   Spread scale;        ///< Octaves of frequency.
 };

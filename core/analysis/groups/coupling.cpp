@@ -95,8 +95,8 @@ class Linkage {
 }  // namespace
 
 Matrix coupling_matrix(const Grouping& grouping) {
-  Matrix coupling = grouping.coupling ? grouping.weights
-                                      : product(transpose(grouping.weights), grouping.weights);
+  Matrix coupling =
+      grouping.coupling ? grouping.weights : product(transpose(grouping.weights), grouping.weights);
   std::vector<float> factors(coupling.rows());
   for (int i = 0; i < coupling.rows(); ++i) {
     factors[i] = coupling(i, i) > 0 ? 1 / std::sqrt(coupling(i, i)) : 0;

@@ -101,7 +101,8 @@ std::vector<int> snap_to_grid(const Matrix& points, int side) {
   if (points.empty()) return {};
   Plane places = as_eigen(points);
   places.rowwise() -= places.colwise().minCoeff().eval();
-  places.rowwise() *= (static_cast<float>(side - 1) / places.colwise().maxCoeff().max(1e-6F)).eval();
+  places.rowwise() *=
+      (static_cast<float>(side - 1) / places.colwise().maxCoeff().max(1e-6F)).eval();
 
   std::vector<int> cells(points.rows());
   std::vector<bool> taken(static_cast<std::size_t>(side) * side);

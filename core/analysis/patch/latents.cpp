@@ -7,7 +7,8 @@
 
 namespace patchscope {
 
-EncodedPatch encode_patch(const Model& model, Matrix patch, Encoding encoding, const Progress& progress) {
+EncodedPatch encode_patch(const Model& model, Matrix patch, Encoding encoding,
+                          const Progress& progress) {
   Matrix code = model.encode(patch, encoding, progress);
   return {.patch = std::move(patch), .code = std::move(code)};
 }

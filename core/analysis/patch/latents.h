@@ -13,7 +13,8 @@ struct EncodedPatch {
   Matrix code;   ///< (1, F)
 };
 
-EncodedPatch encode_patch(const Model& model, Matrix patch, Encoding encoding, const Progress& progress = {});
+EncodedPatch encode_patch(const Model& model, Matrix patch, Encoding encoding,
+                          const Progress& progress = {});
 
 /// (donors, L): the patch decoded with one block of its latents taken from each row of `donors`,
 /// and the others held. Codes that the model drew redraw the block; another patch's code swaps it.

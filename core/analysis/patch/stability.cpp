@@ -34,7 +34,8 @@ Stability::Curve correlation_curve(std::string symbol, Matrix values) {
 }  // namespace
 
 Stability measure_stability(const Model& model, const Preprocess& preprocess,
-                            const PatchPlace& place, Motion motion, const Matrix& others, Encoding encoding, const Progress& progress) {
+                            const PatchPlace& place, Motion motion, const Matrix& others,
+                            Encoding encoding, const Progress& progress) {
   Stability result{.motion = motion};
   const double pixels_a_step = preprocess.shape.width / 4.0 / kStepsEachWay;
   std::vector<Movement> movements;

@@ -30,6 +30,7 @@ struct Stability {
 /// The mean over `others`, unrelated patches (N, L), is taken from each variable first: one that is
 /// the same for every patch says nothing, however stable. There may be none.
 Stability measure_stability(const Model& model, const Preprocess& preprocess,
-                            const PatchPlace& place, Motion motion, const Matrix& others, Encoding encoding, const Progress& progress = {});
+                            const PatchPlace& place, Motion motion, const Matrix& others,
+                            Encoding encoding, const Progress& progress = {});
 
 }  // namespace patchscope

@@ -1,5 +1,11 @@
 #include "ui/figures/views/covariance_views.h"
 
+#include <QObject>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
 #include "core/analysis/patch/latents.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/views/kept_patches.h"
@@ -10,7 +16,8 @@ namespace {
 
 /// Scaled alone, a flat patch that keeps its mean would be a saturated colour.
 Contrast draws_contrast(const Scene& scene) {
-  return scene.options.contrast.value_or(scene.run.preprocess->remove_patch_mean ? Contrast::per_tile : Contrast::shared);
+  return scene.options.contrast.value_or(
+      scene.run.preprocess->remove_patch_mean ? Contrast::per_tile : Contrast::shared);
 }
 
 Mosaic pictures_of_patch(const Scene& scene, const Matrix& patch,
@@ -55,7 +62,8 @@ FigurePtr clamped_figure(const Scene& scene, const Progress& progress) {
   numbers.resize(std::max<std::size_t>(1, numbers.size()));
   numbers.front() = chosen_patch(scene);
   const auto columns = static_cast<int>(numbers.size());
-  Mosaic mosaic{.contrast = draws_contrast(scene), .columns = columns,
+  Mosaic mosaic{.contrast = draws_contrast(scene),
+                .columns = columns,
                 .order = std::vector<int>(static_cast<std::size_t>(kDraws + 1) * columns, -1),
                 .row_labels = {QObject::tr("Patch")}};
   for (int draw = 1; draw <= kDraws; ++draw) mosaic.row_labels << QObject::tr("Draw %1").arg(draw);
@@ -96,7 +104,8 @@ FigurePtr model_reconstructions_figure(const Scene& scene, const Matrix& patch) 
   Grid grid{.panels = {{make_figure(pictures_of_patch(scene, patch, all))}}, .columns = 1};
   for (const auto& [title, draws] : all) {
     if (draws.rows() < 2) continue;
-    const Mosaic mosaic{.tiles = patch_tiles(scene.run, draws), .contrast = draws_contrast(scene),
+    const Mosaic mosaic{.tiles = patch_tiles(scene.run, draws),
+                        .contrast = draws_contrast(scene),
                         .columns = std::min(draws.rows(), 8),
                         .noun = QObject::tr("Draw")};
     grid.panels.push_back({make_figure(mosaic), to_qt(title)});

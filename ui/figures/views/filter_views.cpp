@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <QObject>
+#include <QtMath>
+#include <algorithm>
+#include <cmath>
+
 #include "core/analysis/filters/order.h"
 #include "core/analysis/filters/spectrum.h"
 #include "core/analysis/groups/coupling.h"
@@ -150,7 +155,8 @@ FilterPortrait filter_portrait(const BankStudy& study, int filter) {
   portrait.facts = fit_facts(portrait.fit);
   if (!study.statistics.values.empty()) {
     portrait.histogram = activation_histogram(study, filter);
-    const Matrix drive = selective_activity(study.statistics.values.row_range(filter, 1).transposed(), study.contrasts);
+    const Matrix drive = selective_activity(
+        study.statistics.values.row_range(filter, 1).transposed(), study.contrasts);
     portrait.drivers = make_figure(driving_patches(study.scene.run, drive.row(0), 12, 6));
   }
   return portrait;

@@ -21,7 +21,7 @@ struct BankStudy {
   FilterBank bank;
   Tiles tiles;
   ActivationStatistics statistics;  ///< Empty if the run keeps no patches.
-  std::vector<float> contrasts;  ///< The norms of those patches.
+  std::vector<float> contrasts;     ///< The norms of those patches.
   std::vector<Grouping> groupings;  ///< All the model's.
 };
 

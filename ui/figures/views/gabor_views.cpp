@@ -1,5 +1,9 @@
 #include "ui/figures/views/gabor_views.h"
 
+#include <QObject>
+#include <QtMath>
+#include <cmath>
+
 #include "ui/figures/grid.h"
 #include "ui/text.h"
 

@@ -2,6 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <QObject>
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
 #include "core/analysis/groups/coherence.h"
 #include "core/analysis/groups/coupling.h"
 #include "core/analysis/groups/filter_map.h"
@@ -46,7 +52,8 @@ std::vector<Cell> spread_row(const std::string& name, const Spread& spread, int 
 }
 
 Table coherence_numbers(const GroupCoherence& found) {
-  Table table{.headings = {"property", "mean", "shuffled_mean", "shuffled_deviation", "coherence", "pairs"}};
+  Table table{.headings = {"property", "mean", "shuffled_mean", "shuffled_deviation", "coherence",
+                           "pairs"}};
   const auto add = [&](const char* name, const Spread& spread) {
     table.rows.push_back({name, spread.mean, spread.shuffled_mean, spread.shuffled_deviation,
                           spread.coherence(), 1.0 * found.pairs});
@@ -99,8 +106,8 @@ FilterMap filter_map_figure(const Scene& scene, int grouping, const Matrix& prev
   const std::vector<int> clusters = cluster_coupling(coupling).labels;
   for (int filter = 0; const int cell : snap_to_grid(places, side)) {
     const std::div_t spot = std::div(cell, side);
-    table.rows.push_back(
-        {1.0 * filter, places(filter, 0), places(filter, 1), 1.0 * spot.quot, 1.0 * spot.rem, 1.0 * clusters[filter]});
+    table.rows.push_back({1.0 * filter, places(filter, 0), places(filter, 1), 1.0 * spot.quot,
+                          1.0 * spot.rem, 1.0 * clusters[filter]});
     mosaic.order[cell] = filter++;
   }
   return {std::move(places), with_table(make_figure(std::move(mosaic)), std::move(table))};
@@ -121,13 +128,16 @@ FigurePtr coherence_figure(const Scene& scene, int grouping, const Progress& pro
   const double side = 3 * std::ceil(std::max(bank.shape.width, bank.shape.height) / 3.0);
   const Grid spreads{.panels = {spread_panel(found.position, QObject::tr("Pixels apart"), side),
                                 spread_panel(found.orientation, QObject::tr("Degrees apart"), 90),
-                                spread_panel(found.scale, QObject::tr("Octaves apart"), 3)}, .columns = 3};
+                                spread_panel(found.scale, QObject::tr("Octaves apart"), 3)},
+                     .columns = 3};
   const QString title = QObject::tr("%1 runners-up, with %2% of their leaders' weight")
                             .arg(found.pairs)
                             .arg(100 * found.weight_share, 0, 'f', 1);
-  const Grid grid{.panels = {{make_figure(table), title},
-                             {make_figure(spreads), QObject::tr("Shares of the groups' pairs (bars) and of shuffled ones (line)")}},
-                  .columns = 1};
+  const Grid grid{
+      .panels = {{make_figure(table), title},
+                 {make_figure(spreads),
+                  QObject::tr("Shares of the groups' pairs (bars) and of shuffled ones (line)")}},
+      .columns = 1};
   return with_table(make_figure(grid), coherence_numbers(found));
 }
 

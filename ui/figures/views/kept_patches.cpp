@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <QObject>
+#include <algorithm>
+#include <cmath>
 #include <complex>
+#include <numeric>
 
 #include "core/analysis/filters/activations.h"
 #include "core/analysis/filters/order.h"
@@ -24,7 +28,8 @@ Matrix kept_rows(const Run& run, std::span<const int> numbers) {
   return rows;
 }
 
-/// The contrast times the squared coherence of the gradients: high for strong edges of one orientation.
+/// The contrast times the squared coherence of the gradients: high for strong edges of one
+/// orientation.
 float edge_strength(std::span<const float> picture, const PatchShape& shape) {
   const int down = shape.width * shape.channels;
   std::complex<float> doubled_angle = 0;

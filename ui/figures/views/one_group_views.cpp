@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <QObject>
+
 #include "core/analysis/filters/activations.h"
 #include "core/analysis/groups/members.h"
 #include "core/base/error.h"

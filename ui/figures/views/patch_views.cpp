@@ -1,5 +1,8 @@
 #include "ui/figures/views/patch_views.h"
 
+#include <QObject>
+#include <bit>
+
 #include "core/analysis/filters/activations.h"
 #include "core/numeric/vector_math.h"
 #include "ui/figures/grid.h"

@@ -1,5 +1,9 @@
 #include "ui/figures/views/photograph_views.h"
 
+#include <QObject>
+#include <algorithm>
+#include <cmath>
+
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/data/dataset.h"
@@ -82,10 +86,13 @@ FigurePtr activity_figure(const ActivityMaps& maps, int group, const Photograph&
   // The lower half takes one colour, so that the peaks stand out from the photograph.
   Matrix ranked = maps.map(group);
   std::ranges::sort(ranked.values());
-  const ColourScale scale{.map = ColourScale::Map::sequential, .label = QObject::tr("Relative activity")};
+  const ColourScale scale{.map = ColourScale::Map::sequential,
+                          .label = QObject::tr("Relative activity")};
   const std::span<const float> values = ranked.values();
-  const ColourScale upper = scale.fitted(values[values.size() / 2], values[values.size() * 998 / 1000]);
-  return make_figure(HeatMap{.values = maps.map(group), .scale = upper, .underlay = photograph.picture.copy(covered)});
+  const ColourScale upper =
+      scale.fitted(values[values.size() / 2], values[values.size() * 998 / 1000]);
+  return make_figure(HeatMap{
+      .values = maps.map(group), .scale = upper, .underlay = photograph.picture.copy(covered)});
 }
 
 std::vector<View> photograph_views(const Scene& scene) {

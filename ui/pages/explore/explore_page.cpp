@@ -1,5 +1,8 @@
 #include "ui/pages/explore/explore_page.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "ui/pages/explore/role_choice.h"
 #include "ui/widgets/labels.h"
 

@@ -4,8 +4,8 @@
 
 #include "ui/figures/figure_view.h"
 #include "ui/figures/scene.h"
-#include "ui/widgets/follower.h"
 #include "ui/pages/page.h"
+#include "ui/widgets/follower.h"
 
 namespace patchscope {
 

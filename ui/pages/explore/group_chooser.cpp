@@ -2,9 +2,9 @@
 
 #include <QHBoxLayout>
 
+#include "ui/pages/explore/arrangement.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
-#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 

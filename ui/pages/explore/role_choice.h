@@ -6,8 +6,8 @@
 
 namespace patchscope {
 
-/// Whether the exploring pages show vectors as basis functions or as filters. They share one choice,
-/// so that the inspector enlarges the very picture that was clicked.
+/// Whether the exploring pages show vectors as basis functions or as filters. They share one
+/// choice, so that the inspector enlarges the very picture that was clicked.
 class RoleChoice : public QObject {
   Q_OBJECT
 

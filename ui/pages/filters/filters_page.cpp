@@ -1,6 +1,8 @@
 #include "ui/pages/filters/filters_page.h"
 
 #include <QStandardItemModel>
+#include <algorithm>
+#include <utility>
 
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/kept_patches.h"

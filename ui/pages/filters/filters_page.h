@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "ui/figures/views/filter_views.h"
 #include "ui/pages/explore/explore_page.h"
 #include "ui/widgets/card.h"

@@ -1,13 +1,16 @@
 #include "ui/pages/groups/columns_tab.h"
 
 #include <QBoxLayout>
+#include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/analysis/groups/members.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/parts/group_layout.h"
 #include "ui/figures/views/model_views.h"
-#include "ui/widgets/labels.h"
 #include "ui/pages/explore/arrangement.h"
+#include "ui/widgets/labels.h"
 
 namespace patchscope {
 
@@ -74,11 +77,11 @@ void ColumnsTab::ask() {
            drawn.options.groups.resize(count);
            std::iota(drawn.options.groups.begin(), drawn.options.groups.end(), first);
            GroupColumns columns = group_columns(drawn, index);
- columns.may_drop = true;
- const bool tied = ties_any(columns.grouping);
- FigurePtr figure = make_figure(std::move(columns));
- if (tied) return figure;
- return make_figure(Grid{.panels = {{figure, tr("No group has a second member yet.")}}});
+           columns.may_drop = true;
+           const bool tied = ties_any(columns.grouping);
+           FigurePtr figure = make_figure(std::move(columns));
+           if (tied) return figure;
+           return make_figure(Grid{.panels = {{figure, tr("No group has a second member yet.")}}});
          });
 }
 

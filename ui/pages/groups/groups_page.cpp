@@ -1,6 +1,7 @@
 #include "ui/pages/groups/groups_page.h"
 
 #include <QTabWidget>
+#include <map>
 
 #include "ui/figures/views/grouping_views.h"
 #include "ui/pages/explore/arrangement.h"

@@ -2,8 +2,8 @@
 
 #include "core/analysis/groups/members.h"
 #include "ui/figures/views/one_group_views.h"
-#include "ui/text.h"
 #include "ui/pages/explore/arrangement.h"
+#include "ui/text.h"
 
 namespace patchscope {
 namespace {

@@ -1,9 +1,10 @@
 #include "ui/pages/inspector/group_inspector.h"
 
 #include <QVBoxLayout>
+#include <utility>
 
-#include "ui/text.h"
 #include "ui/pages/explore/arrangement.h"
+#include "ui/text.h"
 
 namespace patchscope {
 

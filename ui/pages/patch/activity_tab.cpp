@@ -1,6 +1,7 @@
 #include "ui/pages/patch/activity_tab.h"
 
 #include <QVBoxLayout>
+#include <QtMath>
 
 #include "ui/widgets/labels.h"
 

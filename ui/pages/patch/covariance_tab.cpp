@@ -2,6 +2,7 @@
 
 #include <QGridLayout>
 #include <QPushButton>
+#include <algorithm>
 
 #include "ui/figures/views/covariance_views.h"
 #include "ui/widgets/labels.h"

@@ -1,6 +1,8 @@
 #include "ui/pages/patch/latent_sliders.h"
 
 #include <QGridLayout>
+#include <algorithm>
+#include <cmath>
 
 #include "core/analysis/filters/order.h"
 #include "ui/text.h"

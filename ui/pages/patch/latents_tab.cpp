@@ -1,5 +1,7 @@
 #include "ui/pages/patch/latents_tab.h"
 
+#include <algorithm>
+
 #include "ui/figures/views/patch_views.h"
 #include "ui/text.h"
 

@@ -1,5 +1,7 @@
 #include "ui/pages/patch/patch_choice.h"
 
+#include <algorithm>
+
 #include "ui/figures/views/kept_patches.h"
 
 namespace patchscope {

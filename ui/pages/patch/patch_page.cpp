@@ -3,12 +3,12 @@
 #include "ui/figures/views/covariance_views.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/kept_patches.h"
+#include "ui/pages/explore/arrangement.h"
 #include "ui/pages/patch/activity_tab.h"
 #include "ui/pages/patch/covariance_tab.h"
 #include "ui/pages/patch/experiment_tabs.h"
 #include "ui/pages/patch/latents_tab.h"
 #include "ui/pages/patch/patch_picker.h"
-#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
@@ -22,12 +22,13 @@ PatchPage::PatchPage(Workspace& workspace)
                   tr("What the model makes of one patch. Pick one from the data, or drag a box "
                      "over a photograph.")) {
   const std::vector<Page*> tabs = {
-           new LatentsTab(workspace, *choice_), new ContributionsTab(workspace, *choice_),
-           new RedrawTab(workspace, *choice_), new StabilityTab(workspace, *choice_),
-           new ActivityTab(workspace, *choice_), new CovarianceTab(workspace, *choice_)};
+      new LatentsTab(workspace, *choice_),  new ContributionsTab(workspace, *choice_),
+      new RedrawTab(workspace, *choice_),   new StabilityTab(workspace, *choice_),
+      new ActivityTab(workspace, *choice_), new CovarianceTab(workspace, *choice_)};
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->addWidget(side_by_side(new PatchPicker(workspace, *choice_), tabbed_card(tabs_, tabs), 3, 7));
+  layout->addWidget(
+      side_by_side(new PatchPicker(workspace, *choice_), tabbed_card(tabs_, tabs), 3, 7));
 }
 
 bool PatchPage::suits(const Run& run) const {

@@ -1,11 +1,12 @@
 #include "ui/pages/patch/patch_picker.h"
 
 #include <QFileDialog>
+#include <utility>
 
 #include "ui/figures/views/kept_patches.h"
+#include "ui/pages/explore/arrangement.h"
 #include "ui/text.h"
 #include "ui/widgets/job_bar.h"
-#include "ui/pages/explore/arrangement.h"
 
 namespace patchscope {
 namespace {
@@ -22,9 +23,11 @@ PatchPicker::PatchPicker(Workspace& workspace, PatchChoice& choice)
   layout->addWidget(make_data_card(), 1);
   layout->addWidget(make_photograph_card(), 1);
   QComboBox* encoding = make_choice(tr("Latents"),
-      tr("Which latents stand for the patch. The posterior's mean is of the size that the prior expects. Its mode "
-         "reconstructs best, but makes c small and d large. Hidden units show their probabilities either way."),
-      {tr("Posterior mean"), tr("Posterior mode")});
+                                    tr("Which latents stand for the patch. The posterior's mean is "
+                                       "of the size that the prior expects. Its mode "
+                                       "reconstructs best, but makes c small and d large. Hidden "
+                                       "units show their probabilities either way."),
+                                    {tr("Posterior mean"), tr("Posterior mode")});
   connect(encoding, &QComboBox::activated, this, [this](int index) {
     choice_.set_encoding(index == 0 ? Encoding::mean : Encoding::mode);
   });
@@ -44,7 +47,8 @@ PatchPicker::PatchPicker(Workspace& workspace, PatchChoice& choice)
 
 QWidget* PatchPicker::make_data_card() {
   auto* more = new QPushButton(tr("More"));
-  more->setToolTip(tooltip(tr("Offers other held-out patches, whose edges are less and less clear.")));
+  more->setToolTip(
+      tooltip(tr("Offers other held-out patches, whose edges are less and less clear.")));
   connect(more, &QPushButton::clicked, this, [this] {
     first_offered_ += kOfferedAtOnce;
     if (first_offered_ >= std::ssize(offered_)) first_offered_ = 0;

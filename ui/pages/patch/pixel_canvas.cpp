@@ -2,6 +2,10 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QtMath>
+#include <cmath>
+#include <map>
+#include <utility>
 
 #include "ui/figures/style.h"
 

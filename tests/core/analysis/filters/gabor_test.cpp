@@ -1,6 +1,5 @@
 #include "core/analysis/filters/gabor.h"
 
-
 #include "core/analysis/filters/order.h"
 #include "core/analysis/filters/spectrum.h"
 #include "core/base/error.h"
@@ -114,7 +113,8 @@ class GaborTest : public QObject {
       for (int i = 0; i < 256; ++i) pixels[i] += i % 16 == 0 ? 0 : pixels[i - 1];
     }
     const std::vector<GaborFit> fits = fit_gabors(pictures, kGrey);
-    QVERIFY(std::ranges::count_if(fits, [](const GaborFit& fit) { return fit.quality > 0.6; }) > 50);
+    QVERIFY(std::ranges::count_if(fits, [](const GaborFit& fit) { return fit.quality > 0.6; }) >
+            50);
     QVERIFY(count_good(fits) < 20);
   }
 
