@@ -8,8 +8,8 @@
 namespace patchscope {
 
 /// A view of the current run: a tab, a side panel or the inspector. Its hooks are called only while
-/// it is visible and the current run has a model, and it catches up when it is shown again. They must
-/// take a few milliseconds at most: give anything slower to a Job.
+/// it is visible and the current run has a model, and it catches up when it is shown again. They
+/// must take a few milliseconds at most: give anything slower to a Job.
 ///
 /// Add a tab with one line in ui/window/page_list.cpp.
 class Page : public QWidget {

@@ -56,8 +56,8 @@ void SettingsForm::show_values(const Settings& values, const Settings* in_effect
     if (!applies) continue;
     any_advanced = any_advanced || setting.advanced;
     const Value& value = values.at(setting.key);
-    editor->show_value(
-        value, in_effect && in_effect->contains(setting.key) && in_effect->at(setting.key) != value);
+    editor->show_value(value, in_effect && in_effect->contains(setting.key) &&
+                                  in_effect->at(setting.key) != value);
   }
   if (more_) more_->setHidden(!any_advanced);
 }

@@ -12,7 +12,8 @@ class SampleStatisticsTest : public QObject {
 
  private slots:
   void contrast_is_the_log_of_the_root_mean_square() {
-    const std::vector<float> contrasts = log_contrasts(Matrix(2, 2, std::vector<float>{10, -10, 0, 0}));
+    const std::vector<float> contrasts =
+        log_contrasts(Matrix(2, 2, std::vector<float>{10, -10, 0, 0}));
     COMPARE_NEAR(contrasts[0], 1, 1e-6);
     COMPARE_NEAR(contrasts[1], -3, 1e-6);
   }
@@ -47,7 +48,8 @@ class SampleStatisticsTest : public QObject {
   }
 
   void a_joint_density_has_the_second_filter_upward() {
-    const Matrix density = joint_density(Matrix(1, 2, std::vector<float>{-1, 30}), {1, 20}, {{0, 1}}, 2, 2);
+    const Matrix density =
+        joint_density(Matrix(1, 2, std::vector<float>{-1, 30}), {1, 20}, {{0, 1}}, 2, 2);
     QVERIFY(density == Matrix(2, 2, std::vector<float>{0.25, 0, 0, 0}));
   }
 };

@@ -27,7 +27,8 @@ class JobTest : public QObject {
     Job job;
     job.set_duty(1);
     job.keep_up(held(1), record());
-    for (const int value : {2, 3}) job.keep_up([value](const Progress&) { return value; }, record());
+    for (const int value : {2, 3})
+      job.keep_up([value](const Progress&) { return value; }, record());
     release();
     QTRY_VERIFY(!job.busy());
     QCOMPARE(results_, (QList<int>{1, 3}));
