@@ -40,7 +40,7 @@ FigurePtr filter_beside_fit(const BankStudy& study, int filter, const GaborFit& 
   return make_figure(std::move(mosaic));
 }
 
-FigurePtr spectrum_figure(std::span<const float> picture, const PatchShape& shape) {
+FigurePtr filter_spectrum(std::span<const float> picture, const PatchShape& shape) {
   constexpr int kCells = 63;  // Odd, so that zero frequency lies in the middle.
   const Axis axis{.label = QObject::tr("Cycles/pixel"), .low = -0.5, .high = 0.5, .step = 0.5};
   return make_figure(
@@ -151,7 +151,7 @@ FilterPortrait filter_portrait(const BankStudy& study, int filter) {
   const PatchShape& shape = study.scene.run.preprocess->shape;
   FilterPortrait portrait{.fit = fit_gabor(study.tiles.pixels.row(filter), shape)};
   portrait.pictures = filter_beside_fit(study, filter, portrait.fit);
-  portrait.spectrum = spectrum_figure(study.tiles.pixels.row(filter), shape);
+  portrait.spectrum = filter_spectrum(study.tiles.pixels.row(filter), shape);
   portrait.facts = fit_facts(portrait.fit);
   if (!study.statistics.values.empty()) {
     portrait.histogram = activation_histogram(study, filter);
