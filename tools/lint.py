@@ -56,7 +56,9 @@ def tidy_folders(build: Path, sources: list[str]) -> bool:
     commands = {entry["file"]: entry["command"] for entry in database}
     folders: dict[str, list[str]] = defaultdict(list)
     for source in sources:
-        folders["-".join(Path(source).parent.parts)].append(source)
+        # Each benchmark is a program of its own.
+        unit = Path(source) if source.startswith("tests/bench/") else Path(source).parent
+        folders["-".join(unit.parts)].append(source)
     for directory in (CACHE, build / "lint"):
         directory.mkdir(parents=True, exist_ok=True)
 

@@ -20,7 +20,8 @@ ReadOptions plain_read_options(const Settings& settings) {
 std::vector<FileReport> report_files(const Paths& paths, const Settings& settings,
                                      const Progress& progress) {
   return stream_images(
-      find_sources(paths, progress), plain_read_options(settings), [](const StreamedImage&) {}, progress);
+      find_sources(paths, progress), plain_read_options(settings), [](const StreamedImage&) {},
+      progress);
 }
 
 std::vector<FileReport> dump_pixels(const Paths& paths, const Settings& settings,

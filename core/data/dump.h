@@ -12,6 +12,7 @@ std::vector<FileReport> report_files(const Paths& paths, const Settings& setting
 /// Writes the decoded pixels, in their files' own units, as float32 (N, H, W), or (N, H, W, 3) if
 /// any image is in colour. Throws InputError if the images differ in size.
 std::vector<FileReport> dump_pixels(const Paths& paths, const Settings& settings,
-                                    const std::filesystem::path& out, const Progress& progress = {});
+                                    const std::filesystem::path& out,
+                                    const Progress& progress = {});
 
 }  // namespace patchscope

@@ -96,8 +96,8 @@ FileReport stream_file(const Source& source, const ReadOptions& options,
   report.full_scale = image.full_scale;
   for (int index = 0; index < file.count; ++index) {
     StreamedImage item{index == 0 ? std::exchange(image, {}) : file.image(index),
-              file.labels.empty() ? source.label : file.labels[index], source.file, index,
-              file.count};
+                       file.labels.empty() ? source.label : file.labels[index], source.file, index,
+                       file.count};
     report.pixels.add(item.image);
     visit(std::move(item));
     progress.check();

@@ -77,8 +77,10 @@ def peer(name: str) -> tuple[Loops, Callable[..., Any], Callable[..., Any]]:
             keys = jax.random.split(jax.random.key(seed), LANGEVIN_STEPS)
             return jax.lax.scan(step, state, keys)[0]
 
-        leapfrog = jax.jit(
-            lambda state: jax.lax.fori_loop(0, LEAPFROG_STEPS, lambda _, s: loops.leapfrog(s), state))
+        @jax.jit
+        def leapfrog(state: list[Array]) -> list[Array]:
+            return jax.lax.fori_loop(0, LEAPFROG_STEPS, lambda _, now: loops.leapfrog(now), state)
+
         return (loops, lambda x, state: jax.block_until_ready(langevin(x, state, 0)),
                 lambda state: jax.block_until_ready(leapfrog(state)))
 

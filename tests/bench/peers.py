@@ -15,9 +15,10 @@ ROUNDS, SECONDS = 3, "1"
 
 def main(program: str, python: str) -> None:
     loops = str(Path(__file__).with_name("peer_loops.py"))
+    bench = [program, "bench", "--json", "--seconds", SECONDS]
     commands = {
-        "Patchscope": [program, "bench", "--json", "--seconds", SECONDS],
-        "Patchscope, 1 thread": [program, "bench", "--json", "--seconds", SECONDS, "--threads", "1"],
+        "Patchscope": bench,
+        "Patchscope, 1 thread": [*bench, "--threads", "1"],
         "JAX": [python, loops, "jax", SECONDS],
         "PyTorch": [python, loops, "torch", SECONDS],
     }

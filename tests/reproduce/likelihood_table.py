@@ -24,8 +24,10 @@ ROWS: dict[str, tuple[dict[str, object], float]] = {
 
 def main(data: str, out: str, seconds: str = "1200") -> None:
     split = Benchmark(data, out)
-    runs = [split.path(name) if split.path(name).exists() else split.train(name, int(seconds), values)
-            for name, (values, _) in ROWS.items()]
+    for name, (values, _) in ROWS.items():
+        if not split.path(name).exists():
+            split.train(name, int(seconds), values)
+    runs = [split.path(name) for name in ROWS]
     headings("Model", "Nats per patch", "Paired gain", "The paper's gain", "Settled")
     results = {result["file"]: result
                for result in patchscope("compare", *runs, "--reference", 1)["runs"]}
