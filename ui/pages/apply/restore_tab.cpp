@@ -140,7 +140,7 @@ void RestoreTab::resizeEvent(QResizeEvent* event) {
 /// Side by side or one above the other, whichever shows the photograph larger.
 void RestoreTab::arrange() {
   if (!subject_) return;
-  const QSize room = pair_->geometry().size();
+  const QSize room(width() - kControlColumnWidth, height());
   const QSize picture = subject_->picture.size();
   const int beside = picture.scaled(room.width() / 2, room.height(), Qt::KeepAspectRatio).width();
   const int above =

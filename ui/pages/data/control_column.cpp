@@ -7,7 +7,6 @@ namespace patchscope {
 
 QWidget* control_column(const std::vector<QWidget*>& controls,
                         const std::vector<QWidget*>& footer) {
-  constexpr int kColumnWidth = 272;
   auto* content = new QWidget;
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(0, 0, 4, 0);
@@ -28,7 +27,7 @@ QWidget* control_column(const std::vector<QWidget*>& controls,
   body->setContentsMargins(10, 10, 6, 10);
   body->addWidget(scroll, 1);
   for (QWidget* widget : footer) body->addWidget(widget);
-  card->setFixedWidth(kColumnWidth);
+  card->setFixedWidth(kControlColumnWidth);
   return card;
 }
 
