@@ -84,8 +84,8 @@ MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Setti
   bool cuts = false;
   for (const FileReport& file : files) {
     if (!file.used()) continue;
-    const double pixels =
-        1.0 * (file.shape.height / options.downscale) * (file.shape.width / options.downscale);
+    const int pixels =
+        (file.shape.height / options.downscale) * (file.shape.width / options.downscale);
     if (area == 0) area = pixels;
     whole_items += pixels == area ? file.images : 0;
     cuts = cuts || pixels > area;

@@ -21,8 +21,6 @@ struct Examples {
 struct Hyperparameters {
   double c = 0;      ///< The weight of the summed loss against ½‖w‖².
   double gamma = 0;  ///< Of the RBF kernel, exp(−γ‖x − y‖²).
-
-  auto operator<=>(const Hyperparameters&) const = default;
 };
 
 /// From features (N, F) to scores (N, classes), of which the highest wins. Any thread may call it.

@@ -45,11 +45,12 @@ class GridClimb {
   }
 
   double accuracy(const Hyperparameters& point) {
-    if (const auto known = tried_.find(point); known != tried_.end()) return known->second;
+    const std::pair key(point.c, point.gamma);
+    if (const auto known = tried_.find(key); known != tried_.end()) return known->second;
     const auto share = [](double trials) { return 1 - std::exp(-trials / kUsualTrials); };
     const Progress part = progress_.part(share(tried_.size()), share(tried_.size() + 1));
     const Matrix scores = kind_.fit(fitted_, point, part)(validated_.features, {progress_.stop});
-    return tried_[point] = share_right(highest_scoring(scores), validated_.labels);
+    return tried_[key] = share_right(highest_scoring(scores), validated_.labels);
   }
 
   /// Moves one value down or up for as long as that helps.
@@ -72,7 +73,7 @@ class GridClimb {
   Progress progress_;
   Examples fitted_;
   Examples validated_;
-  std::map<Hyperparameters, double> tried_;
+  std::map<std::pair<double, double>, double> tried_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "core/data/dataset.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "core/base/atomic_file.h"

@@ -1,5 +1,7 @@
 #include "core/analysis/restoration/restoration.h"
 
+#include <fmt/format.h>
+
 #include "core/data/dataset.h"
 #include "core/data/image_writer.h"
 #include "core/models/family.h"
