@@ -49,7 +49,7 @@ def stages(options: argparse.Namespace) -> None:
 
 
 def few_labels(options: argparse.Namespace) -> None:
-    models = (
+    models: tuple[tuple[str, list[str], str, float], ...] = (
         ("factorial-144", ["--set", "model.size=144", *FACTORIAL], "81.9%", -161.5),
         ("full-144", ["--set", "model.size=144"], "92.5%", -107.2),
         ("full-256", [], "94.0%", -92.2),
