@@ -12,16 +12,6 @@ void move_to(float place, Bridge& bridge, Chains& chains) {
   chains.refresh(bridge);
 }
 
-/// Now and then a much shorter step frees a chain from a stiff place.
-Lanes jittered(const Lanes& step, Random& random) {
-  Lanes result;
-  random.fill_uniform(result);
-  for (int lane = 0; lane < kLanes; ++lane) {
-    result[lane] = step[lane] * 1.3F * std::sqrt(result[lane]);
-  }
-  return result;
-}
-
 }  // namespace
 
 void tune_steps(Bridge& bridge, Chains& chains, AnnealingPath& path, Random& random,

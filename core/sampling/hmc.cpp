@@ -87,6 +87,15 @@ Lanes Hmc::transition(Energy& target, Chains& chains, const Lanes& step, int ste
   return metropolis(start_, chains, rise, random);
 }
 
+Lanes jittered(const Lanes& step, Random& random) {
+  Lanes result;
+  random.fill_uniform(result);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    result[lane] = step[lane] * 1.3F * std::sqrt(result[lane]);
+  }
+  return result;
+}
+
 void adapt_steps(Lanes& step, const Lanes& acceptance, float target, float speed) {
   for (int lane = 0; lane < kLanes; ++lane) {
     step[lane] =

@@ -42,6 +42,10 @@ class Hmc {
   Tile momentum_;
 };
 
+/// Each step times a random factor from 0 to 1.3. A trajectory of fixed length can last half a
+/// period, which mirrors a chain without mixing it, and a short step frees one from a stiff place.
+Lanes jittered(const Lanes& step, Random& random);
+
 /// Moves each step size toward the one that is accepted with probability `target`.
 void adapt_steps(Lanes& step, const Lanes& acceptance, float target, float speed);
 

@@ -41,8 +41,7 @@ void update_phi(Batch batch, float rate, Adam& adam, Matrix& phi) {
   }
 }
 
-/// The change of each log d that would fit the batch to the prior. Ψ's columns take it over;
-/// otherwise the mean of u drifts, Ω mistakes it for variance, and longer runs get worse.
+/// The change of each log d that would fit the batch to the prior. Ψ's columns take it over.
 std::vector<float> scale_excess(Batch batch, const Prior& prior) {
   std::vector<float> excess(batch[0].u.rows());
   if (prior.is_signed()) return excess;
@@ -81,8 +80,12 @@ void update_theta(Batch batch, const AdaptedFrame& frame, float rate, Matrix& th
   add_scaled(theta.values(), change.values(), rate / 2);
 }
 
-void update_omega(Batch batch, float rate, Matrix& omega) {
+void update_omega(Batch batch, float rate, Prior& prior) {
+  Matrix& omega = prior.omega;
   Matrix covariance = mean_outer(batch, &Evidence::u, &Evidence::u);
+  // Taken for variance, an offset of u would weaken the very pull that removes it, and grow.
+  const Matrix mean(omega.rows(), 1, scale_excess(batch, prior));
+  multiply(mean, transpose(mean), covariance, -1, 1);
   // EM shrinks the least eigenvalues without end, and float32 cannot follow them.
   for (int k = 0; k < covariance.rows(); ++k) covariance(k, k) += 1e-5F;
   multiply(omega, transpose(omega), covariance, 1 - rate, rate);
@@ -153,7 +156,7 @@ void BatchUpdate::apply(Batch batch, const AdaptedFrame& frame, const Rates& rat
                         Parameters& parameters) {
   const double gain = log_gain(parameters);
   parallel_for(4, [&](int part, int /*worker*/) {
-    if (part == 0 && rates.omega > 0) update_omega(batch, rates.omega, parameters.prior.omega);
+    if (part == 0 && rates.omega > 0) update_omega(batch, rates.omega, parameters.prior);
     if (part == 1 && rates.psi > 0) update_psi(batch, frame, rates.psi, psi_, parameters.psi);
     if (part == 2 && rates.phi > 0) update_phi(batch, rates.phi, phi_, parameters.phi);
     if (part == 3 && rates.theta > 0) update_theta(batch, frame, rates.theta, parameters.theta);

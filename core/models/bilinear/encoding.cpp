@@ -46,8 +46,8 @@ Matrix posterior_average(const Parameters& parameters, const Matrix& data, int c
     Tile mean = make_tile(code_size);
     for (int i = 0; i < kBurnIn + kSamples; ++i) {
       progress.check();
-      const Lanes acceptance =
-          hmc.transition(posterior, chains, step, source.leapfrog_steps(), random);
+      const Lanes acceptance = hmc.transition(posterior, chains, jittered(step, random),
+                                              source.leapfrog_steps(), random);
       adapt_steps(step, acceptance, 0.8F, i < kBurnIn ? 0.6F : 0.05F);
       if (i < kBurnIn) continue;
       add_scaled(mean.values(), of_sample(posterior.latents(chains.position)).values(),

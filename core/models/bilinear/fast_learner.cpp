@@ -171,7 +171,8 @@ class FastLearner final : public Learner {
     // A step that follows its particle's past biases the samples a little, so it cools too.
     const float adaptation = 0.2F * std::min(1.F, 0.2F + step.cooling);
     for (int i = 0; i < (settled ? 1 : kBurnIn); ++i) {
-      visit.acceptance = hmc.transition(posterior, chains, visit.step, leapfrog_steps, random);
+      visit.acceptance =
+          hmc.transition(posterior, chains, jittered(visit.step, random), leapfrog_steps, random);
       adapt_steps(visit.step, visit.acceptance, kAcceptance, settled ? adaptation : 0.8F);
       posterior.jump(chains, random);
     }

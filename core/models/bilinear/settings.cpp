@@ -141,7 +141,7 @@ std::vector<Setting> learner_settings() {
       tuning("train.psi_rate", "Rate of Ψ", 0.02, 1e-4, 0.3, "Adam's rate for log Ψ.", by_fast),
       tuning("train.theta_rate", "Rate of Θ", 0.01, 1e-4, 0.3,
              "The share of ΘΘᵀ that one batch replaces.", by_fast),
-      tuning("train.omega_rate", "Rate of Ω", 0.04, 1e-4, 0.3,
+      tuning("train.omega_rate", "Rate of Ω", 0.08, 1e-4, 0.3,
              "The share of ΩΩᵀ that one batch replaces.",
              [](const Settings& s) { return by_fast(s) && is_correlated(s); }),
       tuning("train.hold", "Hold Ψ and Θ", 0.15, 0, 1,
@@ -181,7 +181,7 @@ std::vector<Setting> linear_settings() {
        .section = Section::prior,
        .live = true,
        .advanced = true},
-      common(tuning("train.rate", "Rate of Φ", 0.007, 1e-5, 0.05,
+      common(tuning("train.rate", "Rate of Φ", 0.01, 1e-5, 0.05,
                     "Adam's rate for the relative change of Φ.", by_fast)),
       common(tuning("train.leapfrog_steps", "Leapfrog steps", 5, 1, 100,
                     "The steps that a particle takes at each visit. An overcomplete model takes "

@@ -68,6 +68,25 @@ class SamplersTest : public QObject {
     });
   }
 
+  void jitter_cools_a_chain_that_half_a_period_would_only_mirror() {
+    KnownTarget standard_normal;
+    standard_normal.set_beta(0);
+    const auto final_square = [&](bool jitter) {
+      Random random(0, "test");
+      Chains chains(2);
+      chains.position.fill(5);
+      chains.refresh(standard_normal);
+      const Lanes step(2 * std::sin(M_PI / 10));
+      for (int i = 0; i < 20; ++i) {
+        Hmc(2).transition(standard_normal, chains, jitter ? jittered(step, random) : step, 5,
+                          random);
+      }
+      return dot(chains.position.values(), chains.position.values()) / (2 * kLanes);
+    };
+    COMPARE_NEAR(final_square(false), 25, 0.1);
+    COMPARE_NEAR(final_square(true), 1, 0.4);
+  }
+
   void leapfrog_retraces_its_path() {
     KnownTarget target;
     Random random(0, "test");
