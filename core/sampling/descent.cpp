@@ -74,7 +74,7 @@ class CurvatureMemory {
       : pairs_(kPairs, Pair{make_tile(dimension), make_tile(dimension)}) {}
 
   void remember(const Chains& from, const Chains& to, const Kinks& kinks) {
-    std::ranges::rotate(pairs_, pairs_.begin() + 1);
+    std::rotate(pairs_.begin(), pairs_.begin() + 1, pairs_.end());
     Pair& pair = pairs_.back();
     add_multiple(to.position, Lanes(-1), from.position, pair.move);
     add_multiple(to.gradient, Lanes(-1), from.gradient, pair.change);
@@ -91,10 +91,11 @@ class CurvatureMemory {
   /// The two-loop recursion: the inverse Hessian times `slopes`.
   void apply(const Tile& slopes, Tile& out) {
     out = slopes;
-    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-      pair->share = dots(pair->move, out);
-      for (int lane = 0; lane < kLanes; ++lane) pair->share[lane] *= -pair->weight[lane];
-      add_multiple(out, pair->share, pair->change, out);
+    for (int newest = kPairs - 1; newest >= 0; --newest) {
+      Pair& pair = pairs_[newest];
+      pair.share = dots(pair.move, out);
+      for (int lane = 0; lane < kLanes; ++lane) pair.share[lane] *= -pair.weight[lane];
+      add_multiple(out, pair.share, pair.change, out);
     }
     scale_lanes(out.data(), out.rows(), scale_);
     for (Pair& pair : pairs_) {

@@ -62,7 +62,7 @@ class BilinearLearningTest : public QObject {
       const auto add = [&](const std::string& name, Changes changes) {
         changes.emplace_back("train.learner", learner);
         changes.emplace_back("train.step_size", 0.04);
-        QTest::newRow((learner + " " + name).c_str()) << changes;
+        QTest::addRow("%s %s", learner.c_str(), name.c_str()) << changes;
       };
       for (const std::string& prior : prior_names()) add(prior, {{"model.prior", prior}});
       add("overcomplete", {{"model.size", 6}, {"model.d_size", 3}, {"model.c_size", 8}});
