@@ -1,5 +1,6 @@
 #include "tests/support/suite.h"
 
+#include <QMetaMethod>
 #include <QStandardPaths>
 #include <map>
 #include <memory>
@@ -18,6 +19,15 @@ namespace {
 std::map<std::string, QObject* (*)()>& enrolled() {
   static std::map<std::string, QObject* (*)()> tests;
   return tests;
+}
+
+/// Qt Test takes a slot named …_data for another's table, and silently leaves it out.
+void require_every_slot_runs(const QMetaObject& test) {
+  for (int i = test.methodOffset(); i < test.methodCount(); ++i) {
+    const QByteArray name = test.method(i).name();
+    if (!name.endsWith("_data") || name == "initTestCase_data") continue;
+    if (test.indexOfSlot(name.chopped(5) + "()") < 0) qFatal("%s would never run", name.data());
+  }
 }
 
 }  // namespace
@@ -44,5 +54,6 @@ int main(int argc, char** argv) {
     return 2;
   }
   const std::unique_ptr<QObject> test(chosen->second());
+  patchscope::test::require_every_slot_runs(*test->metaObject());
   return QTest::qExec(test.get(), argc - 1, argv + 1);
 }

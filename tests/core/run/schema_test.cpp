@@ -42,7 +42,7 @@ class SchemaTest : public QObject {
     }
   }
 
-  void another_kind_brings_its_defaults_and_keeps_the_data() {
+  void another_kind_brings_its_defaults_and_keeps_the_data_keys() {
     const Settings settings = resolve(
         {preset_layer("vanhateren"), assignment_layer({"train.seed=4", "model.kind = \"mogsm\""})});
     QVERIFY(settings.flag("data.log"));

@@ -133,7 +133,7 @@ class MainWindowTest : public QObject {
         [&] { return rig.widget<QWidget>("Overview").findChild<QTabBar*>("Bank")->count() == 2; }));
   }
 
-  void samples_are_compared_with_the_data() {
+  void samples_are_compared_with_the_patches() {
     test::WindowRig rig;
     QVERIFY(rig.train_tiny_model());
     emit rig.workspace().request_page("Samples");
