@@ -8,6 +8,7 @@
 #include "core/models/bilinear/batch_update.h"
 #include "core/models/bilinear/learners.h"
 #include "core/models/bilinear/patch_tiles.h"
+#include "core/models/bilinear/sparse_coding.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 
@@ -28,9 +29,14 @@ class FastLearner final : public Learner {
         patches_(start.data, start.data->rows(), start.seed),
         particles_(patches_.count(), AdaptedPosterior(frame_).dimension() * kLanes),
         steps_(patches_.count(), kLanes),
-        needs_(patches_.count(), static_cast<float>(Need::start)) {}
+        needs_(patches_.count(), static_cast<float>(Need::start)),
+        sparse_coding_(!start.model && parameters_.features() >= parameters_.inputs()) {}
 
   int step(const Step& step, const std::stop_token& stop) override {
+    if (sparse_coding_) {
+      if (const float left = sparse_coding_left(step); left > 0) return code_sparsely(left, stop);
+      sparse_coding_ = false;
+    }
     const int count = std::min(tile_count(options_.batch_size), patches_.count());
     visits_.resize(count);
     evidence_.resize(count);
@@ -109,7 +115,7 @@ class FastLearner final : public Learner {
     Record state{.vectors = {{"needs", needs_}}};
     state.matrices["particles"] = particles_;
     state.matrices["steps"] = steps_;
-    state.attributes.set("next", next_);
+    state.attributes.set("next", next_).set("sparse_coding", sparse_coding_);
     store_arrays(parameters_, state);
     update_.store(state);
     return state;
@@ -123,6 +129,8 @@ class FastLearner final : public Learner {
     needs_ = state.vector("needs", patches_.count());
     next_ = static_cast<int>(
         std::clamp<std::int64_t>(state.attributes.integer("next"), 0, patches_.count() - 1));
+    sparse_coding_ =
+        state.attributes.contains("sparse_coding") && state.attributes.flag("sparse_coding");
     visits_.clear();
     evidence_.clear();
   }
@@ -149,6 +157,31 @@ class FastLearner final : public Learner {
     Lanes acceptance;
   };
 
+  /// The share that is left of a new model's first stage. Random features sum to nearly a Gaussian,
+  /// where the likelihood has little slope toward better ones. Sparse coding has a steep one.
+  float sparse_coding_left(const Step& step) const {
+    constexpr float kSteps = 120;
+    if (options_.frozen.phi || step.progress >= options_.hold) return 0;
+    return 1 - std::max(static_cast<float>(step.iteration) / kSteps, step.progress / options_.hold);
+  }
+
+  int code_sparsely(float left, const std::stop_token& stop) {
+    constexpr int kTiles = 16;
+    const int count = std::min(kTiles, patches_.count());
+    std::vector<Tile> batch(count, make_tile(parameters_.inputs()));
+    for (int i = 0; i < count; ++i) patches_.load((next_ + i) % patches_.count(), batch[i]);
+    // Θ's rows hold the features' amplitudes.
+    std::vector<float> amplitudes = row_norms(parameters_.theta);
+    Matrix basis = parameters_.phi;
+    scale_columns(basis, amplitudes);
+    parameters_.phi = sparser_basis(basis, batch, 2 * left, stop);
+    for (float& value : amplitudes) value = 1 / value;
+    scale_columns(parameters_.phi, amplitudes);
+    if (!options_.frozen.theta) renormalise(parameters_, true, false);
+    next_ = (next_ + count) % patches_.count();
+    return count * kLanes;
+  }
+
   void visit(const Step& step, Visit& visit, Evidence& evidence, Worker& worker) const {
     constexpr float kAcceptance = 0.75F;
     constexpr int kBurnIn = 6;
@@ -166,11 +199,12 @@ class FastLearner final : public Learner {
       posterior.from_stored(chains.position);
     }
     chains.refresh(posterior);
-    const int leapfrog_steps = options_.leapfrog_steps * (frame_.basis.missing() > 0 ? 2 : 1);
+    const int stretch = frame_.basis.missing() > 0 ? 2 : 1;
+    const int leapfrog_steps = options_.leapfrog_steps * stretch;
     const bool settled = need == static_cast<float>(Need::nothing);
     // A step that follows its particle's past biases the samples a little, so it cools too.
     const float adaptation = 0.2F * std::min(1.F, 0.2F + step.cooling);
-    for (int i = 0; i < (settled ? 1 : kBurnIn); ++i) {
+    for (int i = 0; i < (settled ? 1 : kBurnIn / stretch); ++i) {
       visit.acceptance =
           hmc.transition(posterior, chains, jittered(visit.step, random), leapfrog_steps, random);
       adapt_steps(visit.step, visit.acceptance, kAcceptance, settled ? adaptation : 0.8F);
@@ -225,6 +259,7 @@ class FastLearner final : public Learner {
   Matrix steps_;
   std::vector<float> needs_;
   int next_ = 0;
+  bool sparse_coding_;
 
   std::deque<Worker> workers_;
   std::vector<Visit> visits_;

@@ -42,13 +42,18 @@ Matrix diagonal_band(int rows, int cols) {
 /// Independent d can follow a patch's contrast only through groups that hold every feature, and
 /// learning is slow to find those.
 void add_broad_groups(Parameters& model, Random& random) {
-  // Signed d cancel one another, so there one group must outweigh all the rest.
-  const int count = std::min(model.prior.is_signed() ? 1 : 2, model.d_size());
-  const float weight = model.prior.is_signed() ? 8 : 1;
   for (int m = 0; m < model.features(); ++m) {
-    for (int k = 0; k < count; ++k) model.psi(m, k) += weight * (0.5F + random.uniform());
+    for (int k = 0; k < std::min(2, model.d_size()); ++k)
+      model.psi(m, k) += 0.5F + random.uniform();
   }
-  scale(model.phi.values(), 1 / weight);
+}
+
+/// The same for signed d, which cancel where groups overlap. So a few share the features out.
+void add_disjoint_groups(Parameters& model) {
+  constexpr float kWeight = 16;
+  const int count = std::clamp(model.features() / 25, 1, std::min(6, model.d_size()));
+  for (int m = 0; m < model.features(); ++m) model.psi(m, m * count / model.features()) += kWeight;
+  scale(model.phi.values(), 1 / kWeight);
 }
 
 struct Moments {
@@ -104,7 +109,11 @@ Parameters initial_parameters(const Options& options, const Matrix& data, std::u
   scale(parameters.phi.values(), 0.8 * std::exp(contrast.mean));
   if (!parameters.prior.correlated() && !options.equal_groups && !options.frozen.psi &&
       !options.paper) {
-    add_broad_groups(parameters, random);
+    if (parameters.prior.is_signed()) {
+      add_disjoint_groups(parameters);
+    } else {
+      add_broad_groups(parameters, random);
+    }
   }
   hold_spread(options, parameters.prior);
   if (!options.frozen.theta) renormalise(parameters, true, true);

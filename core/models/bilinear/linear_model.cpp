@@ -1,45 +1,12 @@
-#include <algorithm>
 #include <atomic>
-#include <cmath>
 
 #include "core/models/bilinear/directed_model.h"
 #include "core/models/bilinear/inference.h"
-#include "core/numeric/lane_math.h"
+#include "core/models/bilinear/sparse_coding.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/vector_math.h"
-#include "core/sampling/descent.h"
 
 namespace patchscope::bilinear {
 namespace {
-
-/// ‖x − Φa‖² / 2σ² + Σ|a|
-class SparseCodingEnergy final : public Energy {
- public:
-  SparseCodingEnergy(const Parameters& model, Tile patches)
-      : model_(model), patches_(std::move(patches)), misfit_(patches_) {}
-
-  int dimension() const override { return model_.features(); }
-
-  void evaluate(const Tile& a, Tile& gradient, Lanes* energy) override {
-    const float weight = 1 / (model_.sigma * model_.sigma);
-    multiply_tile(model_.phi, a.data(), misfit_.data());
-    add_scaled(misfit_.values(), patches_.values(), -1);
-    std::ranges::transform(a.values(), gradient.data(),
-                           [](float value) { return (value > 0) - (value < 0); });
-    if (energy) {
-      energy->fill(0);
-      add_lane_dots(misfit_.data(), misfit_.data(), misfit_.rows(), weight / 2, *energy);
-      add_lane_dots(a.data(), gradient.data(), a.rows(), 1, *energy);
-    }
-    scale(misfit_.values(), weight);
-    multiply_add_tile(transpose(model_.phi), misfit_.data(), gradient.data());
-  }
-
- private:
-  const Parameters& model_;
-  Tile patches_;
-  Tile misfit_;
-};
 
 class LinearModel final : public DirectedModel {
  public:
@@ -79,12 +46,10 @@ class LinearModel final : public DirectedModel {
     parallel_for(tiles, [&](int tile, int /*worker*/) {
       Tile patches = make_tile(dimension());
       load_tile(data, tile * kLanes, patches);
-      SparseCodingEnergy energy(parameters(), std::move(patches));
-      Chains search(energy.dimension());
-      load_tile(codes, tile * kLanes, search.position);
-      search.refresh(energy);
-      descend(energy, search, 600, 0.02F, {.count = energy.dimension()});
-      store_tile(search.position, tile * kLanes, codes);
+      Tile found = make_tile(codes.cols());
+      load_tile(codes, tile * kLanes, found);
+      find_sparse_codes(parameters().phi, parameters().sigma, patches, 600, found);
+      store_tile(found, tile * kLanes, codes);
       progress.report(static_cast<double>(++done) / tiles);
     });
     return codes;

@@ -4,6 +4,7 @@
 #include "core/models/bilinear/learners.h"
 #include "core/models/bilinear/maximisation.h"
 #include "core/models/bilinear/recovery.h"
+#include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
@@ -192,6 +193,49 @@ class BilinearLearningTest : public QObject {
     second->restore(first->state());
     run(*second, 13, 16);
     QVERIFY(second->state() == plain->state());
+  }
+
+  void a_run_resumed_during_sparse_coding_equals_a_plain_one() {
+    const auto run = [](Learner& learner, int from, int to) {
+      for (int i = from; i < to; ++i) learner.step({i, 1, static_cast<float>(i) / 200}, {});
+    };
+    const std::unique_ptr<Learner> plain = started({});
+    run(*plain, 0, 14);
+    for (const int pause : {5, 12}) {
+      const std::unique_ptr<Learner> first = started({});
+      run(*first, 0, pause);
+      QCOMPARE(first->measures().empty(), pause == 5);
+      const std::unique_ptr<Learner> second = started({});
+      second->restore(first->state());
+      run(*second, pause, 14);
+      QVERIFY(second->state() == plain->state());
+    }
+  }
+
+  void an_overcomplete_basis_finds_sparse_sources_without_whitening() {
+    constexpr int kInputs = 16;
+    constexpr int kSources = 24;
+    Random random(0, "test");
+    Matrix mixing = random.normal_matrix(kInputs, kSources);
+    for (int l = 0; l < kInputs; ++l) scale(mixing.row(l), std::pow(0.85F, l));
+    Matrix sources = random.normal_matrix(8000, kSources);
+    for (float& value : sources.values()) value *= random.uniform() < 0.12F ? 1.F : 0.02F;
+    data_ = std::make_shared<Matrix>(product(sources, transpose(mixing)));
+
+    const std::unique_ptr<Learner> learner = started({{"model.size", kSources}});
+    for (int i = 0; i < 120; ++i) learner->step({.iteration = i}, {});
+    const Matrix whiten = inverse_cholesky(product(mixing, transpose(mixing))).value().matrix;
+    const Matrix truth = product(whiten, mixing).transposed();
+    const Matrix found = product(whiten, learner->model()->record().matrix("Phi")).transposed();
+    int matched = 0;
+    for (int s = 0; s < kSources; ++s) {
+      double best = 0;
+      for (int m = 0; m < kSources; ++m) {
+        best = std::max(best, std::abs(dot(truth.row(s), found.row(m))) / norm(found.row(m)));
+      }
+      matched += best > 0.95 * norm(truth.row(s)) ? 1 : 0;
+    }
+    QVERIFY2(matched >= 20, qPrintable(QString::number(matched)));
   }
 
   void a_frozen_matrix_stays_as_it_is() {
