@@ -27,6 +27,8 @@ target_include_directories(patchscope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 # Kernels are built for AVX-512, AVX2 and plain code, and the CPU picks among them at run time.
 target_compile_definitions(patchscope_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+# Under a sanitizer only the core repays the time that it takes to optimise.
+target_compile_options(patchscope_core PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 target_link_libraries(patchscope_core
   PUBLIC fmt::fmt
   PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::libzip PkgConfig::matio
