@@ -14,9 +14,11 @@ class BenchCommand : public Command {
     options.add("--seconds", &seconds_, "How long to time each loop")
         .range(0.01, 600)
         .show_default();
+    options.add("--avx2", &avx2_, "Leave AVX-512 unused, as on a CPU without it");
   }
 
   Report run(Console& console) override {
+    if (avx2_) avoid_avx512();
     const Speed speed = measure_speed(seconds_, console.progress("Timing"));
     const double peak = speed.peak_flops_per_second;
     Report report{.json = {{"threads", thread_count()},
@@ -40,6 +42,7 @@ class BenchCommand : public Command {
 
  private:
   double seconds_ = 1.5;
+  bool avx2_ = false;
 };
 
 const bool kBenchEnrolled =

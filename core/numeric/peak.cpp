@@ -1,5 +1,7 @@
 #include "core/numeric/peak.h"
 
+#include <dnnl.h>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/numeric/peak.cpp"
 #include <hwy/foreach_target.h>
@@ -43,6 +45,11 @@ double run_multiply_adds() { return HWY_DYNAMIC_DISPATCH(multiply_adds)(); }
 std::string instruction_set() {
   const int width = HWY_DYNAMIC_DISPATCH(vector_width)();
   return width == 16 ? "AVX-512" : width == 8 ? "AVX2" : "plain";
+}
+
+void avoid_avx512() {
+  hwy::DisableTargets(HWY_AVX3);
+  dnnl_set_max_cpu_isa(dnnl_cpu_isa_avx2);
 }
 
 }  // namespace patchscope

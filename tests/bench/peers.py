@@ -19,6 +19,7 @@ def main(program: str, python: str) -> None:
     commands = {
         "Patchscope": bench,
         "Patchscope, 1 thread": [*bench, "--threads", "1"],
+        "Patchscope, AVX2": [*bench, "--avx2"],
         "JAX": [python, loops, "jax", SECONDS],
         "PyTorch": [python, loops, "torch", SECONDS],
     }
