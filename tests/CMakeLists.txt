@@ -38,7 +38,7 @@ foreach(script ${scripts})
 endforeach()
 
 # These time the window and the figures, and are built on request: cmake --build … --target NAME
-foreach(bench window_bench figure_bench explore_bench)
+foreach(bench window_bench window_soak figure_bench explore_bench)
   add_executable(${bench} EXCLUDE_FROM_ALL bench/${bench}.cpp)
   target_compile_options(${bench} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(${bench} PRIVATE patchscope_ui)

@@ -1,27 +1,22 @@
 // Measures the real window while it trains on the bundled photographs.
 //
-//   window_bench [--preset NAME] [--set KEY=VALUE]... [--seconds S]     speed and latency
-//   window_bench --soak MINUTES                      random live changes and page switches
+//   window_bench [--preset NAME] [--set KEY=VALUE]... [--seconds S]
 //
 // Give it a display, or QT_QPA_PLATFORM=offscreen. It exits with 1 if a target is missed.
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <QtWidgets>
-#include <fstream>
-#include <random>
 
 #include "core/numeric/parallel.h"
 #include "core/run/schema.h"
+#include "tests/bench/waiting.h"
 #include "ui/figures/figure_view.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 
 namespace patchscope {
 namespace {
-
-double elapsed_ms(const QElapsedTimer& clock) { return clock.nsecsElapsed() / 1e6; }
 
 double thread_cpu_ms() {
   timespec time{};
@@ -57,19 +52,6 @@ class TimedApplication : public QApplication {
   FigurePtr painted_;
 };
 
-void pass_time(double seconds) {
-  QEventLoop loop;
-  QTimer::singleShot(qRound(1000 * seconds), &loop, &QEventLoop::quit);
-  loop.exec();
-}
-
-double milliseconds_until(const std::function<bool()>& condition) {
-  QElapsedTimer clock;
-  clock.start();
-  while (!condition()) pass_time(0.001);
-  return elapsed_ms(clock);
-}
-
 double steps_per_second(const Snapshot& from, const Snapshot& to) {
   return (to.iteration - from.iteration) / (to.seconds - from.seconds);
 }
@@ -86,13 +68,6 @@ double headless_speed(const Settings& settings, double warm_up, double seconds) 
   runner.train();
   const SnapshotPtr first = after(warm_up);
   return steps_per_second(*first, *after(seconds));
-}
-
-bool report(std::string_view what, double value, double target, bool at_least) {
-  const bool met = at_least ? value >= target : value <= target;
-  fmt::print("{:<44}{:8.1f}   {} {:g}{}\n", what, value, at_least ? "≥" : "≤", target,
-             met ? "" : "   MISSED");
-  return met;
 }
 
 double slowest_change(Document& document) {
@@ -159,97 +134,6 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
   return met;
 }
 
-/// Anywhere in the setting's range, as a careless hand on the slider would choose.
-Value random_value(const Setting& setting, std::mt19937& random) {
-  if (std::holds_alternative<bool>(setting.initial)) return random() % 4 == 0;
-  if (!setting.choices.empty()) return setting.choices[random() % setting.choices.size()];
-  const double share = std::uniform_real_distribution()(random);
-  const double value = setting.logarithmic && setting.low > 0
-                           ? setting.low * std::pow(setting.high / setting.low, share)
-                           : std::lerp(setting.low, setting.high, share);
-  return std::holds_alternative<double>(setting.initial) ? value : std::round(value);
-}
-
-void act_at_random(MainWindow& window, Workspace& workspace, std::mt19937& random) {
-  Document& document = *workspace.current();
-  const Model& model = *document.shown()->model;
-  std::vector<Setting> live = declarations(model.kind());
-  std::erase_if(live, [](const Setting& setting) { return !setting.live; });
-  auto* tabs = window.findChild<QTabBar*>("pages");
-  auto* history = window.findChild<QSlider*>("history");
-  switch (random() % 8) {
-    case 0: {
-      const Setting& setting = live[random() % live.size()];
-      document.set(setting.key, random_value(setting, random));
-      break;
-    }
-    case 1:
-      document.undo_stack()->undo();
-      break;
-    case 2:
-      workspace.select_filter(0, random() % model.banks()[0].vectors.rows());
-      break;
-    case 3:
-      if (const auto groupings = model.groupings(); !groupings.empty()) {
-        const int grouping = random() % groupings.size();
-        workspace.select_group(grouping, random() % groupings[grouping].weights.rows());
-      }
-      break;
-    case 4:
-      history->setValue(random() % (2 * history->maximum() + 1));
-      break;
-    default:
-      if (const int index = random() % tabs->count(); tabs->isTabVisible(index)) {
-        tabs->setCurrentIndex(index);
-      }
-  }
-  if (!document.training()) document.train();
-}
-
-bool all_finite(const Record& record) {
-  return std::ranges::all_of(record.matrices, [](const auto& entry) {
-    return std::ranges::all_of(entry.second.values(), [](float x) { return std::isfinite(x); });
-  });
-}
-
-double resident_megabytes() {
-  long pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE) / 1e6;
-}
-
-bool soak(MainWindow& window, Workspace& workspace, const Settings& settings, int minutes) {
-  const ThreadLimit as_in_the_program(1);
-  Document& document = *workspace.add(std::make_unique<Document>(settings, DataPaths{}));
-  int problems = 0;
-  QObject::connect(&document, &Document::problem, &window, [&problems](const QString& message) {
-    ++problems;
-    fmt::print("  {}\n", message.toStdString());
-  });
-  document.train();
-  milliseconds_until([&document] { return document.has_model(); });
-
-  std::mt19937 random(1);
-  std::vector<double> memory;
-  int broken = 0;
-  for (int minute = 1; minute <= minutes; ++minute) {
-    double peak = 0;
-    for (const QDeadlineTimer end(60'000); !end.hasExpired(); pass_time(0.4)) {
-      act_at_random(window, workspace, random);
-      broken += all_finite(document.run().model().record()) ? 0 : 1;
-      peak = std::max(peak, resident_megabytes());
-    }
-    memory.push_back(peak);
-    fmt::print("minute {}: iteration {}, {} changes, {} problems, {:.0f} MB\n", minute,
-               document.run().latest->iteration, document.run().changes.size(), problems, peak);
-    std::fflush(stdout);
-  }
-  const auto middle = memory.begin() + (minutes + 1) / 2;
-  const double growth = std::ranges::max(memory) / *std::max_element(memory.begin(), middle) - 1;
-  const bool finite = report("Looks at a model that was not finite", broken, 0, false);
-  return report("Growth of peak memory in the second half, %", 100 * growth, 10, false) && finite;
-}
-
 }  // namespace
 }  // namespace patchscope
 
@@ -262,8 +146,7 @@ int main(int argc, char** argv) {
   options.addOptions({{"preset", "The settings to train with.", "NAME", "demo"},
                       {"set", "Overrides one of them.", "KEY=VALUE"},
                       {"seconds", "How long to measure the speed for.", "S", "20"},
-                      {"cpu-time", "Time events by the CPU that they use, for a busy machine."},
-                      {"soak", "Act at random for this long instead.", "MINUTES", "0"}});
+                      {"cpu-time", "Time events by the CPU that they use, for a busy machine."}});
   options.process(application);
   application.cpu_time = options.isSet("cpu-time");
   std::vector<std::string> assignments;
@@ -277,9 +160,7 @@ int main(int argc, char** argv) {
   MainWindow window(workspace);
   window.resize(1280, 720);
   window.show();
-  const int minutes = options.value("soak").toInt();
-  const bool met = minutes > 0 ? soak(window, workspace, settings, minutes)
-                               : measure(application, window, workspace, settings,
-                                         options.value("seconds").toDouble());
+  const bool met =
+      measure(application, window, workspace, settings, options.value("seconds").toDouble());
   return met ? 0 : 1;
 }
