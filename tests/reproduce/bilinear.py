@@ -2,31 +2,28 @@
 
 usage: bilinear.py DATA OUT [quick|long|best|overcomplete|race]...
 
-DATA holds patches/train.npy and patches/test.npy. The runs are kept in OUT.
+DATA holds patches/train.npy and patches/test.npy. The runs are kept in OUT, and reused.
 """
 
 import pathlib
 import resource
 import sys
-import time
 
-from common import Benchmark, headings, patchscope, row
+from common import Benchmark, gain_from_longer_annealing, headings, patchscope, row
+
+
+def runners_up(run: pathlib.Path) -> str:
+    psi = patchscope("groups", run)["groupings"]["psi"]
+    if not psi["pairs"]:
+        return "none"
+    return (f"{psi['orientation_degrees']['mean']:.0f}°, "
+            f"{psi['centre_pixels']['mean']:.1f} pixels, {psi['weight_share']:.0%}")
 
 
 def report(name: str, run: pathlib.Path, confirm: bool = False) -> float:
-    started = time.monotonic()
     result = patchscope("evaluate", run)
-    seconds = time.monotonic() - started
-    longer = ""
-    if confirm:
-        again = patchscope("evaluate", run, "--effort", 10 * result["effort"])
-        longer = f"{again['log_likelihood']:.2f}"
-    psi = patchscope("groups", run)["groupings"]["psi"]
-    groups = "none"
-    if psi["pairs"]:
-        groups = (f"{psi['orientation_degrees']['mean']:.0f}°, "
-                  f"{psi['centre_pixels']['mean']:.1f} pixels, {psi['weight_share']:.0%}")
-    row(name, f"{result['log_likelihood']:.2f}", longer, f"{seconds:.0f}", groups)
+    longer = gain_from_longer_annealing(run, result) if confirm else ""
+    row(name, f"{result['log_likelihood']:.2f}", longer, runners_up(run))
     return float(result["log_likelihood"])
 
 
@@ -41,7 +38,7 @@ def quick(split: Benchmark) -> None:
 def long(split: Benchmark) -> None:
     for seed in (0, 1, 2):
         report(f"5 min, seed {seed}", split.train(f"5min-{seed}", 300, {"train.seed": seed}))
-    report("20 min", split.train("20min", 1200))
+    report("20 min", split.train("correlated-100", 1200))
 
 
 def best(split: Benchmark) -> None:
@@ -50,21 +47,20 @@ def best(split: Benchmark) -> None:
 
 def overcomplete(split: Benchmark) -> None:
     run = split.train("exponential-256", 300, {"model.prior": "exponential", "model.size": 256})
-    report("Exponential d, size 256, 5 min", run)
+    row("Exponential d, size 256, 5 min", "", "", runners_up(run))
     patchscope("figure", run, "culpepper-3", "--out", run.with_suffix(".png"))
 
 
 def race(split: Benchmark) -> None:
     goal = report("paper, 30 min", split.train("paper", 1800, {"train.learner": "paper"}))
-    for seconds in (2, 3, 5, 8, 12, 20, 30):
-        if report(f"fast, {seconds} s", split.train("race", seconds)) >= goal:
+    for seconds in (1, 2, 3, 5, 8, 12, 20, 30):
+        if report(f"fast, {seconds} s", split.train(f"{seconds}s", seconds)) >= goal:
             break
 
 
 def main(data: str, out: str, *parts: str) -> None:
     known = {part.__name__: part for part in (quick, long, best, overcomplete, race)}
-    headings("Run", "Nats per patch", "Ten times as long", "Seconds to evaluate",
-             "Runners-up in Ψ")
+    headings("Run", "Nats per patch", "Ten times the annealing", "Runners-up in Ψ")
     for name in parts or known:
         known[name](Benchmark(data, out))
 

@@ -24,23 +24,41 @@ def settings(values: dict[str, object]) -> list[str]:
     return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
 
 
+def train_once(run: pathlib.Path, *choices: object) -> pathlib.Path:
+    """Trains unless an earlier call left the run there."""
+    if not run.exists():
+        run.parent.mkdir(parents=True, exist_ok=True)
+        # Under another name until it is done, so that an interrupted run is not taken for one.
+        draft = run.with_suffix(".part.h5")
+        patchscope("train", *choices, "--name", run.stem, "--out", draft)
+        draft.rename(run)
+    return run
+
+
+def gain_from_longer_annealing(run: pathlib.Path, result: Any, count: int = 1000) -> str:
+    """How the likelihood of the first patches changes at ten times the effort of `result`."""
+    def nats(effort: float) -> float:
+        choices = ["--effort", effort, "--count", count, "--no-cross-check"]
+        return float(patchscope("evaluate", run, *choices)["log_likelihood"])
+
+    if result["exact"]:
+        return "exact"
+    before = result["log_likelihood"] if count == result["count"] else nats(result["effort"])
+    return f"{nats(10 * result['effort']) - before:+.2f}"
+
+
 class Benchmark:
     """Trains on the benchmark split under `data`, and keeps the runs in `out`."""
 
     def __init__(self, data: str, out: str) -> None:
         self.patches = pathlib.Path(data) / "patches"
         self.out = pathlib.Path(out)
-        self.out.mkdir(parents=True, exist_ok=True)
 
-    def path(self, name: str) -> pathlib.Path:
-        return self.out / f"{name}.h5"
-
-    def train(self, name: str, seconds: int, values: dict[str, object] | None = None,
+    def train(self, name: str, seconds: float, values: dict[str, object] | None = None,
               preset: str = "vanhateren") -> pathlib.Path:
-        patchscope("train", "--preset", preset, "--data", self.patches / "train.npy",
-                   "--test-data", self.patches / "test.npy", "--seconds", seconds,
-                   "--out", self.path(name), *settings(values or {}))
-        return self.path(name)
+        return train_once(self.out / f"{name}.h5", "--preset", preset, "--seconds", seconds,
+                          "--data", self.patches / "train.npy",
+                          "--test-data", self.patches / "test.npy", *settings(values or {}))
 
 
 def row(*cells: object) -> None:
@@ -65,16 +83,8 @@ def experiment(description: str, seconds: float) -> argparse.ArgumentParser:
 def trained(
     options: argparse.Namespace, name: str, *choices: object, share: float = 1
 ) -> pathlib.Path:
-    """Trains a model for its share of --seconds, unless an earlier call left it in the folder."""
-    run: pathlib.Path = options.out / f"{name}.h5"
-    if not run.exists():
-        options.out.mkdir(parents=True, exist_ok=True)
-        # Under another name until it is done, so that an interrupted run is not taken for one.
-        draft = run.with_suffix(".part.h5")
-        budget = ["--seconds", share * options.seconds]
-        patchscope("train", *choices, *budget, "--name", name, "--out", draft)
-        draft.rename(run)
-    return run
+    """Trains a model for its share of --seconds."""
+    return train_once(options.out / f"{name}.h5", *choices, "--seconds", share * options.seconds)
 
 
 def percent(share: float) -> str:

@@ -1,46 +1,54 @@
 """Culpepper et al.'s Table 2 and Figure 5, on the benchmark split.
 
-usage: likelihood_table.py DATA OUT [SECONDS]
+usage: likelihood_table.py DATA OUT
 
-DATA holds patches/train.npy and patches/test.npy. Each model trains for SECONDS (default 1200).
-The runs and samples.png are kept in OUT, and a run that is already there is used as it is.
+DATA holds patches/train.npy and patches/test.npy. The runs and samples.png are kept in OUT, and a
+run that is already there is used as it is.
 """
 
 import sys
+from typing import NamedTuple
 
-from common import Benchmark, headings, patchscope, row
-
-# The settings of each row, and the paper's gain over the first.
-ROWS: dict[str, tuple[dict[str, object], float]] = {
-    "linear-100": ({"model.kind": "linear"}, 0),
-    "laplace-100": ({"model.prior": "laplace"}, 5.5),
-    "laplace-400": ({"model.prior": "laplace", "model.size": 400}, 23.3),
-    "lognormal-100": ({"model.prior": "lognormal"}, 23.9),
-    "student-400": ({"model.kind": "student", "model.size": 400}, 25.2),
-    "mcrbm-400": ({"model.kind": "mcrbm", "model.size": 400}, 25.2),
-    "correlated-100": ({}, 28.2),
-}
+from common import Benchmark, gain_from_longer_annealing, headings, patchscope, row
 
 
-def main(data: str, out: str, seconds: str = "1200") -> None:
+class Row(NamedTuple):
+    name: str
+    settings: dict[str, object]
+    seconds: int
+    published_gain: float
+    confirming_patches: int = 1000
+
+
+ROWS = (
+    Row("linear-100", {"model.kind": "linear"}, 60, 0),
+    Row("laplace-100", {"model.prior": "laplace"}, 90, 5.5),
+    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 720, 23.3, 128),
+    Row("lognormal-100", {"model.prior": "lognormal"}, 300, 23.9),
+    Row("student-400", {"model.kind": "student", "model.size": 400}, 300, 25.2),
+    Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 240, 25.2),
+    Row("correlated-100", {}, 1200, 28.2),
+)
+
+
+def main(data: str, out: str) -> None:
     split = Benchmark(data, out)
-    for name, (values, _) in ROWS.items():
-        if not split.path(name).exists():
-            split.train(name, int(seconds), values)
-    runs = [split.path(name) for name in ROWS]
-    headings("Model", "Nats per patch", "Paired gain", "The paper's gain", "Settled")
+    runs = [split.train(entry.name, entry.seconds, entry.settings) for entry in ROWS]
     results = {result["file"]: result
-               for result in patchscope("compare", *runs, "--reference", 1)["runs"]}
-    for run, (name, (_, printed)) in zip(runs, ROWS.items()):
+               for result in patchscope("compare", *runs, "--max-effort", 2)["runs"]}
+    headings("Model", "Seconds", "Nats per patch", "Ten times the annealing", "Paired gain",
+             "The paper's gain")
+    for run, entry in zip(runs, ROWS):
         result = results[str(run)]
         gain = result["gain"]
-        row(name, f"{result['log_likelihood']:.1f}",
-            f"{gain['mean']:.1f} ± {gain['standard_error']:.1f}", printed, result["settled"])
+        row(entry.name, entry.seconds, f"{result['log_likelihood']:.2f}",
+            gain_from_longer_annealing(run, result, entry.confirming_patches),
+            f"{gain['mean']:.1f} ± {gain['standard_error']:.1f}", entry.published_gain)
     patchscope("figure", runs[0], "culpepper-5", "--with", *runs[1:],
                "--out", split.out / "samples.png")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -11,7 +11,7 @@ import pathlib
 import sys
 import time
 
-from common import Benchmark, headings, patchscope, row
+from common import Benchmark, gain_from_longer_annealing, headings, patchscope, row
 
 SECONDS = 120
 MODELS: dict[str, dict[str, object]] = {
@@ -20,7 +20,6 @@ MODELS: dict[str, dict[str, object]] = {
     "mogsm-8": {"model.kind": "mogsm", "model.size": 8},
     "mogsm-32": {"model.kind": "mogsm", "model.size": 32},
     "mcrbm-256": {"model.kind": "mcrbm"},
-    "student-400": {"model.kind": "student"},
 }
 
 
@@ -28,10 +27,7 @@ def score(name: str, run: pathlib.Path) -> None:
     started = time.monotonic()
     result = patchscope("evaluate", run)
     seconds = time.monotonic() - started
-    longer = "exact"
-    if not result["exact"]:
-        again = patchscope("evaluate", run, "--effort", 10 * result["effort"], "--no-cross-check")
-        longer = f"{again['log_likelihood']:.2f}"
+    longer = gain_from_longer_annealing(run, result)
     row(name, f"{result['log_likelihood']:.2f}", longer, result["settled"], f"{seconds:.1f}")
 
 
@@ -44,7 +40,7 @@ def draw(preset: str, seconds: int, out: pathlib.Path, *data: str) -> None:
 
 def main(data: str, out: str, photographs: str | None = None) -> None:
     benchmark = Benchmark(data, out)
-    headings("Model", "Nats per patch", "Ten times as long", "Settled", "Seconds to evaluate")
+    headings("Model", "Nats per patch", "Ten times the annealing", "Settled", "Seconds")
     for name, values in MODELS.items():
         score(name, benchmark.train(name, SECONDS, values))
     draw("demo-mcrbm", 30, benchmark.out)
