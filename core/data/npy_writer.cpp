@@ -4,11 +4,12 @@
 
 #include <bit>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <numeric>
-#include <system_error>
 
 #include "core/base/atomic_file.h"
+#include "core/base/error.h"
 
 namespace patchscope {
 namespace {
@@ -47,9 +48,11 @@ void write_npy_in_chunks(const std::filesystem::path& file,
                          const std::function<std::vector<int>(const AppendValues&)>& produce) {
   write_atomically(file, [&](const std::filesystem::path& temporary) {
     std::ofstream out(temporary, std::ios::binary);
-    const auto write = [&](std::string_view bytes) {
-      if (!(out << bytes)) throw std::system_error(errno, std::generic_category());
+    const auto require_written = [&](const std::ostream& stream) {
+      if (stream) return;
+      throw InputError(fmt::format("Cannot write {}: {}.", file.string(), std::strerror(errno)));
     };
+    const auto write = [&](std::string_view bytes) { require_written(out << bytes); };
     write(npy_header("f4", 0, {}));
     std::size_t written = 0;
     const std::vector<int> item_shape = produce([&](std::span<const float> values) {
@@ -58,7 +61,7 @@ void write_npy_in_chunks(const std::filesystem::path& file,
     });
     out.seekp(0);
     write(npy_header("f4", written, item_shape));
-    if (!out.flush()) throw std::system_error(errno, std::generic_category());
+    require_written(out.flush());
   });
 }
 
