@@ -5,19 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/text.h"
 #include "core/data/formats/readers.h"
 
 namespace patchscope {
 namespace {
 
 using namespace std::string_view_literals;
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return text;
-}
 
 bool named_like_idx(const std::filesystem::path& file) {
   std::string name = lower_case(file.filename());

@@ -14,15 +14,12 @@
 namespace patchscope {
 namespace {
 
-/// Always 128 bytes, so that it can be filled in once the number of items is known.
-std::string npy_header(std::string_view type, std::size_t values, const std::vector<int>& item) {
-  using namespace std::string_literals;
+std::string header_of_items(std::string_view code, std::size_t values,
+                            const std::vector<int>& item) {
   const auto item_size = std::accumulate(item.begin(), item.end(), 1LL, std::multiplies());
-  const std::string fields =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>', type,
-                  values / std::max(item_size, 1LL), fmt::join(item, ", "));
-  return "\x93NUMPY\x01\x00\x76\x00"s + fmt::format("{:<117}\n", fields);
+  return npy_header(
+      fmt::format("{}{}", std::endian::native == std::endian::little ? '<' : '>', code),
+      fmt::format("{}, {}", values / std::max(item_size, 1LL), fmt::join(item, ", ")));
 }
 
 template <typename Number>
@@ -31,6 +28,13 @@ std::string_view as_text(std::span<const Number> values) {
 }
 
 }  // namespace
+
+std::string npy_header(std::string_view type, std::string_view shape) {
+  using namespace std::string_literals;
+  const std::string fields =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
+  return "\x93NUMPY\x01\x00\x76\x00"s + fmt::format("{:<117}\n", fields);
+}
 
 void write_npy(const std::filesystem::path& file, std::span<const float> values,
                const std::vector<int>& item_shape) {
@@ -41,7 +45,7 @@ void write_npy(const std::filesystem::path& file, std::span<const float> values,
 }
 
 void write_npy(const std::filesystem::path& file, std::span<const std::int32_t> values) {
-  write_file(file, npy_header("i4", values.size(), {}).append(as_text(values)));
+  write_file(file, header_of_items("i4", values.size(), {}).append(as_text(values)));
 }
 
 void write_npy_in_chunks(const std::filesystem::path& file,
@@ -53,14 +57,14 @@ void write_npy_in_chunks(const std::filesystem::path& file,
       throw InputError(fmt::format("Cannot write {}: {}.", file.string(), std::strerror(errno)));
     };
     const auto write = [&](std::string_view bytes) { require_written(out << bytes); };
-    write(npy_header("f4", 0, {}));
+    write(header_of_items("f4", 0, {}));
     std::size_t written = 0;
     const std::vector<int> item_shape = produce([&](std::span<const float> values) {
       write(as_text(values));
       written += values.size();
     });
     out.seekp(0);
-    write(npy_header("f4", written, item_shape));
+    write(header_of_items("f4", written, item_shape));
     require_written(out.flush());
   });
 }

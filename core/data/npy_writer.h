@@ -4,11 +4,17 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 // NumPy files, written atomically. These throw InputError if the file cannot be written.
 
 namespace patchscope {
+
+/// For a `type` such as "<f4" and a `shape` such as "3, 4". Always 128 bytes, so that it can be
+/// filled in once the number of items is known.
+std::string npy_header(std::string_view type, std::string_view shape);
 
 /// (N, item_shape...) float32.
 void write_npy(const std::filesystem::path& file, std::span<const float> values,

@@ -11,6 +11,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/data/npy_writer.h"
 #include "core/export/extension.h"
 #include "core/run/run_layout.h"
 
@@ -24,10 +25,7 @@ static_assert(std::endian::native == std::endian::little, "The .npy members say 
 template <typename T>
 std::string npy_member(const std::string& type, const std::string& shape,
                        std::span<const T> values) {
-  using namespace std::string_literals;
-  const std::string fields =
-      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
-  return "\x93NUMPY\x01\x00\x76\x00"s + fmt::format("{:<117}\n", fields) +
+  return npy_header(type, shape) +
          std::string(reinterpret_cast<const char*>(values.data()), values.size_bytes());
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/data/dataset.h"
 #include "core/models/family.h"
 
@@ -51,12 +51,6 @@ const Setting* find_setting(std::string_view kind, std::string_view key) {
   return found == all.end() ? nullptr : &*found;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 /// Levenshtein's.
 int edit_distance(std::string_view a, std::string_view b) {
   std::vector<int> row(b.size() + 1);
@@ -74,7 +68,7 @@ int edit_distance(std::string_view a, std::string_view b) {
 
 /// The name after the dot counts most, so that a key in the wrong table, or in none, is found.
 const std::string& nearest_key(std::string_view kind, std::string_view key) {
-  const std::string typed = lower_case(key.substr(0, 100));
+  const std::string typed = lower_case(std::string(key.substr(0, 100)));
   const auto name = [](std::string_view whole) { return whole.substr(whole.rfind('.') + 1); };
   const auto distance = [&](const Setting& setting) {
     return 3 * edit_distance(name(typed), name(setting.key)) + edit_distance(typed, setting.key);
