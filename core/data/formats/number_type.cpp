@@ -1,28 +1,14 @@
 #include "core/data/formats/number_type.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 
 namespace patchscope {
 namespace {
-
-/// IEEE 754 binary16.
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator float() const {
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    const float sign = bits >> 15 != 0 ? -1 : 1;
-    if (exponent == 31) return fraction == 0 ? sign * INFINITY : NAN;
-    if (exponent == 0) return sign * std::ldexp(fraction, -24);
-    return sign * std::ldexp(fraction + 1024, exponent - 25);
-  }
-};
 
 template <typename Number, bool kSwap>
 void read_run(const unsigned char* source, std::size_t source_step, float* out,
@@ -31,9 +17,7 @@ void read_run(const unsigned char* source, std::size_t source_step, float* out,
     std::array<unsigned char, sizeof(Number)> bytes;
     std::memcpy(bytes.data(), source + i * source_step * sizeof(Number), sizeof(Number));
     if constexpr (kSwap) std::ranges::reverse(bytes);
-    Number number;
-    std::memcpy(&number, bytes.data(), sizeof(Number));
-    out[i * out_step] = static_cast<float>(number);
+    out[i * out_step] = static_cast<float>(std::bit_cast<Number>(bytes));
   }
 }
 
@@ -53,7 +37,7 @@ RunReader reader_among(const NumberType& type) {
 RunReader reader_for(const NumberType& type) {
   switch (type.kind) {
     case NumberType::Kind::floating:
-      return reader_among<Half, float, double, long double>(type);
+      return reader_among<Eigen::half, float, double, long double>(type);
     case NumberType::Kind::signed_integer:
       return reader_among<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(type);
     default:

@@ -1,8 +1,11 @@
 #include <sys/resource.h>
 
 #include <QScopeGuard>
+#include <array>
+#include <cmath>
 #include <csignal>
 
+#include "core/data/formats/number_type.h"
 #include "core/data/npy_writer.h"
 #include "tests/core/data/made_data.h"
 #include "tests/support/suite.h"
@@ -35,6 +38,15 @@ class NpyTest : public QObject {
       QVERIFY(test::refusal(write).contains("a.npy: File too large"));
       QVERIFY(is_empty(folder.path()));
     }
+  }
+
+  void half_precision_is_read_exactly() {
+    const std::array<unsigned char, 10> bytes{0xC1, 0, 0x7B, 0xFF, 0, 1, 0xFC, 0, 0x7E, 0};
+    std::array<float, 5> values{};
+    const NumberType half{NumberType::Kind::floating, 2, true};
+    half.read(bytes.data(), 1, values.data(), 1, values.size());
+    QVERIFY(values[0] == -2.5F && values[1] == 65504 && values[2] == 0x1p-24F);
+    QVERIFY(values[3] == -INFINITY && std::isnan(values[4]));
   }
 };
 
