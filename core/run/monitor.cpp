@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/analysis/baselines.h"
 #include "core/models/family.h"
 #include "core/numeric/parallel.h"
 #include "core/run/likelihood_curve.h"
@@ -10,6 +9,8 @@
 namespace patchscope {
 namespace {
 
+/// The reference lines of a likelihood curve, the quickest to fit first.
+constexpr std::string_view kBaselineKinds[] = {"gaussian", "gsm", "mogsm"};
 constexpr int kMostBaselinePatches = 100'000;
 
 void rest(std::chrono::duration<double> time, const std::stop_token& stop) {

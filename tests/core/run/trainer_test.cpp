@@ -1,7 +1,7 @@
 #include "core/run/trainer.h"
 
-#include "core/analysis/baselines.h"
 #include "core/run/history.h"
+#include "tests/core/models/mixture/fit_baseline.h"
 #include "tests/core/run/small_run.h"
 #include "tests/support/suite.h"
 
@@ -17,7 +17,7 @@ class FragileLearner : public Learner {
   static std::unique_ptr<Learner> start(const Settings& settings,
                                         std::shared_ptr<const Matrix> data, ModelPtr model) {
     return std::make_unique<FragileLearner>(
-        settings, model ? std::move(model) : fit_baseline("gaussian", std::move(data)));
+        settings, model ? std::move(model) : test::fit_baseline("gaussian", std::move(data)));
   }
 
   int step(const Step& step, const std::stop_token& /*stop*/) override {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/analysis/baselines.h"
 #include "core/analysis/likelihood.h"
 #include "core/base/error.h"
 #include "core/numeric/parallel.h"
+#include "tests/core/models/mixture/fit_baseline.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
 #include "tests/support/suite.h"
 
@@ -59,7 +59,7 @@ class MixtureModelTest : public QObject {
   void a_fitted_gaussian_has_a_mean_squared_distance_of_its_dimension() {
     const auto data = test::sparse_mixtures(500, 30);
     const auto model =
-        std::dynamic_pointer_cast<const MixtureModel>(fit_baseline("gaussian", data));
+        std::dynamic_pointer_cast<const MixtureModel>(test::fit_baseline("gaussian", data));
     const double volume = 30 * std::log(2 * M_PI) + model->mixture().components[0].log_determinant;
     // The ridge on the covariance shortens the distances a little.
     const double distance = -2 * evaluate(*model, *data).log_likelihood - volume;
@@ -70,8 +70,8 @@ class MixtureModelTest : public QObject {
     const auto train = std::make_shared<const Matrix>(truth_->sample(6000, 1));
     const Matrix held_out = truth_->sample(6000, 2);
     double before = -1e9;
-    for (const std::string_view kind : kBaselineKinds) {
-      const double score = evaluate(*fit_baseline(kind, train), held_out).log_likelihood;
+    for (const std::string_view kind : {"gaussian", "gsm", "mogsm"}) {
+      const double score = evaluate(*test::fit_baseline(kind, train), held_out).log_likelihood;
       QVERIFY(score > before + 0.05);
       before = score;
     }
@@ -92,7 +92,7 @@ class MixtureModelTest : public QObject {
 
   void more_components_than_patches_stay_finite() {
     const auto data = test::sparse_mixtures(3, 6);
-    QVERIFY(std::isfinite(evaluate(*fit_baseline("mogsm", data), *data).log_likelihood));
+    QVERIFY(std::isfinite(evaluate(*test::fit_baseline("mogsm", data), *data).log_likelihood));
   }
 
   void broken_records_are_refused() {
