@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "core/models/undirected/sphere_walk.h"
 #include "core/numeric/parallel.h"
