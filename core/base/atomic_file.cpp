@@ -38,7 +38,7 @@ class Temporary {
             fmt::format(".patchscope-{}-{}{}", getpid(), serial++, named.extension().string());
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail();
-    if (fs::exists(status)) fs::permissions(path_, status.permissions(), error);
+    take_permissions();
   }
   Temporary(const Temporary&) = delete;
   Temporary& operator=(const Temporary&) = delete;
@@ -49,11 +49,22 @@ class Temporary {
 
   const fs::path& path() const { return path_; }
 
-  void commit() const {
-    if (fsync(descriptor_) != 0 || rename(path_.c_str(), target_.c_str()) != 0) fail();
+  void commit() {
+    // A library may have written another file and renamed it to this one's name.
+    close(descriptor_);
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    take_permissions();
+    if (descriptor_ < 0 || fsync(descriptor_) != 0) fail();
+    if (rename(path_.c_str(), target_.c_str()) != 0) fail();
   }
 
  private:
+  void take_permissions() const {
+    std::error_code error;
+    const fs::file_status old = fs::status(target_, error);
+    if (fs::exists(old)) fs::permissions(path_, old.permissions(), error);
+  }
+
   [[noreturn]] void fail() const { refuse_to_write(named_, std::strerror(errno)); }
 
   fs::path named_;
@@ -65,7 +76,7 @@ class Temporary {
 }  // namespace
 
 void write_atomically(const fs::path& path, const std::function<void(const fs::path&)>& write) {
-  const Temporary temporary(path);
+  Temporary temporary(path);
   write(temporary.path());
   temporary.commit();
 }

@@ -173,7 +173,10 @@ std::vector<std::string> sorted_classes(const std::vector<std::string>& names) {
     return name.find_first_not_of("0123456789") == std::string::npos;
   };
   if (std::ranges::all_of(classes, is_number)) {
-    std::ranges::stable_sort(classes, {}, &std::string::size);
+    std::ranges::stable_sort(classes, {}, [](std::string_view digits) {
+      digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
+      return std::pair(digits.size(), digits);
+    });
   }
   return classes;
 }

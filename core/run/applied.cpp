@@ -17,8 +17,11 @@ const Record* current_extra(const Run& run, const char* name) {
   const auto found = run.extras.find(name);
   if (found == run.extras.end()) return nullptr;
   const Settings& attributes = found->second->attributes;
+  // A live change alters the model of a paused run too.
   const bool current = attributes.contains("iteration") &&
-                       attributes.at("iteration") == Value(run.latest->iteration);
+                       attributes.at("iteration") == Value(run.latest->iteration) &&
+                       (!attributes.contains("changes") ||
+                        attributes.at("changes") == Value(std::ssize(run.changes)));
   return current ? found->second.get() : nullptr;
 }
 
@@ -31,7 +34,7 @@ FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth)
   if (stack == nullptr) {
     throw InputError(
         run.extras.contains(kStackExtra)
-            ? "The model has trained on since its stack of RBMs was made. Train the stack again."
+            ? "The model has changed since its stack of RBMs was made. Train the stack again."
             : "This run has no stack of RBMs. Train one first, with `stack` or on the Apply page.");
   }
   map.stack = std::make_shared<RbmStack>(RbmStack::from_record(*stack));
@@ -47,7 +50,8 @@ FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth)
 std::shared_ptr<const Record> stack_extra(const Run& run, const RbmStack& stack,
                                           const FeatureOptions& options) {
   Record record = stack.record();
-  record.attributes = options.attributes().set("iteration", run.latest->iteration);
+  record.attributes = options.attributes();
+  record.attributes.set("iteration", run.latest->iteration).set("changes", std::ssize(run.changes));
   return std::make_shared<Record>(std::move(record));
 }
 

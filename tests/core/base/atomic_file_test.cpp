@@ -40,6 +40,19 @@ class AtomicFileTest : public QObject {
     QVERIFY(status(folder / "a.txt").permissions() == mine);
   }
 
+  void a_writer_may_replace_the_temporary_file() {
+    const test::Folder folder;
+    write_file(folder / "a.txt", "old");
+    const auto mine = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+    permissions(folder / "a.txt", mine);
+    write_atomically(folder / "a.txt", [&](const std::filesystem::path& temporary) {
+      write_file(folder / "other", "new");
+      rename(folder / "other", temporary);
+    });
+    QCOMPARE(contents(folder / "a.txt"), "new");
+    QVERIFY(status(folder / "a.txt").permissions() == mine);
+  }
+
   void the_cause_is_named() {
     const test::Folder folder;
     QVERIFY(test::refusal([&] { require_writable(folder.path()); }).contains("it is a folder"));

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/data/image_writer.h"
 #include "core/data/npy_writer.h"
+#include "core/data/sources.h"
 #include "core/numeric/product.h"
 #include "core/numeric/random.h"
 #include "tests/core/data/made_data.h"
@@ -157,6 +158,11 @@ class DatasetTest : public QObject {
     const Dataset data = load_dataset({folder.path()}, {}, small());
     QCOMPARE(data.classes, (std::vector<std::string>{"9", "10"}));
     COMPARE_NEAR(std::ranges::count(data.train_labels, 1), data.train->rows() / 2.0, 100);
+  }
+
+  void numbered_classes_are_in_order_of_value() {
+    QCOMPARE(sorted_classes({"10", "007", "9", "0"}),
+             (std::vector<std::string>{"0", "007", "9", "10"}));
   }
 
   void bad_pixels_are_counted_and_kept_out() {
