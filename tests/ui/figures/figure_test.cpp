@@ -157,6 +157,17 @@ class FigureTest : public QObject {
     QCOMPARE(likelihood_plot(scene).x.high, plot.x.high);
   }
 
+  void a_far_baseline_is_named_and_does_not_flatten_the_curve() {
+    Scene scene = test::small_scene();
+    const Plot near = likelihood_plot(scene);
+    scene.run.baselines.push_back({"gsm", "Far", -200});
+    const Plot plot = likelihood_plot(scene);
+    QCOMPARE(plot.y.low, near.y.low);
+    QCOMPARE(plot.references.size(), 2);
+    QVERIFY(plot.note.contains("Far: −200"));
+    QVERIFY(!plot.note.contains("Gaussian"));
+  }
+
   void the_view_picks_zooms_and_pans() {
     FigureView view;
     view.resize(204, 204);

@@ -44,7 +44,13 @@ Plot timeline(const Scene& scene) {
   return plot;
 }
 
-/// The range of the baselines and the curve, without the depths from which a new model climbs.
+/// So far under the curve's end that an axis which reached it would flatten the curve.
+bool left_behind(const Baseline& baseline, const Run& run) {
+  return !run.likelihood.empty() &&
+         baseline.log_likelihood < run.likelihood.back().mean - kUsualLikelihoodSpan;
+}
+
+/// The range of the near baselines and the curve, without the depths from which a new model climbs.
 std::pair<double, double> likelihood_range(const Run& run) {
   Extent extent;
   for (const LikelihoodPoint& point : run.likelihood) {
@@ -53,7 +59,9 @@ std::pair<double, double> likelihood_range(const Run& run) {
   }
   Extent kept;
   kept.add(extent.most);
-  for (const Baseline& baseline : run.baselines) kept.add(baseline.log_likelihood);
+  for (const Baseline& baseline : run.baselines) {
+    if (!left_behind(baseline, run)) kept.add(baseline.log_likelihood);
+  }
   if (!run.likelihood.empty())
     kept.add(run.likelihood.back().mean - run.likelihood.back().standard_error);
   if (kept.empty()) return {0, 0};
@@ -95,6 +103,10 @@ Plot likelihood_plot(const Scene& scene) {
   plot.y.hidden = run.likelihood.empty() && run.baselines.empty();
   for (const Baseline& baseline : run.baselines) {
     plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
+    if (baseline.log_likelihood < plot.y.low) {
+      plot.note += QString(". %1: %2, off the axis")
+                       .arg(to_qt(baseline.title), number_text(baseline.log_likelihood));
+    }
   }
   return plot;
 }
