@@ -2,12 +2,26 @@
 
 #include <QBoxLayout>
 
+#include "ui/figures/parts/numbers.h"
 #include "ui/figures/views/learning_views.h"
 
 namespace patchscope {
 namespace {
 
 constexpr int kDensityIntervalMs = 500;
+
+/// Empty unless learning has moved σ away from its setting.
+QString learned_sigma(const Snapshot& moment) {
+  const Settings& settings = moment.settings;
+  for (const char* key : {"model.sigma", "train.learn_sigma"}) {
+    if (!settings.contains(key)) return {};
+  }
+  if (!settings.flag("train.learn_sigma")) return {};
+  const double sigma = moment.model->record().attributes.number("sigma");
+  if (qFuzzyCompare(static_cast<float>(sigma), static_cast<float>(settings.number("model.sigma"))))
+    return {};
+  return QObject::tr("Learned: σ = %1").arg(number_text(sigma, 3));
+}
 
 }  // namespace
 
@@ -38,6 +52,7 @@ void PriorPanel::draw_density() {
   const std::optional<Plot> plot = prior_plot(*drawn_);
   density_->setVisible(plot.has_value());
   density_->set_figure(plot ? make_figure(*plot) : nullptr);
+  form().set_remark("model.sigma", learned_sigma(*drawn_));
 }
 
 }  // namespace patchscope

@@ -14,6 +14,7 @@ class SettingsPanel : public Page {
 
  protected:
   void refresh() override;
+  SettingsForm& form() const { return *form_; }
 
  private:
   Section section_;

@@ -72,6 +72,7 @@ SettingEditor::SettingEditor(Setting setting, std::function<void(const Value&)> 
     : setting_(std::move(setting)),
       edited_(std::move(edited)),
       value_(setting_.initial),
+      remark_(hint_label()),
       waiting_(hint_label(tr("↻ takes effect on Reset"))),
       problem_(new Notice) {
   setToolTip(tooltip(help_text(setting_)));
@@ -88,8 +89,11 @@ SettingEditor::SettingEditor(Setting setting, std::function<void(const Value&)> 
   layout->setSpacing(1);
   layout->addLayout(row);
   if (setting_.live && is_number(setting_.initial)) add_slider();
+  layout->addWidget(remark_);
   layout->addWidget(waiting_);
   layout->addWidget(problem_);
+  remark_->setObjectName(to_qt(setting_.key + ":remark"));
+  remark_->hide();
   waiting_->hide();
   fading_.setSingleShot(true);
   connect(&fading_, &QTimer::timeout, problem_, &Notice::clear);
@@ -172,6 +176,11 @@ Value SettingEditor::slider_value(int position) const {
                            : std::lerp(setting_.low, setting_.high, share);
   if (std::holds_alternative<std::int64_t>(setting_.initial)) return std::int64_t{qRound64(exact)};
   return std::clamp(QString::number(exact, 'g', 3).toDouble(), setting_.low, setting_.high);
+}
+
+void SettingEditor::set_remark(const QString& remark) {
+  remark_->setText(remark);
+  remark_->setHidden(remark.isEmpty());
 }
 
 void SettingEditor::show_value(const Value& value, bool waiting) {

@@ -22,6 +22,8 @@ class SettingEditor : public QWidget {
   const Setting& setting() const { return setting_; }
   /// `waiting` marks a value that the run has not taken up yet.
   void show_value(const Value& value, bool waiting);
+  /// A quiet line under the control, named after the key and ":remark". An empty one takes no room.
+  void set_remark(const QString& remark);
 
  private:
   QWidget* make_control();
@@ -37,6 +39,7 @@ class SettingEditor : public QWidget {
   QComboBox* choice_ = nullptr;
   QLineEdit* field_ = nullptr;
   QSlider* slider_ = nullptr;
+  QLabel* remark_;
   QLabel* waiting_;
   Notice* problem_;
   QTimer fading_;  ///< A refused value changed nothing, so its message need not stay.

@@ -62,8 +62,10 @@ void SettingsForm::show_values(const Settings& values, const Settings* in_effect
   if (more_) more_->setHidden(!any_advanced);
 }
 
-bool SettingsForm::has_controls() const {
-  return !std::ranges::all_of(editors_, &QWidget::isHidden);
+void SettingsForm::set_remark(const std::string& key, const QString& remark) {
+  for (SettingEditor* editor : editors_) {
+    if (editor->setting().key == key) editor->set_remark(remark);
+  }
 }
 
 }  // namespace patchscope

@@ -23,8 +23,8 @@ class SettingsForm : public QWidget {
   void set_declarations(const std::vector<Setting>& declarations);
   /// Values that differ from `in_effect`, if given, are marked as waiting for a reset.
   void show_values(const Settings& values, const Settings* in_effect = nullptr);
-  /// Whether any control applies to the values last shown.
-  bool has_controls() const;
+  /// A quiet line under the control of `key`, if there is one. An empty remark removes it.
+  void set_remark(const std::string& key, const QString& remark);
 
  signals:
   void edited(const std::string& key, const patchscope::Value& value);

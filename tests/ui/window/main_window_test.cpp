@@ -70,6 +70,17 @@ class MainWindowTest : public QObject {
     }
   }
 
+  void a_learned_sigma_shows_under_its_setting() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const auto* remark = rig.window().findChild<QLabel*>("model.sigma:remark");
+    QVERIFY(remark && remark->isHidden());
+    rig.document().set("train.learn_sigma", true);
+    rig.document().train({.iterations = 100});
+    QVERIFY(eventually([&] { return remark->isVisible(); }));
+    QVERIFY(remark->text().startsWith("Learned"));
+  }
+
   void a_setting_that_is_not_live_waits_for_a_reset() {
     test::WindowRig rig;
     QVERIFY(rig.train_tiny_model());
