@@ -8,6 +8,7 @@
 #include "core/base/resources.h"
 #include "core/data/dataset.h"
 #include "ui/figures/tiles.h"
+#include "ui/figures/views/photograph_views.h"
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
@@ -19,30 +20,10 @@ constexpr int kStripPixels = 3 * kStripHeight;
 /// A larger file is an array of many items, and too slow to read for a glance.
 constexpr std::uintmax_t kGlanceBytes = 16 << 20;
 
-/// The middle square, stretched from its 1st to its 99th percentile so that linear data show too.
-QImage square_glance(const Image& full) {
-  const Image image =
-      downscaled(full, std::max(1, std::min(full.height, full.width) / kStripPixels));
-  std::vector<float> sorted = image.pixels;
-  std::erase_if(sorted, [](float value) { return !std::isfinite(value); });
-  if (sorted.empty()) return {};
-  std::ranges::sort(sorted);
-  const float low = sorted[sorted.size() / 100];
-  const float range = std::max(sorted[sorted.size() * 99 / 100] - low, 1e-20F);
-
-  const int side = std::min(image.height, image.width);
-  QImage square(side, side, QImage::Format_RGB32);
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
-      const auto level = [&](int channel) {
-        const float value = image.at(y + (image.height - side) / 2, x + (image.width - side) / 2,
-                                     channel % image.channels);
-        return qRound(255 * std::fmin(std::fmax((value - low) / range, 0.0F), 1.0F));
-      };
-      square.setPixel(x, y, qRgb(level(0), level(1), level(2)));
-    }
-  }
-  return square;
+QImage middle_square(const QImage& picture) {
+  const int side = std::min(picture.width(), picture.height());
+  return picture.copy((picture.width() - side) / 2, (picture.height() - side) / 2, side, side)
+      .scaled(kStripPixels, kStripPixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
 
 std::vector<QImage> image_glances(const Run& run, const Progress& progress) {
@@ -55,9 +36,7 @@ std::vector<QImage> image_glances(const Run& run, const Progress& progress) {
     const std::filesystem::path& file = files[i * files.size() / count];
     try {
       if (std::filesystem::file_size(file) > kGlanceBytes) continue;
-      Image image = load_image(file, 0, *run.preprocess, run.settings());
-      if (run.preprocess->log) run.preprocess->apply_tone(image.pixels);
-      glances.push_back(square_glance(image));
+      glances.push_back(middle_square(load_photograph(run, file).picture));
     } catch (const InputError&) {
       continue;  // The Data page reports on the files that were skipped.
     }
