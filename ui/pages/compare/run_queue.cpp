@@ -45,13 +45,8 @@ void RunQueue::clear() {
 
 std::unique_ptr<Document> RunQueue::open(const Entry& entry) const {
   const Document* source = entry.source;
-  const Settings& settings = entry.run.settings;
-  if (source && source->training_data() && source->run().data == entry.paths &&
-      same_data_settings(settings, source->run().settings())) {
-    return std::make_unique<Document>(
-        restarted_run({source->run(), source->training_data()}, settings));
-  }
-  return std::make_unique<Document>(settings, entry.paths);
+  if (source && source->data_paths() == entry.paths) return source->sibling(entry.run.settings);
+  return std::make_unique<Document>(entry.run.settings, entry.paths);
 }
 
 void RunQueue::start_next() {
