@@ -30,6 +30,7 @@ class Stack : public Command {
   Report run(Console& console) override {
     if (out_.empty()) out_ = run_;
     require_writable(out_);
+    refuse_to_overwrite(out_, data_);
     Run run = load_run(run_);
     training_.rate = rate_;
     const TrainedStack trained = train_stack_on(features_.map(run), data_, images_, training_,

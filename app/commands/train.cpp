@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/command.h"
+#include "app/feature_options.h"
 #include "app/settings_options.h"
 #include "core/base/atomic_file.h"
 #include "core/run/run_file.h"
@@ -45,7 +46,9 @@ class Train : public Command {
     if (out_.empty()) out_ = resume_;
     if (out_.empty()) throw InputError("Name the run file with --out RUN.h5, or --resume one.");
     require_writable(out_);
-    refuse_to_replace_input();
+    for (const Paths& inputs : {paths_.train, paths_.test, Paths{settings_.config}}) {
+      refuse_to_overwrite(out_, inputs);
+    }
 
     Trainable start = resume_.empty() ? begin(console) : reopen(console);
     for (const std::string& note : start.notes) console.note(note);
@@ -66,17 +69,6 @@ class Train : public Command {
   }
 
  private:
-  void refuse_to_replace_input() const {
-    std::vector<std::filesystem::path> inputs = paths_.train;
-    inputs.insert(inputs.end(), paths_.test.begin(), paths_.test.end());
-    inputs.push_back(settings_.config);
-    for (const std::filesystem::path& input : inputs) {
-      if (std::error_code ignored; std::filesystem::equivalent(input, out_, ignored)) {
-        throw InputError(fmt::format("{} is an input. Choose another --out.", out_.string()));
-      }
-    }
-  }
-
   Trainable begin(Console& console) const {
     Settings settings = settings_.resolved();
     if (seed_ >= 0) settings.set("train.seed", seed_);

@@ -103,6 +103,7 @@ class ApplyTest(ProgramTest):
         self.train_small_mcrbm()
         classify = ["classify", "run.h5", "--labels", 400, "--test-images", 300, "--layer", 2]
         self.assert_refused("no stack", *classify)
+        self.assert_refused("is an input", "stack", "run.h5", "--data", "run.h5", "--layers", 8)
         self.report("stack", "run.h5", "--data", CLOTHES, "--images", 1500, "--layers", 64, 32,
                     "--stride", 5)
         with h5py.File(self.folder / "run.h5") as file:
