@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "app/command.h"
+#include "app/feature_options.h"
 #include "app/settings_options.h"
 #include "core/base/error.h"
 #include "core/data/contact_sheet.h"
@@ -131,6 +132,8 @@ class Inspect : public Command {
 
   Report run(Console& console) override {
     const Settings settings = chosen_.resolved();
+    refuse_to_overwrite(dump_, paths_);
+    refuse_to_overwrite(picture_, paths_);
     if (!picture_.empty()) require_image_writable(picture_);
     if (!dump_.empty()) {
       const auto files = dump_pixels(paths_, settings, dump_, console.progress("Reading"));

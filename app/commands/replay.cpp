@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/command.h"
+#include "app/feature_options.h"
 #include "core/base/atomic_file.h"
 #include "core/run/run_file.h"
 
@@ -23,6 +24,8 @@ class Replay : public Command {
     Run original = load_run(run_, Reading::for_viewing);
     if (!paths_.train.empty()) original.data.train = paths_.train;
     if (!paths_.test.empty()) original.data.test = paths_.test;
+    refuse_to_overwrite(out_, original.data.train);
+    refuse_to_overwrite(out_, original.data.test);
     const Trainable start = reopened_run(original, console.progress("Loading"));
     const Run again = replay(start, console.progress("Replaying"));
     if (!out_.empty()) save_run(out_, again);

@@ -30,6 +30,10 @@ class InspectTest(ProgramTest):
             pixels = pixels[len(images):]
         self.assertEqual(len(pixels), 0)
 
+    def test_an_input_is_never_written_over(self):
+        np.save(self.folder / "a.npy", STACK)
+        self.assert_refused("is an input", "inspect", "a.npy", "--dump", "a.npy")
+
     def test_pictures(self):
         picture = Image.fromarray(RGB)
         kinds = {

@@ -9,7 +9,7 @@
 #include <QtWidgets>
 
 #include "core/run/run_file.h"
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/patch/latent_sliders.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"

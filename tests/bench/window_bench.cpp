@@ -11,7 +11,7 @@
 #include "core/numeric/parallel.h"
 #include "core/run/schema.h"
 #include "tests/bench/waiting.h"
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 

@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/follower.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/follower.h"
 

@@ -2,7 +2,7 @@
 
 #include <QCheckBox>
 
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/follower.h"

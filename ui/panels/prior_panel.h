@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/panels/settings_panel.h"
 
 namespace patchscope {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/state/workspace.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/notice.h"
-#include "ui/window/dialogs.h"
 
 namespace patchscope {
 

@@ -2,8 +2,8 @@
 
 #include <QFileInfo>
 
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/job_bar.h"
-#include "ui/window/dialogs.h"
 
 namespace patchscope {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/run/schema.h"
 #include "ui/state/file_watch.h"
 #include "ui/text.h"
-#include "ui/window/dialogs.h"
+#include "ui/widgets/dialogs.h"
 
 namespace patchscope {
 

@@ -1,7 +1,6 @@
 #include "core/numeric/random.h"
 #include "tests/support/suite.h"
 #include "tests/ui/figures/made_figures.h"
-#include "ui/figures/figure_view.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/group_columns.h"
 #include "ui/figures/heat_map.h"
@@ -9,6 +8,7 @@
 #include "ui/figures/parts/mosaic_layout.h"
 #include "ui/figures/text_figure.h"
 #include "ui/figures/views/learning_views.h"
+#include "ui/pages/figure_view.h"
 
 namespace patchscope {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/run/applied.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
-#include "ui/figures/figure_view.h"
 #include "ui/pages/data/path_chooser.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/patch/pixel_canvas.h"
 namespace patchscope {
 

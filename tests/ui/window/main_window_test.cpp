@@ -4,7 +4,7 @@
 #include "core/run/schema.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/widgets/theme.h"
 
 namespace patchscope {

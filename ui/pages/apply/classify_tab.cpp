@@ -12,9 +12,9 @@
 #include "ui/pages/data/control_column.h"
 #include "ui/text.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/fold.h"
 #include "ui/widgets/job_bar.h"
-#include "ui/window/dialogs.h"
 
 namespace patchscope {
 namespace {

@@ -3,9 +3,9 @@
 #include <QPushButton>
 
 #include "core/analysis/classifiers/classification.h"
-#include "ui/figures/figure_view.h"
 #include "ui/pages/apply/own_form.h"
 #include "ui/pages/data/path_chooser.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/segments.h"

@@ -6,8 +6,8 @@
 #include "ui/figures/style.h"
 #include "ui/pages/data/control_column.h"
 #include "ui/text.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/job_bar.h"
-#include "ui/window/dialogs.h"
 
 namespace patchscope {
 

@@ -4,8 +4,8 @@
 #include <QStackedWidget>
 #include <map>
 
-#include "ui/figures/figure_view.h"
 #include "ui/figures/views/comparison_views.h"
+#include "ui/pages/figure_view.h"
 #include "ui/state/job.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/segments.h"

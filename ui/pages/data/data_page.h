@@ -4,9 +4,9 @@
 #include <QPushButton>
 #include <QTreeView>
 
-#include "ui/figures/figure_view.h"
 #include "ui/pages/data/file_table.h"
 #include "ui/pages/data/path_chooser.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/notice.h"

@@ -5,8 +5,8 @@
 #include <QPushButton>
 
 #include "ui/text.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/labels.h"
-#include "ui/window/dialogs.h"
 
 namespace patchscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QTabWidget>
 
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 
 // The layouts that the exploring pages share.

@@ -2,8 +2,8 @@
 
 #include <QComboBox>
 
-#include "ui/figures/figure_view.h"
 #include "ui/figures/scene.h"
+#include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/follower.h"
 

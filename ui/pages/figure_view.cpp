@@ -1,4 +1,4 @@
-#include "ui/figures/figure_view.h"
+#include "ui/pages/figure_view.h"
 
 #include <QApplication>
 #include <QKeyEvent>
