@@ -23,7 +23,7 @@ class Row(NamedTuple):
 ROWS = (
     Row("linear-100", {"model.kind": "linear"}, 60, 0),
     Row("laplace-100", {"model.prior": "laplace"}, 90, 5.5),
-    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 720, 23.3, 128),
+    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 600, 23.3, 128),
     Row("lognormal-100", {"model.prior": "lognormal"}, 300, 23.9),
     Row("student-400", {"model.kind": "student", "model.size": 400}, 300, 25.2),
     Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 240, 25.2),

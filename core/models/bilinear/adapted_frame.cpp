@@ -11,12 +11,6 @@
 namespace patchscope::bilinear {
 namespace {
 
-/// The precision that a patch adds to each log d: about 1 for each feature that it has to itself.
-std::vector<float> scale_information(const Matrix& psi) {
-  const Matrix totals = product(Matrix(1, psi.rows(), 1), group_shares(psi));
-  return {totals.values().begin(), totals.values().end()};
-}
-
 Inverse required(std::optional<Inverse> inverse, const char* otherwise) {
   if (!inverse) throw Diverged(otherwise);
   return std::move(*inverse);
@@ -69,7 +63,8 @@ CouplingFrame coupling_frame(const Matrix& theta, const Matrix& psi) {
 
 AdaptedFrame::AdaptedFrame(const Parameters& parameters) : prior(parameters.prior) {
   parallel_for(3, [&](int part, int /*worker*/) {
-    if (part == 0) scales = ScaleCoordinates(prior, scale_information(parameters.psi));
+    // A patch adds a precision of about 1 to log d for each feature that d has to itself.
+    if (part == 0) scales = ScaleCoordinates(prior, group_sizes(parameters.psi));
     if (part == 1) basis = basis_frame(parameters.phi, parameters.sigma);
     if (part == 2) coupling = coupling_frame(parameters.theta, parameters.psi);
   });

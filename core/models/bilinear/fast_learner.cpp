@@ -218,13 +218,22 @@ class FastLearner final : public Learner {
     Tile& position = worker.chains.position;
     worker.posterior.guess(position);
     // A chain that starts at the mode loses energy so fast that its proposals are rejected.
-    Tile noise = random.normal_matrix(position.rows(), kLanes);
-    const std::span<float> w = {lanes(position, parameters_.features()),
-                                static_cast<std::size_t>(parameters_.d_size() * kLanes)};
-    const std::span<float> in_w = {lanes(noise, parameters_.features()), w.size()};
-    for (std::size_t i = 0; i < w.size(); ++i) {
-      in_w[i] =
-          parameters_.prior.is_signed() ? std::copysign(w[i], in_w[i]) : w[i] + 0.5F * in_w[i];
+    Tile noise = make_tile(position.rows());
+    const bool is_signed = parameters_.prior.is_signed();
+    if (is_signed) {
+      worker.posterior.draw(noise, random);
+    } else {
+      random.fill_normal(noise.values());
+    }
+    const std::vector<float> sizes = group_sizes(parameters_.psi);
+    for (int k = 0; k < parameters_.d_size(); ++k) {
+      // A signed d that the patch says little about would stick at the prior's kink.
+      if (is_signed && sizes[k] < 0.5F) continue;
+      const int row = parameters_.features() + k;
+      for (int lane = 0; lane < kLanes; ++lane) {
+        float& w = noise(row, lane);
+        w = is_signed ? std::copysign(position(row, lane), w) : position(row, lane) + 0.5F * w;
+      }
     }
     position = noise;
   }

@@ -50,8 +50,8 @@ void add_broad_groups(Parameters& model, Random& random) {
 
 /// The same for signed d, which cancel where groups overlap. So a few share the features out.
 void add_disjoint_groups(Parameters& model) {
-  constexpr float kWeight = 16;
-  const int count = std::clamp(model.features() / 25, 1, std::min(6, model.d_size()));
+  constexpr float kWeight = 64;
+  const int count = std::clamp(model.features() / 25, 1, std::min(4, model.d_size()));
   for (int m = 0; m < model.features(); ++m) model.psi(m, m * count / model.features()) += kWeight;
   scale(model.phi.values(), 1 / kWeight);
 }

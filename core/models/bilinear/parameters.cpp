@@ -120,6 +120,11 @@ Matrix group_shares(Matrix psi) {
   return psi;
 }
 
+std::vector<float> group_sizes(const Matrix& psi) {
+  const Matrix totals = product(Matrix(1, psi.rows(), 1), group_shares(psi));
+  return {totals.values().begin(), totals.values().end()};
+}
+
 Latents draw_latents(const Parameters& parameters, int count, std::uint64_t seed,
                      std::int64_t item) {
   Random for_d(seed, "bilinear d", 0, item);

@@ -44,6 +44,8 @@ void equalise_groups(Matrix& psi);
 
 /// |Ψ| with rows that sum to 1: the share of each feature's amplitude that each group controls.
 Matrix group_shares(Matrix psi);
+/// For each group, the sum of its shares of the features.
+std::vector<float> group_sizes(const Matrix& psi);
 
 /// Latents with one patch a column.
 struct Latents {
