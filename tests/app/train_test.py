@@ -84,6 +84,12 @@ class TrainTest(ProgramTest):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
         self.assertEqual({path: path.read_bytes() for path in self.folder.iterdir()}, before)
 
+    def test_the_demo_gets_through_its_first_stage(self):
+        first_stage = ["--iterations", 130, "--set", "train.hold=1", "--out", "run.h5"]
+        result = self.call("train", "--preset", "demo", *first_stage)
+        self.assertEqual(result.returncode, 0)
+        self.assertNotIn("diverged", result.stderr)
+
     def test_budgets_of_time_and_live_changes_replay(self):
         self.report("train", *SMALL, "--threads", 1, "--seconds", 0.3, "--out", "run.h5")
         self.report("train", "--resume", "run.h5", "--set", "model.prior=laplace", "--iterations=9")

@@ -34,7 +34,8 @@ class FastLearner final : public Learner {
 
   int step(const Step& step, const std::stop_token& stop) override {
     if (sparse_coding_) {
-      if (const float left = sparse_coding_left(step); left > 0) return code_sparsely(left, stop);
+      const float left = sparse_coding_left(step);
+      if (left > 0) return code_sparsely(2 * left * step.cooling, stop);
       sparse_coding_ = false;
     }
     const int count = std::min(tile_count(options_.batch_size), patches_.count());
@@ -165,7 +166,7 @@ class FastLearner final : public Learner {
     return 1 - std::max(static_cast<float>(step.iteration) / kSteps, step.progress / options_.hold);
   }
 
-  int code_sparsely(float left, const std::stop_token& stop) {
+  int code_sparsely(float rate, const std::stop_token& stop) {
     constexpr int kTiles = 16;
     const int count = std::min(kTiles, patches_.count());
     std::vector<Tile> batch(count, make_tile(parameters_.inputs()));
@@ -174,7 +175,7 @@ class FastLearner final : public Learner {
     std::vector<float> amplitudes = row_norms(parameters_.theta);
     Matrix basis = parameters_.phi;
     scale_columns(basis, amplitudes);
-    parameters_.phi = sparser_basis(basis, batch, 2 * left, stop);
+    parameters_.phi = sparser_basis(basis, batch, rate, stop);
     for (float& value : amplitudes) value = 1 / value;
     scale_columns(parameters_.phi, amplitudes);
     if (!options_.frozen.theta) renormalise(parameters_, true, false);

@@ -41,18 +41,21 @@ class SparseCodingEnergy final : public Energy {
   Tile misfit_;
 };
 
-Matrix inverse_of(const Matrix& positive, std::optional<Inverse> (*method)(const Matrix&)) {
-  std::optional<Inverse> inverse = method(positive);
+Inverse of_full_rank(std::optional<Inverse> inverse) {
   if (!inverse) throw Diverged("The basis functions became linearly dependent.");
-  return std::move(inverse->matrix);
+  return std::move(*inverse);
 }
 
-/// The nearest matrix with orthonormal rows. Each round takes a singular value s to 2s / (1 + s²).
+/// The nearest matrix with orthonormal rows. Each round takes a singular value s to 2s / (1 + s²),
+/// which is at most 1, and only doubles a small one.
 Matrix tight_frame(Matrix basis) {
-  for (int round = 0; round < 4; ++round) {
+  constexpr int kMostRounds = 40;
+  for (int round = 0; round < kMostRounds; ++round) {
     Matrix mean = Matrix::identity(basis.rows(), basis.rows());
     multiply(basis, transpose(basis), mean, 0.5F, 0.5F);
-    basis = product(inverse_of(mean, invert_positive), basis);
+    const Inverse inverse = of_full_rank(invert_positive(mean));
+    basis = product(inverse.matrix, basis);
+    if (round > 0 && inverse.log_determinant > -0.01) break;
   }
   return basis;
 }
@@ -85,7 +88,7 @@ Matrix sparser_basis(const Matrix& phi, std::span<const Tile> batch, float rate,
   const int features = phi.cols();
   // Unless they are whitened, all the columns crowd toward the leading components.
   const Matrix covariance = product(phi, transpose(phi));
-  const Matrix whiten = inverse_of(covariance, inverse_cholesky);
+  const Matrix whiten = of_full_rank(inverse_cholesky(covariance)).matrix;
   Matrix basis = product(whiten, phi);
   const std::vector<float> lengths = column_norms(basis);
   std::vector<float> shrink = lengths;

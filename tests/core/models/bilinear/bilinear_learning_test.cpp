@@ -4,6 +4,7 @@
 #include "core/models/bilinear/learners.h"
 #include "core/models/bilinear/maximisation.h"
 #include "core/models/bilinear/recovery.h"
+#include "core/models/bilinear/sparse_coding.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -210,6 +211,24 @@ class BilinearLearningTest : public QObject {
       run(*second, pause, 14);
       QVERIFY(second->state() == plain->state());
     }
+  }
+
+  void sparse_coding_keeps_the_covariance_when_one_direction_draws_every_column() {
+    Random random(0, "test");
+    const Matrix phi = random.normal_matrix(20, 20);
+    std::vector<Tile> batch;
+    for (int i = 0; i < 4; ++i) {
+      Tile sources = random.normal_matrix(20, kLanes, 0.02F);
+      const Matrix shared = random.normal_matrix(1, kLanes);
+      for (int m = 0; m < 20; ++m) add_scaled(sources.row(m), shared.row(0));
+      batch.push_back(product(phi, sources));
+    }
+    Matrix moved = phi;
+    for (int i = 0; i < 30; ++i) moved = sparser_basis(moved, batch, 2, {});
+    const auto log_volume = [](const Matrix& basis) {
+      return invert(basis).value().log_determinant;
+    };
+    COMPARE_NEAR(log_volume(moved), log_volume(phi), 0.02);
   }
 
   void an_overcomplete_basis_finds_sparse_sources_without_whitening() {
