@@ -86,9 +86,9 @@ class TrainTest(ProgramTest):
 
     def test_the_demo_gets_through_its_first_stage(self):
         first_stage = ["--iterations", 130, "--set", "train.hold=1", "--out", "run.h5"]
-        result = self.call("train", "--preset", "demo", *first_stage)
-        self.assertEqual(result.returncode, 0)
-        self.assertNotIn("diverged", result.stderr)
+        status, _, errors = self.call("train", "--preset", "demo", *first_stage)
+        self.assertEqual(status, 0)
+        self.assertNotIn("diverged", errors)
 
     def test_budgets_of_time_and_live_changes_replay(self):
         self.report("train", *SMALL, "--threads", 1, "--seconds", 0.3, "--out", "run.h5")

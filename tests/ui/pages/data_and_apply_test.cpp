@@ -107,6 +107,10 @@ class DataAndApplyTest : public QObject {
     rig.answer_with_file(rig.path("features.npy"));
     QVERIFY(rig.press("Write Features…"));
     QVERIFY(eventually([&] { return rig.notices().contains("Wrote 30 rows of 4 features"); }));
+
+    Run changed = rig.document().run();
+    changed.changes.emplace_back();
+    QVERIFY(stack_sizes(changed).empty());
   }
 };
 
