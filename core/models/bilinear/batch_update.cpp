@@ -41,10 +41,26 @@ void update_phi(Batch batch, float rate, Adam& adam, Matrix& phi) {
   }
 }
 
-/// The change of each log d that would fit the batch to the prior. Ψ's columns take it over.
+/// For the prior exp(−|d / s|^power), whose most likely s has a closed form.
+std::vector<float> signed_scale_excess(Batch batch, float power) {
+  std::vector<float> excess(batch[0].d.rows(), 1e-20F);
+  for (const Evidence& tile : batch) {
+    for (int k = 0; k < tile.d.rows(); ++k) {
+      for (const float d : tile.d.row(k)) {
+        excess[k] += power == 1 ? std::abs(d) : std::pow(std::abs(d), power);
+      }
+    }
+  }
+  for (float& sum : excess) {
+    sum = std::log(power * sum * share_of_one(batch)) / power - std::log(laplace_scale(power));
+  }
+  return excess;
+}
+
+/// The change of each log |d| that would fit the batch to the prior.
 std::vector<float> scale_excess(Batch batch, const Prior& prior) {
+  if (prior.is_signed()) return signed_scale_excess(batch, prior.shape);
   std::vector<float> excess(batch[0].u.rows());
-  if (prior.is_signed()) return excess;
   const Lanes ones(share_of_one(batch));
   for (const Evidence& tile : batch) {
     const Tile& values = prior.lognormal() ? tile.u : tile.d;
@@ -61,7 +77,9 @@ void update_psi(Batch batch, const AdaptedFrame& frame, float rate, Adam& adam, 
   constexpr float kFloor = 3e-4F;
   Matrix factors = log_psi_gradient(batch, frame);
   adam.to_step(factors.values(), rate);
-  const std::vector<float> excess = scale_excess(batch, frame.prior);
+  // Ψ's columns take over the excess, except where anchor_gains() does so group by group.
+  const std::vector<float> excess =
+      frame.prior.is_signed() ? std::vector<float>(psi.cols()) : scale_excess(batch, frame.prior);
   const std::vector<float> norms = row_norms(psi);
   for (int m = 0; m < psi.rows(); ++m) {
     add_scaled(factors.row(m), excess, 0.5 * rate);
@@ -94,29 +112,48 @@ void update_omega(Batch batch, float rate, Prior& prior) {
   multiply(covariance, transpose(inverse->matrix), omega);
 }
 
-/// The mean logarithm of the features' amplitudes at d = 1.
-double log_gain(const Parameters& model) {
-  const std::vector<float> lengths = column_norms(model.phi);
+/// The logarithm of each feature's amplitude at d = 1.
+std::vector<float> log_gains(const Parameters& model) {
+  std::vector<float> gains = column_norms(model.phi);
   const std::vector<float> spreads = row_norms(model.theta);
-  double sum = 0;
   for (int m = 0; m < model.features(); ++m) {
     float weights = 0;
     for (const float weight : model.psi.row(m)) weights += std::abs(weight);
-    sum += std::log(lengths[m] * spreads[m] * weights);
+    gains[m] = std::log(gains[m] * spreads[m] * weights);
   }
-  return sum / model.features();
+  return gains;
 }
 
-/// Under the correlated prior the likelihood barely holds the model's overall gain, so the slight
-/// bias of lagging particles carries it off, and Ω mistakes the offset for variance. The mean of u
-/// has no such bias, and so it alone sets the gain.
-void anchor_gain(Batch batch, const Rates& rates, double before, Parameters& model) {
-  Matrix* carrier = rates.phi > 0 ? &model.phi : rates.theta > 0 ? &model.theta : &model.psi;
-  const float rate = std::max({rates.phi * 2, rates.theta, rates.psi / 2});
-  if (rate == 0) return;
-  const std::vector<float> excess = scale_excess(batch, model.prior);
-  const double mean = std::accumulate(excess.begin(), excess.end(), 0.0) / model.d_size();
-  scale(carrier->values(), std::exp(before - log_gain(model) + std::min(rate, 0.01F) * mean));
+/// Where one d, or one direction of log d, scales many features, the likelihood barely holds their
+/// common gain. The slight bias of lagging particles then carries it off, and Ω mistakes the offset
+/// for variance. The size of d has no such bias, and so it alone sets that gain: for the whole
+/// model under the correlated prior, and for each group under the signed one.
+void anchor_gains(Batch batch, const Rates& rates, std::span<const float> before,
+                  Parameters& model) {
+  const Prior& prior = model.prior;
+  const float rate = std::min(0.01F, std::max({rates.phi * 2, rates.theta, rates.psi / 2}));
+  if (rate == 0 || !(prior.correlated() || prior.is_signed())) return;
+  const std::vector<float> excess = scale_excess(batch, prior);
+  std::vector<float> factors = log_gains(model);
+  add_scaled(factors, before, 1, -1);
+  if (prior.correlated()) {
+    const auto mean = [](const std::vector<float>& values) {
+      return std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
+    };
+    std::ranges::fill(factors, mean(factors) + rate * mean(excess));
+  } else {
+    const Matrix shares = group_shares(model.psi);
+    const std::vector<float> sizes = group_sizes(model.psi);
+    Matrix by_group = product(Matrix(1, model.features(), factors), shares);
+    for (int k = 0; k < model.d_size(); ++k) {
+      // These particles are slow to follow, and a stronger pull would overshoot.
+      by_group(0, k) = by_group(0, k) / std::max(sizes[k], 1e-20F) + 0.3F * rate * excess[k];
+    }
+    std::ranges::copy(product(by_group, transpose(shares)).values(), factors.begin());
+  }
+  exponentiate(factors);
+  if (rates.phi > 0) return scale_columns(model.phi, factors);
+  scale_rows(rates.theta > 0 ? model.theta : model.psi, factors);
 }
 
 void update_sigma(Batch batch, float rate, Adam& adam, float& sigma) {
@@ -154,14 +191,14 @@ Matrix relative_theta_gradient(Batch batch) {
 
 void BatchUpdate::apply(Batch batch, const AdaptedFrame& frame, const Rates& rates,
                         Parameters& parameters) {
-  const double gain = log_gain(parameters);
+  const std::vector<float> gains = log_gains(parameters);
   parallel_for(4, [&](int part, int /*worker*/) {
     if (part == 0 && rates.omega > 0) update_omega(batch, rates.omega, parameters.prior);
     if (part == 1 && rates.psi > 0) update_psi(batch, frame, rates.psi, psi_, parameters.psi);
     if (part == 2 && rates.phi > 0) update_phi(batch, rates.phi, phi_, parameters.phi);
     if (part == 3 && rates.theta > 0) update_theta(batch, frame, rates.theta, parameters.theta);
   });
-  if (parameters.prior.correlated()) anchor_gain(batch, rates, gain, parameters);
+  anchor_gains(batch, rates, gains, parameters);
   if (rates.sigma > 0) update_sigma(batch, rates.sigma, sigma_, parameters.sigma);
   if (!all_finite(parameters.phi.values()) || !all_finite(parameters.psi.values()) ||
       !all_finite(parameters.theta.values()) || !std::isfinite(parameters.sigma)) {

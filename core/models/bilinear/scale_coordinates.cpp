@@ -1,5 +1,6 @@
 #include "core/models/bilinear/scale_coordinates.h"
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -19,8 +20,11 @@ namespace patchscope::HWY_NAMESPACE {
 using ScaleForm = bilinear::ScaleCoordinates::Form;
 using ScaleLink = bilinear::ScaleCoordinates::Link;
 
-/// d = kSinhWidth · sinh u.
-constexpr float kSinhWidth = 0.2F;
+/// d = width · sinh u. A large group's d is known to within a small share of itself, so its link
+/// stays logarithmic nearer to 0.
+HWY_INLINE float sinh_width(const ScaleForm& form, std::size_t i) {
+  return 0.2F / std::max(1.F, form.information[i / kLanes]);
+}
 
 void link_scales(const ScaleForm& form, const float* from, float* u, float* d) {
   const ScaleLink link = form.link;
@@ -29,7 +33,9 @@ void link_scales(const ScaleForm& form, const float* from, float* u, float* d) {
     Floats value = splat(stretch[i / kLanes]) * load(from + i);
     store(value, u + i);
     if (link == ScaleLink::exponential) value = exp(value);
-    if (link == ScaleLink::sinh) value = splat(kSinhWidth / 2) * (exp(value) - exp(hn::Neg(value)));
+    if (link == ScaleLink::sinh) {
+      value = splat(sinh_width(form, i) / 2) * (exp(value) - exp(hn::Neg(value)));
+    }
     if (link == ScaleLink::folded) value = hn::Abs(value);
     store(value, d + i);
   }
@@ -41,7 +47,7 @@ void unlink_scales(const ScaleForm& form, float* d, float* out) {
     Floats value = load(d + i);
     if (form.link == ScaleLink::exponential) value = log(hn::Max(hn::Abs(value), splat(1e-30F)));
     if (form.link == ScaleLink::sinh) {
-      const Floats x = hn::Abs(value) * splat(1 / kSinhWidth);
+      const Floats x = hn::Abs(value) * splat(1 / sinh_width(form, i));
       value = hn::CopySign(log(x + hn::Sqrt(x * x + splat(1))), value);
     }
     store(value, d + i);
@@ -94,7 +100,8 @@ void pull_back_power(const ScaleForm& form, const float* u, const float* d, cons
     if (link == ScaleLink::folded)
       slope = hn::IfThenElse(load(u + i) < splat(0), hn::Neg(slope), slope);
     if (link == ScaleLink::sinh) {
-      const Floats jacobian = hn::Sqrt(hn::MulAdd(x, x, splat(kSinhWidth * kSinhWidth)));
+      const Floats width = splat(sinh_width(form, i));
+      const Floats jacobian = hn::Sqrt(hn::MulAdd(x, x, width * width));
       slope = slope * jacobian - x / jacobian;
       if (energy) value = value - log(jacobian);
     }

@@ -161,6 +161,35 @@ class BilinearLearningTest : public QObject {
     }
   }
 
+  void biased_particles_do_not_carry_off_the_gain_of_a_signed_group() {
+    Parameters model = test::made_parameters({4, 4, 4, 2}, PriorFamily::laplace);
+    model.psi = Matrix(4, 2, std::vector<float>{1, 0, 1, 0, 0, 1, 0, 1});
+    const auto log_gain = [&](int group) {
+      const std::vector<float> lengths = column_norms(model.phi);
+      const std::vector<float> spreads = row_norms(model.theta);
+      double sum = 0;
+      for (const int m : {2 * group, 2 * group + 1}) {
+        sum += std::log(lengths[m] * spreads[m] * model.psi(m, group)) / 2;
+      }
+      return sum;
+    };
+    const AdaptedFrame frame(model);
+    AdaptedPosterior posterior(frame);
+    Random random(0, "test");
+    // Draws from the prior: d has the right size, but knows nothing of these loud patches.
+    std::vector<Evidence> batch(16);
+    for (Evidence& tile : batch) {
+      posterior.observe(random.normal_matrix(4, kLanes, 3));
+      Tile position = make_tile(posterior.dimension());
+      posterior.draw(position, random);
+      posterior.to_stored(position, tile);
+    }
+    const std::array before = {log_gain(0), log_gain(1)};
+    BatchUpdate update;
+    for (int i = 0; i < 20; ++i) update.apply(batch, frame, {.phi = 0.01F, .psi = 0.04F}, model);
+    for (const int group : {0, 1}) COMPARE_NEAR(log_gain(group), before[group], 0.03);
+  }
+
   void learning_raises_the_held_out_likelihood_data() { add_learners(); }
   void learning_raises_the_held_out_likelihood() {
     QFETCH(Changes, changes);
