@@ -36,6 +36,10 @@ foreach(script ${scripts})
   add_test(NAME app/${name} COMMAND ${PATCHSCOPE_PYTHON} -B ${script})
   set_tests_properties(app/${name} PROPERTIES ENVIRONMENT PATCHSCOPE=$<TARGET_FILE:patchscope>)
 endforeach()
+# A program that links a sanitized library needs the sanitizer too.
+set_property(TEST app/install_test APPEND PROPERTY ENVIRONMENT "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+set_property(TEST app/run_file_test APPEND PROPERTY ENVIRONMENT
+  LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/hdf5.supp)
 
 # These time the window and the figures, and are built on request: cmake --build … --target NAME
 foreach(bench window_bench window_soak figure_bench explore_bench)
