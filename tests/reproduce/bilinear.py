@@ -9,7 +9,7 @@ import pathlib
 import resource
 import sys
 
-from common import Benchmark, gain_from_longer_annealing, headings, patchscope, row
+from common import Benchmark, evaluate, gain_from_longer_annealing, headings, patchscope, row
 
 
 def runners_up(run: pathlib.Path) -> str:
@@ -21,7 +21,7 @@ def runners_up(run: pathlib.Path) -> str:
 
 
 def report(name: str, run: pathlib.Path, confirm: bool = False) -> float:
-    result = patchscope("evaluate", run)
+    result = evaluate(run)
     longer = gain_from_longer_annealing(run, result) if confirm else ""
     row(name, f"{result['log_likelihood']:.2f}", longer, runners_up(run))
     return float(result["log_likelihood"])

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import pathlib
+import statistics
 import subprocess
 from typing import Any
 
@@ -35,16 +36,20 @@ def train_once(run: pathlib.Path, *choices: object) -> pathlib.Path:
     return run
 
 
-def gain_from_longer_annealing(run: pathlib.Path, result: Any, count: int = 1000) -> str:
-    """How the likelihood of the first patches changes at ten times the effort of `result`."""
-    def nats(effort: float) -> float:
-        choices = ["--effort", effort, "--count", count, "--no-cross-check"]
-        return float(patchscope("evaluate", run, *choices)["log_likelihood"])
+def evaluate(run: pathlib.Path, *choices: object) -> Any:
+    """The result of `patchscope evaluate`, which is kept beside the run."""
+    kept = run.with_name("".join(map(str, (run.stem, *choices, ".json"))))
+    if not kept.exists() or kept.stat().st_mtime < run.stat().st_mtime:
+        kept.write_text(json.dumps(patchscope("evaluate", run, *choices)))
+    return json.loads(kept.read_text())
 
+
+def gain_from_longer_annealing(run: pathlib.Path, result: Any, count: int = 256) -> str:
+    """How the likelihood of the first patches changes at ten times the effort of `result`."""
     if result["exact"]:
         return "exact"
-    before = result["log_likelihood"] if count == result["count"] else nats(result["effort"])
-    return f"{nats(10 * result['effort']) - before:+.2f}"
+    longer = evaluate(run, "--effort", 10 * result["effort"], "--count", count, "--no-cross-check")
+    return f"{longer['log_likelihood'] - statistics.mean(result['per_item'][:count]):+.2f}"
 
 
 class Benchmark:

@@ -9,7 +9,9 @@ run that is already there is used as it is.
 import sys
 from typing import NamedTuple
 
-from common import Benchmark, gain_from_longer_annealing, headings, patchscope, row
+import numpy as np
+
+from common import Benchmark, evaluate, gain_from_longer_annealing, headings, patchscope, row
 
 
 class Row(NamedTuple):
@@ -17,13 +19,15 @@ class Row(NamedTuple):
     settings: dict[str, object]
     seconds: int
     published_gain: float
-    confirming_patches: int = 1000
+    annealing: tuple[object, ...] = ()
+    confirming_patches: int = 256
 
 
 ROWS = (
     Row("linear-100", {"model.kind": "linear"}, 60, 0),
     Row("laplace-100", {"model.prior": "laplace"}, 90, 5.5),
-    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 600, 23.3, 128),
+    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 600, 23.3,
+        ("--effort", 2), 128),
     Row("lognormal-100", {"model.prior": "lognormal"}, 300, 23.9),
     Row("student-400", {"model.kind": "student", "model.size": 400}, 300, 25.2),
     Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 240, 25.2),
@@ -34,16 +38,16 @@ ROWS = (
 def main(data: str, out: str) -> None:
     split = Benchmark(data, out)
     runs = [split.train(entry.name, entry.seconds, entry.settings) for entry in ROWS]
-    results = {result["file"]: result
-               for result in patchscope("compare", *runs, "--max-effort", 2)["runs"]}
     headings("Model", "Seconds", "Nats per patch", "Ten times the annealing", "Paired gain",
              "The paper's gain")
+    reference = evaluate(runs[0])["per_item"]
     for run, entry in zip(runs, ROWS):
-        result = results[str(run)]
-        gain = result["gain"]
+        result = evaluate(run, *entry.annealing)
+        gains = np.subtract(result["per_item"], reference)
         row(entry.name, entry.seconds, f"{result['log_likelihood']:.2f}",
             gain_from_longer_annealing(run, result, entry.confirming_patches),
-            f"{gain['mean']:.1f} ± {gain['standard_error']:.1f}", entry.published_gain)
+            f"{gains.mean():.1f} ± {gains.std(ddof=1) / len(gains) ** 0.5:.1f}",
+            entry.published_gain)
     patchscope("figure", runs[0], "culpepper-5", "--with", *runs[1:],
                "--out", split.out / "samples.png")
 
