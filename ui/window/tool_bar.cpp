@@ -1,5 +1,6 @@
 #include "ui/window/tool_bar.h"
 
+#include <QAbstractItemView>
 #include <QToolButton>
 
 #include "core/models/family.h"
@@ -87,6 +88,8 @@ void ToolBar::add_choice(const QString& label, QComboBox* choice, const QString&
   choice->setAccessibleName(label);
   choice->setToolTip(tooltip(help));
   choice->setFixedWidth(200);
+  // The list may be wider than its button.
+  choice->view()->setMinimumWidth(260);
   addWidget(caption);
   addWidget(choice);
 }

@@ -72,7 +72,7 @@ FigurePtr population_figure(const FittedBank& bank) {
 
 QString FittedBank::tally() const {
   const int good = count_good(fits);
-  return QObject::tr("%1 good fits, %2 left out").arg(good).arg(std::ssize(fits) - good);
+  return QObject::tr("%1 fitted well, %2 left out").arg(good).arg(std::ssize(fits) - good);
 }
 
 FittedBank fit_bank(const Scene& scene, int bank, const Progress& progress) {
