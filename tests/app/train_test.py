@@ -85,7 +85,7 @@ class TrainTest(ProgramTest):
         self.assertEqual({path: path.read_bytes() for path in self.folder.iterdir()}, before)
 
     def test_the_demo_gets_through_its_first_stage(self):
-        first_stage = ["--iterations", 130, "--set", "train.hold=1", "--out", "run.h5"]
+        first_stage = ["--iterations", 300, "--out", "run.h5"]
         status, _, errors = self.call("train", "--preset", "demo", *first_stage)
         self.assertEqual(status, 0)
         self.assertNotIn("diverged", errors)

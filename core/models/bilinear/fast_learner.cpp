@@ -162,8 +162,9 @@ class FastLearner final : public Learner {
   /// where the likelihood has little slope toward better ones. Sparse coding has a steep one.
   float sparse_coding_left(const Step& step) const {
     constexpr float kSteps = 120;
-    if (options_.frozen.phi || step.progress >= options_.hold) return 0;
-    return 1 - std::max(static_cast<float>(step.iteration) / kSteps, step.progress / options_.hold);
+    constexpr float kMostProgress = 0.4F;
+    if (options_.frozen.phi) return 0;
+    return 1 - std::max(static_cast<float>(step.iteration) / kSteps, step.progress / kMostProgress);
   }
 
   int code_sparsely(float rate, const std::stop_token& stop) {

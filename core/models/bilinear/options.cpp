@@ -22,7 +22,6 @@ Options shared_options(const Settings& settings) {
 Options Options::linear(const Settings& settings) {
   Options options = shared_options(settings);
   options.frozen.theta = options.frozen.psi = options.frozen.omega = true;
-  options.hold = kUsualHold;
   return options;
 }
 

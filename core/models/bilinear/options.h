@@ -16,9 +16,6 @@ struct Frozen {
   bool omega = false;
 };
 
-/// The share of a run in which Φ finds its features alone.
-inline constexpr double kUsualHold = 0.05;
-
 /// The settings of the linear and the bilinear model, as the learners read them.
 struct Options {
   static Options bilinear(const Settings& settings);

@@ -144,11 +144,8 @@ std::vector<Setting> learner_settings() {
       tuning("train.omega_rate", "Rate of Ω", 0.08, 1e-4, 0.3,
              "The share of ΩΩᵀ that one batch replaces.",
              [](const Settings& s) { return by_fast(s) && is_correlated(s); }),
-      tuning(
-          "train.hold", "Hold Ψ and Θ", kUsualHold, 0, 1,
-          "The share of the run for which Ψ and Θ wait for Φ to find its features. Sparse coding "
-          "takes up to 120 steps of it.",
-          by_fast),
+      tuning("train.hold", "Hold Ψ and Θ", 0.05, 0, 1,
+             "The share of the run for which Ψ and Θ wait for Φ to find its features.", by_fast),
       tuning("train.step_size", "Step size", 0.01, 1e-4, 0.3,
              "The Langevin step ε. A particle that it would throw off takes a shorter one.",
              by_paper),

@@ -227,7 +227,7 @@ class BilinearLearningTest : public QObject {
 
   void a_run_resumed_during_sparse_coding_equals_a_plain_one() {
     const auto run = [](Learner& learner, int from, int to) {
-      for (int i = from; i < to; ++i) learner.step({i, 1, static_cast<float>(i) / 200}, {});
+      for (int i = from; i < to; ++i) learner.step({i, 1, static_cast<float>(i) / 25}, {});
     };
     const std::unique_ptr<Learner> plain = started({});
     run(*plain, 0, 14);
