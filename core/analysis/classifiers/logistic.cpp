@@ -4,6 +4,7 @@
 
 #include "core/analysis/classifiers/classifier.h"
 #include "core/numeric/lbfgs.h"
+#include "core/numeric/linalg.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 
@@ -23,6 +24,36 @@ double cross_entropy(std::span<float> scores, int label) {
   return std::log(total) - own;
 }
 
+/// (I + SᵀS / τ)^(−½) for a sample S of the rows, whose mean squared norm is τ. The search runs
+/// through it, since a few strong components of the features would otherwise set its step.
+class Preconditioner {
+ public:
+  explicit Preconditioner(const Matrix& features) {
+    constexpr int kMostSampled = 512;
+    std::vector<int> rows(std::clamp(features.rows() / 8, 1, kMostSampled));
+    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = 1LL * i * features.rows() / rows.size();
+    const Matrix sample = features.select_rows(rows);
+    Eigensystem gram = symmetric_eigensystem(product(sample, transpose(sample)));
+    const double tau = std::max(1e-12, dot(sample.values(), sample.values()) / rows.size());
+    for (int i = 0; i < sample.rows(); ++i) {
+      const double root = std::sqrt(1 + std::max(0.0, gram.values[i]) / tau);
+      scale(gram.vectors.row(i), 1 / std::sqrt(tau * root * (root + 1)));
+    }
+    directions_ = product(gram.vectors, sample);
+  }
+
+  Matrix operator()(Matrix weights) const {
+    multiply(transpose(directions_), product(directions_, weights), weights, -1, 1);
+    return weights;
+  }
+
+  /// In these units a bias is as stiff as a weight along a strong component.
+  float bias_unit() const { return 1 / std::sqrt(directions_.rows()); }
+
+ private:
+  Matrix directions_;  ///< D, for I − DᵀD.
+};
+
 }  // namespace
 
 Classifier fit_logistic(const Examples& examples, const Hyperparameters& chosen,
@@ -30,12 +61,12 @@ Classifier fit_logistic(const Examples& examples, const Hyperparameters& chosen,
   const Matrix& features = examples.features;
   const int classes = examples.classes;
   const std::size_t weight_count = 1ULL * features.cols() * classes;
-  // In these units a bias is as stiff as a weight along a strong component of the features.
-  constexpr float kBiasUnit = 0.2F;
-  const auto unpack = [=, inputs = features.cols()](std::span<const float> x) {
+  const Preconditioner precondition(features);
+  const float bias_unit = precondition.bias_unit();
+  const auto unpack = [&](std::span<const float> x) {
     std::vector biases(x.begin() + weight_count, x.end());
-    scale(biases, kBiasUnit);
-    return std::pair(Matrix(inputs, classes, x.first(weight_count)), biases);
+    scale(biases, bias_unit);
+    return std::pair(precondition(Matrix(features.cols(), classes, x.first(weight_count))), biases);
   };
 
   int calls = 0;
@@ -47,10 +78,11 @@ Classifier fit_logistic(const Examples& examples, const Hyperparameters& chosen,
     double loss = dot(weights.values(), weights.values()) / (2 * chosen.c);
     for (int r = 0; r < slopes.rows(); ++r) {
       loss += cross_entropy(slopes.row(r), examples.labels[r]);
-      add_scaled(gradient.subspan(weight_count), slopes.row(r), kBiasUnit);
+      add_scaled(gradient.subspan(weight_count), slopes.row(r), bias_unit);
     }
-    add_scaled(gradient.first(weight_count), product(transpose(features), slopes).values());
-    add_scaled(gradient.first(weight_count), weights.values(), 1 / chosen.c);
+    Matrix pull = weights;
+    multiply(transpose(features), slopes, pull, 1, 1 / chosen.c);
+    std::ranges::copy(precondition(std::move(pull)).values(), gradient.begin());
     scale(gradient, 1.0F / features.rows());
     return loss / features.rows();
   };

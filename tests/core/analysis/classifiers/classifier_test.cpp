@@ -97,6 +97,30 @@ class ClassifierTest : public QObject {
     COMPARE_NEAR(scores(0, 1) - scores(0, 2), std::log(3), 0.01);
   }
 
+  void logistic_regression_converges_despite_a_strong_component() {
+    constexpr int kRows = 800;
+    constexpr int kInputs = 200;
+    Random random(0, "strong component");
+    Examples data{.features = random.normal_matrix(kRows, kInputs, 0.05F), .classes = 2};
+    const Matrix shared = random.normal_matrix(kRows, 1, 0.05F);
+    for (int r = 0; r < kRows; ++r) {
+      data.labels.push_back(data.features(r, 0) > data.features(r, 1) ? 1 : 0);
+      for (float& value : data.features.row(r)) value += shared(r, 0);
+    }
+    const Classifier fitted = fit_logistic(data, {.c = 2}, {});
+    const Matrix scores = fitted(data.features, {});
+    const Matrix weights = fitted(Matrix::identity(kInputs + 1, kInputs), {});
+    // At the optimum, a weight is C times its feature's sum over the residuals.
+    for (int f = 0; f < kInputs; ++f) {
+      double sum = 0;
+      for (int r = 0; r < kRows; ++r) {
+        sum += data.features(r, f) *
+               (data.labels[r] - 1 / (1 + std::exp(scores(r, 0) - scores(r, 1))));
+      }
+      COMPARE_NEAR(weights(f, 1) - weights(kInputs, 1), 2 * sum, 0.05);
+    }
+  }
+
   void a_limited_draw_keeps_the_proportions() {
     std::vector<int> labels(100, 0);
     labels.resize(400, 1);
