@@ -27,9 +27,11 @@ void FeatureArguments::declare(Options& declared, Use use) {
           .choices({"mean", "max", "magnitude"})
           .show_default()};
   declare_reading(declared, &assignments);
-  if (use == Use::stack) return;
   Option from_stack =
-      declared.add("--layer", &layer, "Take this layer of the run's stack of RBMs").range(1, 16);
+      use == Use::stack
+          ? declared.add("--keep", &layer, "Build on this many layers of the run's stack")
+          : declared.add("--layer", &layer, "Take this layer of the run's stack of RBMs");
+  from_stack.range(1, 16);
   for (const Option& option : shaping) from_stack.excludes(option);
   if (use != Use::write) return;
   declared.add("--per-patch", &options.per_patch, "Write a row for each patch, not for each image")

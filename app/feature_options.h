@@ -14,7 +14,7 @@ struct FeatureArguments {
   int layer = 0;
   std::vector<std::string> assignments;
 
-  /// `--layer` and `--per-patch` are offered only where they make sense.
+  /// `--keep`, `--layer` and `--per-patch` are offered only where they make sense.
   enum class Use { stack, classify, write };
   void declare(Options& declared, Use use);
   FeatureMap map(const Run& run) const;

@@ -33,16 +33,17 @@ class Stack : public Command {
     refuse_to_overwrite(out_, data_);
     Run run = load_run(run_);
     training_.rate = rate_;
-    const TrainedStack trained = train_stack_on(features_.map(run), data_, images_, training_,
-                                                console.progress("Training the stack"));
+    const FeatureMap map = features_.map(run);
+    const TrainedStack trained =
+        train_stack_on(map, data_, images_, training_, console.progress("Training the stack"));
     for (const std::string& note : trained.notes) console.note(note);
-    run.extras[kStackExtra] = stack_extra(run, trained.stack, features_.options);
+    run.extras[kStackExtra] = stack_extra(run, trained.stack, map.options);
     save_run(out_, run);
 
     Report report{.json = {{"out", out_.string()}, {"images", trained.images}}};
-    for (int i = 0; i < std::ssize(trained.stack.layers); ++i) {
+    for (int i = map.depth; i < std::ssize(trained.stack.layers); ++i) {
       const Matrix& weights = trained.stack.layers[i].weights;
-      const std::span<const float> errors = trained.stack.errors.row(i);
+      const std::span<const float> errors = trained.stack.errors.row(i).first(training_.epochs);
       report.json["layers"].push_back({{"inputs", weights.rows()},
                                        {"units", weights.cols()},
                                        {"errors", std::vector(errors.begin(), errors.end())}});

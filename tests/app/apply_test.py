@@ -111,6 +111,12 @@ class ApplyTest(ProgramTest):
         result = self.report(*classify)
         self.assertEqual(result["features"], 32)
         self.assertGreater(result["accuracy"], 0.45)
+        self.report("stack", "run.h5", "--data", CLOTHES, "--images", 300, "--keep", 1,
+                    "--layers", 20, 10, "--epochs", 2, "--out", "taller.h5")
+        with h5py.File(self.folder / "run.h5") as old, h5py.File(self.folder / "taller.h5") as new:
+            np.testing.assert_array_equal(new["extras/stack/W1"], old["extras/stack/W1"])
+            self.assertEqual(new["extras/stack/W3"].shape, (20, 10))
+            self.assertEqual(new["extras/stack"].attrs["stride"], 5)
         self.report("train", "--resume", "run.h5", "--iterations", 1)
         self.assert_refused("Train the stack again", *classify)
 

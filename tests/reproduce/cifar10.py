@@ -49,20 +49,20 @@ def pooled(options: argparse.Namespace) -> None:
 
 
 def stacks(options: argparse.Namespace) -> None:
-    # A layer does not change those below it, so the first stack gives two rows.
-    for sizes, papers in (
-        ([8192, 8192], {1: "70.7%", 2: "71.0%"}),
-        ([8192, 4096, 1024, 384], {4: "59.8%"}),
-    ):
+    def stack(below: pathlib.Path, sizes: list[int], paper: str) -> pathlib.Path:
         sizes = [max(1, size // options.shrink) for size in sizes]
-        run = options.out / f"cifar10-stack-{'-'.join(map(str, sizes))}.h5"
+        name = "-".join(map(str, sizes))
+        run = options.out / f"cifar10-stack-{name}.h5"
         if not run.exists():
-            images = ["--data", options.data, "--images", options.images, "--stride", 4]
-            layers = ["--layers", *sizes, "--epochs", options.epochs]
-            patchscope("stack", model(options, "mcrbm"), *images, *layers, "--out", run)
-        for layer, paper in papers.items():
-            name = f"mcrbm under {'-'.join(map(str, sizes[:layer]))}"
-            report(options, name, paper, run, "--layer", layer)
+            layers = [*sizes, "--stride", 4] if len(sizes) == 1 else [*sizes[1:], "--keep", 1]
+            patchscope("stack", below, "--data", options.data, "--images", options.images,
+                       "--layers", *layers, "--epochs", options.epochs, "--out", run)
+        report(options, f"mcrbm under {name}", paper, run, "--layer", len(sizes))
+        return run
+
+    first = stack(model(options, "mcrbm"), [8192], "70.7%")
+    stack(first, [8192, 8192], "71.0%")
+    stack(first, [8192, 4096, 1024, 384], "59.8%")
 
 
 def main() -> None:

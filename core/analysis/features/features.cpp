@@ -103,15 +103,16 @@ Matrix features_of(const FeatureMap& map, const ImageList& list, std::span<const
 
 TrainedStack train_stack_on(const FeatureMap& map, const Paths& paths, int most_images,
                             const StackTraining& training, const Progress& progress) {
-  check_stack_training(training);
+  check_stack_training(training, map.depth);
   const ImageList list =
       list_images(map, find_split_sources(paths, {}).train, progress.part(0, 0.02));
   const std::int64_t count = std::ssize(list.labels);
   std::vector<int> chosen(most_images > 0 ? std::min<std::int64_t>(most_images, count) : count);
   for (int i = 0; i < std::ssize(chosen); ++i) chosen[i] = i * count / std::ssize(chosen);
-  return {train_stack(features_of(map, list, chosen, progress.part(0.02, 0.2)), training,
-                      progress.part(0.2, 1)),
-          static_cast<int>(chosen.size()), list.notes};
+  RbmStack stack = train_stack(features_of(map, list, chosen, progress.part(0.02, 0.2)), training,
+                               progress.part(0.2, 1));
+  if (map.depth > 0) stack = map.stack->under(std::move(stack), map.depth);
+  return {std::move(stack), static_cast<int>(chosen.size()), list.notes};
 }
 
 }  // namespace patchscope

@@ -47,7 +47,7 @@ struct TrainedStack {
   std::vector<std::string> notes;
 };
 /// On the features of at most `most_images` of the images, evenly spread; 0 takes them all. The
-/// test files of MNIST and CIFAR-10 are left out.
+/// test files of MNIST and CIFAR-10 are left out. The layers that the map uses stay, at the bottom.
 TrainedStack train_stack_on(const FeatureMap& map, const Paths& paths, int most_images,
                             const StackTraining& training, const Progress& progress = {});
 

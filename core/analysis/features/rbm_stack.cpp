@@ -30,6 +30,13 @@ void subtract_from_rows(Matrix& m, std::span<const float> values) {
   for (int r = 0; r < m.rows(); ++r) add_scaled(m.row(r), values, -1);
 }
 
+Matrix stacked(const Matrix& upper, const Matrix& lower) {
+  Matrix both(upper.rows() + lower.rows(), upper.cols());
+  both.set_block(0, 0, upper);
+  both.set_block(upper.rows(), 0, lower);
+  return both;
+}
+
 void squash(Matrix& features, const RbmStack& stack) {
   if (stack.centre.empty()) return;
   subtract_from_rows(features, stack.centre);
@@ -61,8 +68,10 @@ class RbmTrainer {
     const Matrix dreamt = rbm_.hidden(dream);
 
     const float step = rate / data.rows();
-    multiply(transpose(data), driven, velocity_, step, momentum);
-    multiply(transpose(dream), dreamt, velocity_, -step, 1);
+    // One product for both phases, since a pass over a large layer is bound by memory.
+    Matrix against = dream;
+    scale(against.values(), -1);
+    multiply(transpose(stacked(data, against)), stacked(driven, dreamt), velocity_, step, momentum);
     add_scaled(rbm_.weights.values(), velocity_.values(), 1, 1 - rate * kWeightDecay);
     add_scaled(data.values(), dream.values(), -1);
     add_scaled(driven.values(), dreamt.values(), -1);
@@ -131,6 +140,14 @@ Matrix RbmStack::apply(Matrix features, int depth) const {
   return features;
 }
 
+RbmStack RbmStack::under(RbmStack top, int depth) const {
+  Matrix all(depth + top.errors.rows(), std::max(errors.cols(), top.errors.cols()));
+  all.set_block(0, 0, errors.row_range(0, depth));
+  all.set_block(depth, 0, top.errors);
+  top.layers.insert(top.layers.begin(), layers.begin(), layers.begin() + depth);
+  return {centre, gain, std::move(top.layers), all};
+}
+
 Record RbmStack::record() const {
   Record record{.matrices = {{"errors", errors}}};
   if (!centre.empty()) record.vectors = {{"centre", centre}, {"gain", gain}};
@@ -143,7 +160,7 @@ Record RbmStack::record() const {
 }
 
 RbmStack RbmStack::from_record(const Record& record) {
-  RbmStack stack{.errors = record.matrix("errors")};
+  RbmStack stack;
   int inputs = record.matrix("W1").rows();
   if (record.vectors.contains("centre")) {
     stack.centre = record.vector("centre", inputs);
@@ -155,12 +172,13 @@ RbmStack RbmStack::from_record(const Record& record) {
                             record.vector(fmt::format("b{}", i), weights.cols())});
     inputs = weights.cols();
   }
+  stack.errors = record.matrix("errors", stack.layers.size());
   return stack;
 }
 
-void check_stack_training(const StackTraining& training) {
+void check_stack_training(const StackTraining& training, int kept) {
   const auto fits = [](int units) { return units >= 1 && units <= kMostUnits; };
-  if (training.sizes.empty() || training.sizes.size() > kMostLayers ||
+  if (training.sizes.empty() || kept + training.sizes.size() > kMostLayers ||
       !std::ranges::all_of(training.sizes, fits)) {
     throw InputError(
         fmt::format("A stack has 1 to {} layers, each of 1 to {} units.", kMostLayers, kMostUnits));

@@ -35,12 +35,16 @@ struct RbmStack {
   std::vector<float> centre;
   std::vector<float> gain;
   std::vector<BinaryRbm> layers;
-  /// For each layer and epoch, the mean squared error of a one-step reconstruction.
+  /// For each layer and epoch, the mean squared error of a one-step reconstruction; 0 past the
+  /// layer's last epoch.
   Matrix errors;
 
   /// The hidden probabilities of layer `depth`, which counts from 1. Throws InputError if the
   /// features are not as many as the stack was trained on.
   Matrix apply(Matrix features, int depth) const;
+
+  /// The lowest `depth` layers, under those of `top`, which was trained on their output.
+  RbmStack under(RbmStack top, int depth) const;
 
   Record record() const;
   /// Throws InputError.
@@ -50,7 +54,7 @@ struct RbmStack {
 /// Layer by layer, by contrastive divergence with one step. Throws InputError past the limits.
 RbmStack train_stack(Matrix features, const StackTraining& training, const Progress& progress = {});
 
-/// Throws the InputError that training would, before any features are computed.
-void check_stack_training(const StackTraining& training);
+/// Throws the InputError that training on `kept` layers would, before any features are computed.
+void check_stack_training(const StackTraining& training, int kept = 0);
 
 }  // namespace patchscope

@@ -48,6 +48,18 @@ class RbmStackTest : public QObject {
     QVERIFY_THROWS_EXCEPTION(InputError, RbmStack::from_record(record));
   }
 
+  void layers_go_on_top_of_kept_ones() {
+    const Matrix features = Random(0, "features").normal_matrix(200, 10, 50);
+    const RbmStack first = train_stack(features, training_);
+    const Matrix middle = first.apply(features, 1);
+    const RbmStack top = train_stack(middle, {.sizes = {5, 3}, .epochs = 2});
+    const RbmStack whole = RbmStack::from_record(first.under(top, 1).record());
+    QCOMPARE(whole.apply(features, 3), top.apply(middle, 2));
+    QCOMPARE(whole.errors(0, 29), first.errors(0, 29));
+    QCOMPARE(whole.errors(2, 1), top.errors(1, 1));
+    QVERIFY_THROWS_EXCEPTION(InputError, check_stack_training({.sizes = {5, 3}}, 15));
+  }
+
   void threads_do_not_change_it() {
     const StackTraining wide{.sizes = {600}, .epochs = 1};
     const Record shared = train_stack(patterns().features, wide).record();
