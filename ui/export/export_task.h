@@ -32,6 +32,7 @@ class ExportTask : public QFrame {
   static ExportTask* writing(QWidget& origin, const std::filesystem::path& path, Work work);
 
   QString message() const;
+  bool busy() const { return !done_; }
 
  signals:
   void succeeded();

@@ -70,6 +70,8 @@ QString Document::name() const { return to_qt(run_.name); }
 void Document::rename(const QString& name) {
   run_.name = name.toStdString();
   if (runner_) runner_->rename(run_.name);
+  // The name that a run is given as it joins a workspace is not the user's work.
+  if (parent() != nullptr) ++edits_;
   emit changed();
 }
 

@@ -1,11 +1,13 @@
 #include "ui/window/main_window.h"
 
 #include <QCloseEvent>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 
 #include "ui/export/export_menu.h"
+#include "ui/export/export_task.h"
 #include "ui/widgets/job_bar.h"
 #include "ui/window/loading_page.h"
 #include "ui/window/menus.h"
@@ -108,6 +110,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   QSettings().setValue("geometry", saveGeometry());
   if (may_close_) return;
   event->ignore();
+  if (std::ranges::any_of(findChildren<ExportTask*>(), &ExportTask::busy) &&
+      QMessageBox::question(this, tr("Unfinished export"),
+                            tr("An export is still being written. Cancel it and close?"),
+                            QMessageBox::Yes | QMessageBox::No,
+                            QMessageBox::No) != QMessageBox::Yes) {
+    return;
+  }
   const std::vector<Document*>& documents = workspace_.documents();
   saver_.guard({documents.begin(), documents.end()}, [this] {
     may_close_ = true;

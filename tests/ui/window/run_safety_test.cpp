@@ -4,6 +4,7 @@
 #include "core/run/run_file.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
+#include "ui/export/export_task.h"
 
 namespace patchscope {
 
@@ -28,6 +29,28 @@ class RunSafetyTest : public QObject {
     QVERIFY(eventually([&] { return !rig.window().isVisible(); }));
     QCOMPARE(load_run(rig.path("kept.h5")).latest->iteration,
              rig.document().run().latest->iteration);
+  }
+
+  void closing_asks_during_an_export() {
+    test::WindowRig rig;
+    new ExportTask(rig.window(), "Writing", "", [](const Progress& progress) {
+      for (;; QThread::msleep(1)) progress.check();
+    });
+    rig.answer(QMessageBox::No);
+    rig.window().close();
+    QTest::qWait(20);
+    QVERIFY(rig.all_answered() && rig.window().isVisible());
+    rig.answer(QMessageBox::Yes);
+    rig.window().close();
+    QVERIFY(eventually([&] { return !rig.window().isVisible(); }));
+  }
+
+  void a_new_name_is_unsaved_work() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    QVERIFY(rig.save_as("run.h5"));
+    rig.document().rename("Another name");
+    QVERIFY(rig.document().modified());
   }
 
   void overwriting_asks() {
