@@ -38,7 +38,7 @@ def quick(split: Benchmark) -> None:
 def long(split: Benchmark) -> None:
     for seed in (0, 1, 2):
         report(f"5 min, seed {seed}", split.train(f"5min-{seed}", 300, {"train.seed": seed}))
-    report("20 min", split.train("correlated-100", 1200))
+    report("20 min", split.train("20min", 1200))
 
 
 def best(split: Benchmark) -> None:
