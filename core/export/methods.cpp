@@ -23,7 +23,7 @@ std::string nats_text(double nats) {
 }
 
 std::string shape_text(const PatchShape& shape) {
-  return fmt::format("{} × {} {}", shape.height, shape.width,
+  return fmt::format("{} × {} {}", shape.width, shape.height,
                      shape.channels == 3 ? "colour" : "grey");
 }
 

@@ -57,12 +57,6 @@ HWY_EXPORT(drop_resting);
 
 namespace {
 
-Lanes dots(const Tile& a, const Tile& b) {
-  Lanes result;
-  add_lane_dots(a.data(), b.data(), a.rows(), 1, result);
-  return result;
-}
-
 void add_multiple(const Tile& a, const Lanes& factor, const Tile& b, Tile& out) {
   add_lane_multiples(a.data(), factor, b.data(), a.rows(), out.data());
 }
@@ -79,8 +73,8 @@ class CurvatureMemory {
     add_multiple(to.position, Lanes(-1), from.position, pair.move);
     add_multiple(to.gradient, Lanes(-1), from.gradient, pair.change);
     HWY_DYNAMIC_DISPATCH(drop_resting)(pair.move, kinks, pair.change);
-    const Lanes curvature = dots(pair.move, pair.change);
-    const Lanes squares = dots(pair.change, pair.change);
+    const Lanes curvature = lane_dots(pair.move, pair.change);
+    const Lanes squares = lane_dots(pair.change, pair.change);
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool convex = curvature[lane] > 1e-20F;
       pair.weight[lane] = convex ? 1 / curvature[lane] : 0;
@@ -93,13 +87,13 @@ class CurvatureMemory {
     out = slopes;
     for (int newest = kPairs - 1; newest >= 0; --newest) {
       Pair& pair = pairs_[newest];
-      pair.share = dots(pair.move, out);
+      pair.share = lane_dots(pair.move, out);
       for (int lane = 0; lane < kLanes; ++lane) pair.share[lane] *= -pair.weight[lane];
       add_multiple(out, pair.share, pair.change, out);
     }
     scale_lanes(out.data(), out.rows(), scale_);
     for (Pair& pair : pairs_) {
-      Lanes factor = dots(pair.change, out);
+      Lanes factor = lane_dots(pair.change, out);
       for (int lane = 0; lane < kLanes; ++lane) {
         factor[lane] = -pair.share[lane] - pair.weight[lane] * factor[lane];
       }
@@ -131,7 +125,7 @@ void descend(Energy& target, Chains& chains, int evaluations, float tolerance, c
   Lanes length(1);
   for (int i = 0; i < evaluations; ++i) {
     HWY_DYNAMIC_DISPATCH(slopes_at_kinks)(chains, kinks, slopes);
-    const Lanes squares = dots(slopes, slopes);
+    const Lanes squares = lane_dots(slopes, slopes);
     Lanes factor;
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool active = squares[lane] > tolerance * tolerance && length[lane] > kShortest;

@@ -1,6 +1,7 @@
 #include "core/models/mcrbm/mcrbm_energy.h"
 
 #include "core/models/undirected/tile_math.h"
+#include "core/numeric/lane_math.h"
 #include "core/numeric/vector_math.h"
 
 #undef HWY_TARGET_INCLUDE

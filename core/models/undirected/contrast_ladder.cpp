@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/models/undirected/tile_math.h"
+#include "core/numeric/lane_math.h"
 
 namespace patchscope {
 namespace {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/models/undirected/tile_math.h"
+#include "core/numeric/lane_math.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {

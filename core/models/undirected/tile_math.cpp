@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/numeric/lane_math.h"
 #include "core/numeric/vector_math.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -58,12 +57,6 @@ HWY_EXPORT(combine_kernel);
 HWY_EXPORT(lane_sums_kernel);
 HWY_EXPORT(reorder_kernel);
 HWY_EXPORT(clip_kernel);
-
-Lanes lane_dots(const Tile& a, const Tile& b) {
-  Lanes dots;
-  add_lane_dots(lanes(a), lanes(b), a.rows(), 1, dots);
-  return dots;
-}
 
 void combine_lanes(const Tile& a, const Lanes& a_factor, const Tile& b, const Lanes& b_factor,
                    Tile& out) {

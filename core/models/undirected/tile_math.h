@@ -8,9 +8,6 @@
 
 namespace patchscope {
 
-/// Each particle of `a` dotted with the same particle of `b`.
-Lanes lane_dots(const Tile& a, const Tile& b);
-
 /// out = a · a_factor + b · b_factor, with a factor for each particle. `out` may be `a` or `b`.
 void combine_lanes(const Tile& a, const Lanes& a_factor, const Tile& b, const Lanes& b_factor,
                    Tile& out);

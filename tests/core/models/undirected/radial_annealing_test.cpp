@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/models/undirected/sphere_energy.h"
 #include "core/models/undirected/tile_math.h"
+#include "core/numeric/lane_math.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
