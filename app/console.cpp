@@ -6,16 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/quantities.h"
+
 namespace patchscope {
 namespace {
 
 constexpr int kBarCells = 20;
-
-std::string duration_text(double seconds) {
-  const long whole = std::lround(std::min(seconds, 1e8));
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
 
 // A closed pipe or a full log must not end the job, and fmt::print would throw.
 void print_error(const std::string& text) { std::fputs(text.c_str(), stderr); }

@@ -4,7 +4,7 @@
 #include "app/feature_options.h"
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
-#include "core/data/survey.h"
+#include "core/base/quantities.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {

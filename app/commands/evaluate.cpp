@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/scoring_options.h"
-#include "core/data/survey.h"
+#include "core/base/quantities.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {

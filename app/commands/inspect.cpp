@@ -8,6 +8,7 @@
 #include "app/feature_options.h"
 #include "app/settings_options.h"
 #include "core/base/error.h"
+#include "core/base/quantities.h"
 #include "core/data/contact_sheet.h"
 #include "core/data/dump.h"
 #include "core/data/image_writer.h"

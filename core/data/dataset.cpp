@@ -109,19 +109,15 @@ Matrix project_blocks(std::vector<Matrix> blocks, const Preprocess& preprocess,
   return whitened;
 }
 
-void label_patches(const Collected& collected, Dataset& dataset) {
+std::vector<std::string> classes_of(const Collected& collected) {
   std::vector<std::string> names;
   for (const auto* side : {&collected.patches, &collected.held_out}) {
     for (const RawPatch& patch : *side) {
-      if (patch.label.empty()) return;
+      if (patch.label.empty()) return {};
       names.push_back(patch.label);
     }
   }
-  dataset.classes = sorted_classes(names);
-  const std::vector<int> labels = class_indices(names, dataset.classes);
-  const auto middle = labels.begin() + std::ssize(collected.patches);
-  dataset.train_labels.assign(labels.begin(), middle);
-  dataset.held_out_labels.assign(middle, labels.end());
+  return sorted_classes(names);
 }
 
 }  // namespace
@@ -151,7 +147,7 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
                        .patches;
     for (FileReport& file : std::span(data.files).subspan(first)) file.test = true;
   }
-  label_patches(raw, data);
+  data.classes = classes_of(raw);
 
   const double scale = common_scale(data.files, untyped_scale(options, preprocess));
   std::vector<Matrix> train = raw_blocks(raw.patches, scale);

@@ -26,10 +26,7 @@ struct Dataset {
   std::shared_ptr<const Matrix> held_out;  ///< (T, L). It shares no pixel with `train`.
   Matrix examples;                         ///< The first few hundred training patches, raw.
 
-  /// For each patch, an index into `classes`. Empty unless every patch has a label.
-  std::vector<int> train_labels;
-  std::vector<int> held_out_labels;
-  std::vector<std::string> classes;
+  std::vector<std::string> classes;  ///< Empty unless every patch has a label.
 
   std::vector<FileReport> files;
   std::int64_t flat_patches = 0;  ///< How many were drawn and left out.

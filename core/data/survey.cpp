@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/quantities.h"
 #include "core/data/reading.h"
 #include "core/numeric/product.h"
 
@@ -101,14 +102,6 @@ MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Setti
   return {.loading = sizeof(float) * (patches * (raw + whitened) + 2 * largest_image),
           .training = sizeof(float) * patches * whitened};
 }
-
-std::string size_text(double bytes) {
-  if (bytes >= 1e9) return fmt::format("{:.1f} GB", bytes / 1e9);
-  if (bytes >= 1e6) return fmt::format("{:.0f} MB", bytes / 1e6);
-  return fmt::format("{:.0f} kB", std::ceil(bytes / 1e3));
-}
-
-std::string count_text(std::int64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string contents_text(const FileReport& file) {
   return fmt::format("{}{} × {}, {}", file.images > 1 ? count_text(file.images) + " of " : "",

@@ -47,13 +47,9 @@ struct MemoryEstimate {
 /// For `settings`, which need not be those that the files were loaded with.
 MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Settings& settings);
 
-/// "52 MB"
-std::string size_text(double bytes);
 /// "481 × 321, colour", or "10 of 512 × 512, grey".
 std::string contents_text(const FileReport& file);
 /// "12 zero, 3 NaN"; empty if there are none.
 std::string odd_pixels_text(const PixelCounts& counts);
-/// "100,000"
-std::string count_text(std::int64_t count);
 
 }  // namespace patchscope

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/data/survey.h"
+#include "core/base/quantities.h"
 #include "core/run/schema.h"
 
 namespace patchscope {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
-#include "core/data/survey.h"
+#include "core/base/quantities.h"
 
 namespace patchscope {
 namespace {

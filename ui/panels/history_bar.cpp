@@ -3,6 +3,8 @@
 #include <QBoxLayout>
 #include <algorithm>
 
+#include "core/base/quantities.h"
+#include "ui/text.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
@@ -10,17 +12,6 @@ namespace patchscope {
 namespace {
 
 constexpr int kPlaybackMs = 100;
-
-QString clock_time(double seconds) {
-  const auto whole = static_cast<qint64>(seconds);
-  const auto two_digits = [](qint64 number) {
-    return QString::number(number).rightJustified(2, '0');
-  };
-  const QString minutes = whole < 3600
-                              ? QString::number(whole / 60)
-                              : QString::number(whole / 3600) + ":" + two_digits(whole / 60 % 60);
-  return minutes + ":" + two_digits(whole % 60);
-}
 
 QString state_in_words(const Document& document) {
   if (document.training()) return QObject::tr("Training");
@@ -40,7 +31,7 @@ QString status_in_words(const Document& document) {
       parts << QObject::tr("%L1 patches/s").arg(100 * qRound64(moment.patches_per_second / 100));
     }
   }
-  parts << clock_time(moment.seconds);
+  parts << to_qt(duration_text(moment.seconds));
   if (document.saving()) parts << QObject::tr("saving…");
   return parts.join("  ·  ");
 }

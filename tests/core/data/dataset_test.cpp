@@ -157,7 +157,6 @@ class DatasetTest : public QObject {
     write_image(folder / "9/more/b.png", dead_leaves(40, 40, 1));
     const Dataset data = load_dataset({folder.path()}, {}, small());
     QCOMPARE(data.classes, (std::vector<std::string>{"9", "10"}));
-    COMPARE_NEAR(std::ranges::count(data.train_labels, 1), data.train->rows() / 2.0, 100);
   }
 
   void numbered_classes_are_in_order_of_value() {

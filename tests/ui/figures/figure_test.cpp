@@ -7,6 +7,7 @@
 #include "ui/figures/parts/curves.h"
 #include "ui/figures/parts/mosaic_layout.h"
 #include "ui/figures/text_figure.h"
+#include "ui/figures/views/comparison_views.h"
 #include "ui/figures/views/learning_views.h"
 #include "ui/pages/figure_view.h"
 
@@ -166,6 +167,7 @@ class FigureTest : public QObject {
     QCOMPARE(plot.references.size(), 2);
     QVERIFY(plot.note.contains("Far: −200"));
     QVERIFY(!plot.note.contains("Gaussian"));
+    QCOMPARE(overlaid_curves({{scene.run}}, Timeline::seconds).note, plot.note);
   }
 
   void the_view_picks_zooms_and_pans() {

@@ -98,6 +98,7 @@ Plot overlaid_curves(const std::vector<ComparedRun>& runs, Timeline timeline) {
     if (comparable && plot.references.empty()) plot.references = own.references;
     plot.series.push_back(std::move(curve));
   }
+  note_hidden_references(plot);
   return plot;
 }
 

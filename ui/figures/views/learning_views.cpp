@@ -103,12 +103,16 @@ Plot likelihood_plot(const Scene& scene) {
   plot.y.hidden = run.likelihood.empty() && run.baselines.empty();
   for (const Baseline& baseline : run.baselines) {
     plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
-    if (baseline.log_likelihood < plot.y.low) {
-      plot.note += QString(". %1: %2, off the axis")
-                       .arg(to_qt(baseline.title), number_text(baseline.log_likelihood));
-    }
   }
+  note_hidden_references(plot);
   return plot;
+}
+
+void note_hidden_references(Plot& plot) {
+  for (const auto& [level, title] : plot.references) {
+    if (level >= plot.y.low) continue;
+    plot.note += QString(". %1: %2, off the axis").arg(title, number_text(level));
+  }
 }
 
 Plot measure_plot(const Scene& scene, const Curve& curve) {

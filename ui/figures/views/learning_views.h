@@ -13,6 +13,9 @@ Scene with_likelihood_curve(Scene scene, const Progress& progress);
 /// The held-out log-likelihood with its band, the baselines, and a mark for each live change.
 Plot likelihood_plot(const Scene& scene);
 
+/// Adds the references that lie below the axis to the note.
+void note_hidden_references(Plot& plot);
+
 /// One of run.curves, with the same marks.
 Plot measure_plot(const Scene& scene, const Curve& curve);
 

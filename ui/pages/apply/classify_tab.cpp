@@ -5,7 +5,7 @@
 #include <QPointer>
 
 #include "core/analysis/features/features.h"
-#include "core/data/survey.h"
+#include "core/base/quantities.h"
 #include "core/run/applied.h"
 #include "ui/figures/views/classification_views.h"
 #include "ui/pages/apply/classify_forms.h"

@@ -3,6 +3,7 @@
 #include <QHeaderView>
 #include <QStackedWidget>
 
+#include "core/base/quantities.h"
 #include "core/data/survey.h"
 #include "core/run/trainable.h"
 #include "ui/figures/views/data_views.h"
