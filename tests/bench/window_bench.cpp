@@ -103,8 +103,7 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
   const double headless = headless_speed(settings, kWarmUp, seconds);
   const ThreadLimit as_in_the_program(1);
   Document& document = *workspace.add(std::make_unique<Document>(settings, DataPaths{}));
-  document.train();
-  milliseconds_until([&document] { return document.has_model(); });
+  start_training(document);
   pass_time(kWarmUp);
 
   application.watched = window.findChild<FigureView*>("overview-filters");

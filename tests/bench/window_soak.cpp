@@ -165,8 +165,7 @@ int main(int argc, char** argv) {
   const ThreadLimit as_in_the_program(1);
   Document& document = *workspace.add(std::make_unique<Document>(
       resolve({preset_layer(options.value("preset").toStdString())}), paths));
-  document.train();
-  milliseconds_until([&document] { return document.has_model(); });
+  start_training(document);
   const int minutes = options.value("minutes").toInt();
   const bool met = options.isSet("undisturbed") ? leave_undisturbed(document, minutes)
                                                 : steer_at_random(window, workspace, minutes);
