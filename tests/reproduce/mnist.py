@@ -7,7 +7,7 @@ import pathlib
 import h5py
 import numpy as np
 
-from common import experiment, headings, patchscope, percent, row, settings, trained
+from common import evaluate, experiment, headings, patchscope, percent, row, settings, trained
 
 FACTORIAL = settings({"train.freeze_psi": "true", "train.freeze_theta": "true"})
 
@@ -18,11 +18,11 @@ def limits(options: argparse.Namespace, labels: int) -> list[object]:
 
 def kernels(options: argparse.Namespace) -> None:
     run = trained(options, "mnist", "--data", options.data, "--preset", "mnist")
-    headings("Kernel", "Error", "Raw pixels", "The paper")
+    headings("Kernel", "Error", "The paper")
+    codes = ["--mean"] if options.mean else []
     for kernel, paper in (("rbf", "0.96%"), ("intersection", "1.72%")):
-        choices = ["--classifier", kernel, "--baseline", *limits(options, 60000)]
-        result = patchscope("classify", run, *choices)
-        row(kernel, percent(1 - result["accuracy"]), percent(1 - result["pixel_accuracy"]), paper)
+        choices = ["--classifier", kernel, *codes, *limits(options, 60000)]
+        row(kernel, percent(1 - patchscope("classify", run, *choices)["accuracy"]), paper)
 
 
 def stroke_radius(run: pathlib.Path) -> float:
@@ -54,16 +54,16 @@ def few_labels(options: argparse.Namespace) -> None:
         ("full-144", ["--set", "model.size=144"], "92.5%", -107.2),
         ("full-256", [], "94.0%", -92.2),
     )
-    headings("Model", "Accuracy", "The paper", "Log-likelihood", "The paper")
+    headings("Model", "From modes", "From means", "The paper", "Log-likelihood", "The paper")
     for name, choices, accuracy, likelihood in models:
         # The paper too scored 100 of the test digits.
         digits = ["--data", options.data, "--preset", "mnist-pca", "--set", "data.held_out=100"]
         run = trained(options, f"mnist-pca-{name}", *digits, *choices)
-        linear = ["--classifier", "linear", "--save", *limits(options, 2500)]
-        result = patchscope("classify", run, *linear)
-        score = patchscope("evaluate", run)
+        linear = ["classify", run, "--classifier", "linear", *limits(options, 2500)]
+        results = patchscope(*linear), patchscope(*linear, "--mean")
+        score = evaluate(run)
         nats = f"{score['log_likelihood']:.1f} ± {score['standard_error']:.1f}"
-        row(name, percent(result["accuracy"]), accuracy, nats, likelihood)
+        row(name, *(percent(result["accuracy"]) for result in results), accuracy, nats, likelihood)
 
 
 def main() -> None:
@@ -71,6 +71,7 @@ def main() -> None:
     parser = experiment(__doc__, seconds=300)
     parser.add_argument("--only", choices=parts, help="one of the experiments")
     parser.add_argument("--images", type=int, default=60000, help="fewer make a quick trial")
+    parser.add_argument("--mean", action="store_true", help="give the kernels posterior means")
     options = parser.parse_args()
     for name, part in parts.items():
         if options.only in (None, name):
