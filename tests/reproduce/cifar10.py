@@ -24,10 +24,17 @@ MODELS: dict[str, tuple[dict[str, object], str]] = {
     ),
     "mcrbm": ({}, "68.2%"),
 }
+# Smaller patches and 776 features for each, which did best on a validation batch.
+DENSE: dict[str, object] = {
+    "data.patch_size": 6,
+    "model.stride": 1,
+    "model.window": 2,
+    "model.mean_units": 200,
+}
 
 
-def model(options: argparse.Namespace, name: str) -> pathlib.Path:
-    choices = ["--data", options.data, "--preset", "cifar10", *settings(MODELS[name][0])]
+def model(options: argparse.Namespace, name: str, values: dict[str, object]) -> pathlib.Path:
+    choices = ["--data", options.data, "--preset", "cifar10", *settings(values)]
     return trained(options, f"cifar10-{name}", *choices)
 
 
@@ -39,13 +46,13 @@ def report(options: argparse.Namespace, name: str, paper: str, *choices: object)
 
 
 def models(options: argparse.Namespace) -> None:
-    for name, (_, paper) in MODELS.items():
-        report(options, name, paper, model(options, name), "--stride", 4)
+    for name, (values, paper) in MODELS.items():
+        report(options, name, paper, model(options, name, values), "--stride", 4)
 
 
 def pooled(options: argparse.Namespace) -> None:
-    run = model(options, "mcrbm")
-    report(options, "mcrbm, stride 1, pooled to 4 × 4", "", run, "--stride", 1, "--pool", 4)
+    run = model(options, "dense", DENSE)
+    report(options, "dense, stride 1, pooled to 4 × 4", "", run, "--stride", 1, "--pool", 4)
 
 
 def stacks(options: argparse.Namespace) -> None:
@@ -60,7 +67,7 @@ def stacks(options: argparse.Namespace) -> None:
         report(options, f"mcrbm under {name}", paper, run, "--layer", len(sizes))
         return run
 
-    first = stack(model(options, "mcrbm"), [8192], "70.7%")
+    first = stack(model(options, "mcrbm", {}), [8192], "70.7%")
     stack(first, [8192, 8192], "71.0%")
     stack(first, [8192, 4096, 1024, 384], "59.8%")
 
