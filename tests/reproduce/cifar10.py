@@ -67,7 +67,7 @@ def stacks(options: argparse.Namespace) -> None:
         report(options, f"mcrbm under {name}", paper, run, "--layer", len(sizes))
         return run
 
-    first = stack(model(options, "mcrbm", {}), [8192], "70.7%")
+    first = stack(model(options, "mcrbm", MODELS["mcrbm"][0]), [8192], "70.7%")
     stack(first, [8192, 8192], "71.0%")
     stack(first, [8192, 4096, 1024, 384], "59.8%")
 
