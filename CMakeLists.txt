@@ -17,13 +17,33 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # std::string concatenation that cannot happen (GCC bug 105329).
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-restrict)
 
-# Lets ccache see through precompiled headers.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
-
 # Every source file under a folder belongs to that folder's target.
 function(sources_under folder result)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Reading library headers takes most of a small file's time, so the files of a folder are compiled
+# together, at most `batch_size` at once. File-local names must therefore differ within a folder.
+function(compile_in_batches target batch_size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(files ${target} SOURCES)
+  list(FILTER files INCLUDE REGEX "\\.cpp$")
+  foreach(file ${files})
+    # Highway includes a kernel's file once for each instruction set, so it must stand alone.
+    file(STRINGS ${file} kernel REGEX "hwy/foreach_target.h" LIMIT_COUNT 1)
+    if(kernel)
+      continue()
+    endif()
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(REMOVE_FILENAME folder)
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    list(LENGTH files_in_${folder} earlier)
+    list(APPEND files_in_${folder} ${file})
+    math(EXPR batch "${earlier} / ${batch_size}")
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder}${batch})
+  endforeach()
 endfunction()
 
 # CMake does not run moc again when a glob finds a new file, unless it depends on the list of files.

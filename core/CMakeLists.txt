@@ -35,9 +35,7 @@ target_link_libraries(patchscope_core
           TIFF::TIFF ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs
           opencv_imgproc tomlplusplus::tomlplusplus
           exif jpeg linear png svm webp webpdemux)
-target_precompile_headers(patchscope_core PRIVATE
-  <algorithm> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span>
-  <stop_token> <string> <variant> <vector> <fmt/format.h>)
+compile_in_batches(patchscope_core 12)
 
 # The presets are compiled in, so that the library needs no files.
 file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)

@@ -12,7 +12,7 @@ function(add_suite folder)
   target_compile_definitions(${folder}_tests PRIVATE
     PATCHSCOPE_SOURCE_DIR="${source_from_here}")
   target_link_libraries(${folder}_tests PRIVATE Qt6::Test ${ARGN})
-  target_precompile_headers(${folder}_tests PRIVATE <QtTest> <span> <stop_token> <fmt/format.h>)
+  compile_in_batches(${folder}_tests 16)
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)

@@ -11,5 +11,4 @@ target_link_libraries(patchscope_ui
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${harfbuzz_LINK_LIBRARIES})
 # This code waits on Qt and on the core, so deeper optimisation would only lengthen the build.
 target_compile_options(patchscope_ui PRIVATE $<$<CONFIG:Release>:-O1>)
-target_precompile_headers(patchscope_ui PRIVATE
-  <QtWidgets> <qcustomplot.h> <span> <stop_token> <fmt/format.h>)
+compile_in_batches(patchscope_ui 16)
