@@ -5,14 +5,9 @@
 #include "ui/text.h"
 
 namespace patchscope {
-namespace {
-
-constexpr int kOverviewSamples = 64;
-/// A curve grows too slowly to be worth drawing on every frame.
-constexpr int kCurveIntervalMs = 400;
 
 /// What a card shows: one of several banks or groupings.
-struct Chosen {
+struct ChosenPicture {
   QStringList symbols;
   QStringList titles;
   QString title;
@@ -21,9 +16,15 @@ struct Chosen {
   FigurePtr figure;
 };
 
+namespace {
+
+constexpr int kOverviewSamples = 64;
+/// A curve grows too slowly to be worth drawing on every frame.
+constexpr int kCurveIntervalMs = 400;
+
 template <typename Part>
-Chosen choice_among(const std::vector<Part>& parts, int& index, const QString& view_prefix) {
-  Chosen chosen;
+ChosenPicture choice_among(const std::vector<Part>& parts, int& index, const QString& view_prefix) {
+  ChosenPicture chosen;
   for (const Part& part : parts) {
     chosen.symbols << to_qt(part.symbol);
     chosen.titles << to_qt(part.title);
@@ -36,9 +37,9 @@ Chosen choice_among(const std::vector<Part>& parts, int& index, const QString& v
   return chosen;
 }
 
-Chosen chosen_bank(const Scene& scene, int index) {
+ChosenPicture chosen_bank(const Scene& scene, int index) {
   const std::vector<FilterBank> banks = scene.model().banks();
-  Chosen chosen = choice_among(banks, index, "filters-");
+  ChosenPicture chosen = choice_among(banks, index, "filters-");
   if (banks.empty()) return chosen;
   chosen.note =
       (banks[index].role == BankRole::basis ? QObject::tr("%L1 in all, as patterns of pixels")
@@ -50,9 +51,9 @@ Chosen chosen_bank(const Scene& scene, int index) {
   return chosen;
 }
 
-Chosen chosen_grouping(const Scene& scene, int index) {
+ChosenPicture chosen_grouping(const Scene& scene, int index) {
   const std::vector<Grouping> groupings = scene.model().groupings();
-  Chosen chosen = choice_among(groupings, index, "groups-");
+  ChosenPicture chosen = choice_among(groupings, index, "groups-");
   if (groupings.empty()) return chosen;
   const Matrix& weights = groupings[index].weights;
   const bool formed = std::ranges::count_if(weights.values(), [](float weight) {
@@ -66,7 +67,7 @@ Chosen chosen_grouping(const Scene& scene, int index) {
   return chosen;
 }
 
-void show_chosen(const Chosen& chosen, Card& card, Segments& segments, FigureView& view) {
+void show_chosen(const ChosenPicture& chosen, Card& card, Segments& segments, FigureView& view) {
   card.setVisible(chosen.figure != nullptr);
   card.set_title(chosen.title);
   card.set_note(chosen.note);
@@ -78,8 +79,8 @@ void show_chosen(const Chosen& chosen, Card& card, Segments& segments, FigureVie
 }  // namespace
 
 struct OverviewPage::Pictures {
-  Chosen bank;
-  Chosen grouping;
+  ChosenPicture bank;
+  ChosenPicture grouping;
 };
 
 OverviewPage::OverviewPage(Workspace& workspace)
