@@ -91,7 +91,7 @@ class Train : public Command {
       return reopened_run(std::move(run), console.progress("Loading"));
     } catch (const DataMoved& error) {
       throw InputError(fmt::format(
-          "{} If the data have moved, say where with --data and --test-data.", error.what()));
+          "{}\nIf the data have moved, say where with --data and --test-data.", error.what()));
     }
   }
 

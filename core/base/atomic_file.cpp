@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "core/base/error.h"
+#include "core/base/protected_files.h"
 
 namespace patchscope {
 namespace {
@@ -25,6 +26,7 @@ class Temporary {
  public:
   // A link is written through, as it would be without the renaming.
   explicit Temporary(const fs::path& named) : named_(named) {
+    ProtectedFiles::refuse({&named, 1});
     std::error_code error;
     target_ = fs::weakly_canonical(named, error);
     if (error) refuse_to_write(named, error.message());

@@ -123,11 +123,11 @@ std::vector<std::string> classes_of(const Collected& collected) {
 }  // namespace
 
 Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
-                     const Progress& progress, const Preprocess* fitted) {
+                     const Progress& progress, const Preprocess* fitted, const Paths& only) {
   const DataOptions options(settings);
   Dataset data{.preprocess = fitted != nullptr ? *fitted : unfitted_preprocess(options)};
   Preprocess& preprocess = data.preprocess;
-  const SplitSources sources = find_split_sources(paths, test_paths, progress);
+  const SplitSources sources = find_split_sources(paths, test_paths, progress, only);
   const Quota held_quota{options.held_out, kUsualHeldOut};
 
   PatchCollector collector(options, preprocess.shape, {options.patches, kUsualPatches},

@@ -37,9 +37,11 @@ struct Dataset {
 };
 
 /// Streams the images, cuts patches and fits the preprocessing to the training ones. With no
-/// `test_paths`, part of the data is held out. Given `fitted`, it uses that and fits nothing.
+/// `test_paths`, part of the data is held out. Given `fitted`, it uses that and fits nothing. If
+/// `only` lists any files, as list_files() names them, the others under the paths are left alone.
 Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
-                     const Progress& progress = {}, const Preprocess* fitted = nullptr);
+                     const Progress& progress = {}, const Preprocess* fitted = nullptr,
+                     const Paths& only = {});
 
 /// Vectors that are already in the model's space, such as samples of a known model.
 Dataset dataset_of(Matrix train, Matrix held_out);

@@ -38,6 +38,17 @@ bool named_like_images(const std::filesystem::path& file) {
   return !name.ends_with(".labels.npy") && std::ranges::count(kExtensions, extension_of(file)) > 0;
 }
 
+std::vector<std::filesystem::path> sidecars_of(const std::filesystem::path& file) {
+  if (extension_of(file) == ".bin") return {cifar_names_path(file)};
+  if (extension_of(file) == ".npy") return {npy_labels_path(file)};
+  if (named_like_idx(file)) return idx_labels_paths(file);
+  if (named_like_images(file)) return {};
+  // Only its contents would tell its format.
+  std::vector<std::filesystem::path> sidecars = idx_labels_paths(file);
+  sidecars.push_back(npy_labels_path(file));
+  return sidecars;
+}
+
 ImageFile open_image_file(const std::filesystem::path& file, const ReadOptions& options) {
   const Bytes bytes = map_file(file);
   const std::string extension = extension_of(file);

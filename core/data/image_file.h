@@ -37,6 +37,10 @@ Image read_image(const std::filesystem::path& file, int index, const ReadOptions
 /// Whether a file met in a folder is worth opening. Notes and files of labels are not.
 bool named_like_images(const std::filesystem::path& file);
 
+/// The other files that opening `file` looks for, whether or not they exist. They are protected
+/// from being overwritten, so a reader that opens a second file must name it here.
+std::vector<std::filesystem::path> sidecars_of(const std::filesystem::path& file);
+
 /// The file name's extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);
 

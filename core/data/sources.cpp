@@ -71,6 +71,17 @@ bool is_standard_test_file(const Source& source) {
   return name.starts_with("t10k-images") || name == "test_batch.bin";
 }
 
+Sources keep_only(const std::vector<fs::path>& only, Sources sources) {
+  if (only.empty()) return sources;
+  std::map<fs::path, Source> by_file;
+  for (Source& source : sources) by_file.emplace(source.file, source);
+  sources.clear();
+  for (const fs::path& file : only) {
+    if (auto found = by_file.extract(file)) sources.push_back(std::move(found.mapped()));
+  }
+  return sources;
+}
+
 void fingerprint_file(FileReport& report) {
   const Bytes bytes = map_file(report.path);
   report.bytes = bytes.size;
@@ -129,10 +140,12 @@ Sources find_sources(const std::vector<fs::path>& paths, const Progress& progres
 }
 
 SplitSources find_split_sources(const std::vector<fs::path>& paths,
-                                const std::vector<fs::path>& test_paths, const Progress& progress) {
-  SplitSources split{.train = find_sources(paths, progress)};
+                                const std::vector<fs::path>& test_paths, const Progress& progress,
+                                const std::vector<fs::path>& only) {
+  SplitSources split{.train = keep_only(only, find_sources(paths, progress))};
+  if (split.train.empty()) throw InputError("None of the training files is there.");
   if (!test_paths.empty()) {
-    split.test = find_sources(test_paths, progress);
+    split.test = keep_only(only, find_sources(test_paths, progress));
   } else if (!std::ranges::all_of(split.train, is_standard_test_file)) {
     std::ranges::copy_if(split.train, std::back_inserter(split.test), is_standard_test_file);
   }

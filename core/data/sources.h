@@ -31,10 +31,11 @@ struct SplitSources {
 };
 
 /// No file is on both sides. With no `test_paths`, the test files that come with MNIST and CIFAR-10
-/// are the test side.
+/// are the test side. If `only` lists any files, it takes just those, in that order.
 SplitSources find_split_sources(const std::vector<std::filesystem::path>& paths,
                                 const std::vector<std::filesystem::path>& test_paths,
-                                const Progress& progress = {});
+                                const Progress& progress = {},
+                                const std::vector<std::filesystem::path>& only = {});
 
 struct StreamedImage {
   Image image;  ///< In its file's own units.

@@ -35,7 +35,7 @@ class GroupWriter {
 };
 
 /// Reads one group of a file from anywhere. Whatever is missing, damaged, of the wrong type or
-/// absurdly large is an InputError that names it.
+/// absurdly large is an InputError that names it. It holds the Hdf5Lock while it lives.
 class GroupReader {
  public:
   /// The root group.
@@ -57,6 +57,7 @@ class GroupReader {
   GroupReader(const GroupReader& parent, const std::string& name);
   std::vector<std::string> members(int type) const;
 
+  Hdf5Lock lock_;
   std::string path_;  ///< In the file, ending in a slash.
   Hdf5Id id_;
 };

@@ -17,7 +17,6 @@ void require_read(long long status, const std::string& what) {
 }
 
 hid_t open_root(const std::filesystem::path& path) {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   if (H5Fis_hdf5(path.c_str()) <= 0) throw InputError("It is not an HDF5 file.");
   const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS), "The file");
   // A run file is replaced and never changed in place, and many clusters have no locks.

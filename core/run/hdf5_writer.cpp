@@ -100,9 +100,9 @@ class FileImage {
 
 void GroupWriter::write_file(const std::filesystem::path& path,
                              const std::function<void(const GroupWriter&)>& fill) {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   FileImage image;
   {
+    const Hdf5Lock lock;
     const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS), "a new file");
     H5FD_file_image_callbacks_t callbacks = image.callbacks();
     // Growing a byte at a time leaves the buffer at just the file's size.

@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/models/family.h"
+#include "core/run/data_files.h"
 #include "core/run/hdf5_group.h"
 #include "core/run/run_file.h"
 #include "core/run/run_layout.h"
@@ -158,6 +159,7 @@ void read_data(const GroupReader& group, Run& run) {
                      .files = read_rows<DataFile>(group, "files")};
   read_field(record.attributes, "training_count", patches.training_count);
   read_field(record.attributes, "hash", patches.hash);
+  patches.protection = protect_training_files(patches.files);
   run.patches = std::make_shared<RunPatches>(std::move(patches));
   for (const std::string& path : group.texts("train_paths")) run.data.train.emplace_back(path);
   for (const std::string& path : group.texts("test_paths")) run.data.test.emplace_back(path);

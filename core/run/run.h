@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/analysis/likelihood.h"
+#include "core/base/protected_files.h"
 #include "core/data/preprocess.h"
 #include "core/run/schedule.h"
 #include "core/run/snapshot.h"
@@ -23,10 +24,7 @@ struct DataPaths {
   bool operator==(const DataPaths&) const = default;
 };
 
-struct DataFile {
-  std::string path;
-  std::string hash;
-};
+struct Additions;
 
 /// The patches that a run keeps, so that it can be viewed and scored without its data.
 struct RunPatches {
@@ -35,6 +33,8 @@ struct RunPatches {
   int training_count = 0;       ///< How many the run trains on.
   std::string hash;             ///< Of all the training patches, to know them again.
   std::vector<DataFile> files;  ///< Those that they were cut from.
+  /// Keeps every writer off those files for as long as the run is open.
+  std::shared_ptr<const ProtectedFiles> protection;
 };
 
 /// A provisional held-out log-likelihood: a short annealing on a fixed subset, in nats per patch.
@@ -100,6 +100,8 @@ struct Run {
 
   /// What else is saved with the run, such as a stack of RBMs, under /extras/NAME.
   std::map<std::string, std::shared_ptr<const Record>> extras;
+  /// The groups and attributes that the user has added to the run's file. Usually null.
+  std::shared_ptr<const Additions> additions;
   /// Learner::state() at `latest`, for an exact resume. Usually null.
   std::shared_ptr<const Record> checkpoint;
 

@@ -5,6 +5,7 @@
 #include "core/base/resources.h"
 #include "core/data/dataset.h"
 #include "core/models/bilinear/recovery.h"
+#include "core/run/data_files.h"
 #include "core/run/schema.h"
 
 namespace patchscope {
@@ -36,15 +37,36 @@ DataPaths made_absolute(DataPaths paths) {
   return paths;
 }
 
-std::shared_ptr<const RunPatches> kept_patches(const Dataset& dataset) {
-  RunPatches patches{.held_out = *dataset.held_out,
-                     .training = evenly_spaced(*dataset.train, kKeptTrainingPatches),
-                     .training_count = dataset.train->rows(),
-                     .hash = dataset.hash};
-  for (const FileReport& file : dataset.files) {
-    if (file.used()) patches.files.push_back({fs::absolute(file.path).string(), file.hash});
-  }
+std::shared_ptr<const RunPatches> with_files_of(const Dataset& dataset, RunPatches patches) {
+  patches.files = used_files(dataset);
+  patches.protection = protect_training_files(patches.files);
   return std::make_shared<RunPatches>(std::move(patches));
+}
+
+std::shared_ptr<const RunPatches> kept_patches(const Dataset& dataset) {
+  return with_files_of(dataset, {.held_out = *dataset.held_out,
+                                 .training = evenly_spaced(*dataset.train, kKeptTrainingPatches),
+                                 .training_count = dataset.train->rows(),
+                                 .hash = dataset.hash});
+}
+
+Paths training_paths(const DataPaths& paths) {
+  return paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
+}
+
+/// The run's files as they are at their old places, for when loading cannot tell.
+std::vector<DataFile> at_old_places(const Run& run, const Progress& progress) {
+  std::vector<DataFile> files;
+  for (const DataFile& file : run.patches->files) {
+    progress.check();
+    if (std::error_code missing; fs::exists(file.path, missing))
+      files.push_back({file.path, file_hash(file.path)});
+  }
+  return files;
+}
+
+DataMoved data_moved(const std::string& problem, const std::string& differences) {
+  return DataMoved(differences.empty() ? problem : problem + "\n" + differences);
 }
 
 }  // namespace
@@ -55,14 +77,20 @@ Matrix evenly_spaced(const Matrix& patches, int most) {
   return patches.select_rows(rows);
 }
 
-Dataset load_run_data(const Settings& settings, const DataPaths& paths, const Progress& progress,
-                      const Preprocess* fitted) {
+Dataset load_run_data(const Settings& settings, const DataPaths& paths, const Progress& progress) {
   if (const ModelPtr truth = true_model(settings)) {
     if (paths == DataPaths{}) return made_dataset(*truth, settings);
     throw InputError("With data.source = recovery a run makes its own data, so give it no files.");
   }
-  const Paths train = paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
-  return load_dataset(train, paths.test, settings, progress, fitted);
+  return load_dataset(training_paths(paths), paths.test, settings, progress);
+}
+
+Dataset reload_run_data(const Run& run, const Progress& progress) {
+  if (true_model(run.settings())) return load_run_data(run.settings(), run.data, progress);
+  // If none is found, the paths may hold the same images in another form, so all are tried.
+  const Paths files = find_training_files(run, progress.part(0, 0.05));
+  return load_dataset(training_paths(run.data), run.data.test, run.settings(),
+                      progress.part(0.05, 1), run.preprocess.get(), files);
 }
 
 Trainable new_run(const Settings& settings, const DataPaths& paths, const Progress& progress) {
@@ -84,16 +112,23 @@ Trainable reopened_run(Run run, const Progress& progress) {
   }
   Dataset dataset;
   try {
-    dataset = load_run_data(run.settings(), run.data, progress, run.preprocess.get());
+    dataset = reload_run_data(run, progress);
   } catch (const InputError& error) {
-    throw DataMoved(fmt::format("The run's data cannot be loaded. {}", error.what()));
+    throw data_moved(fmt::format("The run's data cannot be loaded. {}", error.what()),
+                     describe_differences(run, at_old_places(run, progress)));
   }
+  const std::string differences = describe_differences(run, used_files(dataset));
   // Made data are drawn again, and their last bits depend on the CPU.
   if (!run.truth && dataset.hash != run.patches->hash) {
-    throw DataMoved(fmt::format("{} does not hold the data that the run was trained on.",
-                                run.data.train.empty() ? "The folder of bundled photographs"
-                                                       : run.data.train.front().string()));
+    throw data_moved(fmt::format("{} does not hold the data that the run was trained on.",
+                                 run.data.train.empty() ? "The folder of bundled photographs"
+                                                        : run.data.train.front().string()),
+                     differences);
   }
+  if (!differences.empty()) {
+    dataset.notes.push_back(differences + "\nThe patches are the same as before.");
+  }
+  run.patches = with_files_of(dataset, *run.patches);
   run.data = made_absolute(run.data);
   return {std::move(run), dataset.train, dataset.notes};
 }

@@ -26,10 +26,13 @@ class DataMoved : public InputError {
   using InputError::InputError;
 };
 
-/// The files, the bundled photographs or the made data, whichever the arguments ask for. Given
-/// `fitted`, it uses that preprocessing and fits none.
+/// The files, the bundled photographs or the made data, whichever the arguments ask for.
 Dataset load_run_data(const Settings& settings, const DataPaths& paths,
-                      const Progress& progress = {}, const Preprocess* fitted = nullptr);
+                      const Progress& progress = {});
+
+/// The files of the run's own list that are still under `run.data`, through its preprocessing.
+/// Files that have joined them since are left alone.
+Dataset reload_run_data(const Run& run, const Progress& progress = {});
 
 /// Loads the data for a new run. `settings` are complete, as resolve() returns them.
 Trainable new_run(const Settings& settings, const DataPaths& paths, const Progress& progress = {});

@@ -6,6 +6,7 @@ import unittest
 
 import h5py
 import numpy as np
+from PIL import Image
 
 from support import ProgramTest
 
@@ -107,6 +108,32 @@ class TrainTest(ProgramTest):
         self.assert_refused("does not hold the data", *resume, "--data", "other.npy")
         self.report(*resume, "--data", "moved.npy")
         self.assertEqual(self.report(*resume)["iterations"], 5)
+
+    def test_a_run_resumes_from_its_own_files_and_names_those_that_differ(self):
+        photos = self.folder / "photos"
+        photos.mkdir()
+        pixels = np.random.default_rng(0).integers(256, size=(4, 40, 40), dtype=np.uint8)
+        for name, image in zip("bcd", pixels):
+            Image.fromarray(image).save(photos / f"{name}.png")
+        self.report("train", "--data", photos, *SMALL[2:], "--iterations", 1, "--out", "run.h5")
+        self.report("figure", "run.h5", "filters-phi", "--dpi", 50, "--out", photos / "a.png")
+        resume = ["train", "--resume", "run.h5", "--iterations", 1]
+        self.report(*resume)
+
+        photos = photos.rename(self.folder / "moved")
+        self.assert_refused("photos/b.png is missing", *resume)
+        (photos / "b.png").rename(photos / "z.png")
+        self.report(*resume, "--data", photos)
+
+        Image.fromarray(pixels[1]).save(photos / "c.png", compress_level=0)
+        status, _, errors = self.call(*resume)
+        self.assertEqual(status, 0)
+        self.assertIn("moved/c.png has changed", errors)
+
+        Image.fromarray(pixels[3]).save(photos / "c.png")
+        (photos / "d.png").unlink()
+        self.assert_refused(f"{photos}/c.png has changed.\n{photos}/d.png is missing.", *resume)
+        self.assertEqual(self.iteration("run.h5"), 4)
 
     def test_mistakes_are_refused_before_any_work(self):
         self.assert_refused("--out", "train", *SMALL)

@@ -14,7 +14,7 @@ constexpr std::size_t kCifarRecord = 1 + 3 * kCifarPlane;
 /// The names that come with the batches, or else the numbers.
 std::vector<std::string> cifar_classes(const std::filesystem::path& batch) {
   std::vector<std::string> names;
-  std::ifstream list(batch.parent_path() / "batches.meta.txt");
+  std::ifstream list(cifar_names_path(batch));
   for (std::string name; list >> name;) {
     names.push_back(name.starts_with("\xEF\xBB\xBF") ? name.substr(3) : name);
   }
@@ -25,6 +25,10 @@ std::vector<std::string> cifar_classes(const std::filesystem::path& batch) {
 }
 
 }  // namespace
+
+std::filesystem::path cifar_names_path(const std::filesystem::path& batch) {
+  return batch.parent_path() / "batches.meta.txt";
+}
 
 ImageFile open_cifar(const std::filesystem::path& file, const Bytes& bytes) {
   if (bytes.size % kCifarRecord != 0) {

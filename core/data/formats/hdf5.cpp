@@ -49,7 +49,7 @@ bool is_matlab_bookkeeping(const std::string& name, hid_t set) {
 }  // namespace
 
 ImageFile open_hdf5(const std::filesystem::path& file, const ReadOptions& options, bool matlab) {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Hdf5Lock lock;
   const Hdf5Id root(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   if (H5Aexists(root, "format_version") > 0 && H5Lexists(root, "model", H5P_DEFAULT) > 0) {
     throw InputError("It is a run file, not data.");

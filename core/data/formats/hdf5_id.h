@@ -1,9 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 
 namespace patchscope {
+
+/// Most builds of HDF5 are not thread-safe, so every call to it is made while one of these lives.
+/// A thread may hold several. It also stops HDF5 from printing its errors.
+class Hdf5Lock {
+ public:
+  Hdf5Lock();
+
+ private:
+  std::unique_lock<std::recursive_mutex> lock_;
+};
 
 /// Any of HDF5's identifiers, which is released on leaving the scope.
 class Hdf5Id {

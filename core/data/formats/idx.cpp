@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <map>
-#include <optional>
 
 #include "core/data/formats/array.h"
 #include "core/data/formats/readers.h"
@@ -48,8 +48,9 @@ Array read_idx(const std::filesystem::path& path) {
   return array;
 }
 
-/// "train-labels-idx1-ubyte" for "train-images-idx3-ubyte", either of them gzipped or not.
-std::optional<std::filesystem::path> idx_labels_path(const std::filesystem::path& images) {
+}  // namespace
+
+std::vector<std::filesystem::path> idx_labels_paths(const std::filesystem::path& images) {
   std::string name = extension_of(images) == ".gz" ? images.stem() : images.filename();
   const std::string original = name;
   const std::map<std::string, std::string> swaps{
@@ -57,19 +58,19 @@ std::optional<std::filesystem::path> idx_labels_path(const std::filesystem::path
   for (const auto& [from, to] : swaps) {
     if (const auto at = name.rfind(from); at != std::string::npos) name.replace(at, to.size(), to);
   }
-  for (const char* ending : {"", ".gz", ".GZ"}) {
-    const std::filesystem::path labels = images.parent_path() / (name + ending);
-    std::error_code ignored;
-    if (name != original && is_regular_file(labels, ignored)) return labels;
-  }
-  return std::nullopt;
+  if (name == original) return {};
+  const std::string labels = images.parent_path() / name;
+  return {labels, labels + ".gz", labels + ".GZ"};
 }
-
-}  // namespace
 
 ImageFile open_idx(const std::filesystem::path& file, const ReadOptions& options) {
   ImageFile images = open_array("IDX", read_idx(file), options);
-  if (const auto labels = idx_labels_path(file)) {
+  const std::vector<std::filesystem::path> places = idx_labels_paths(file);
+  const auto labels = std::ranges::find_if(places, [](const std::filesystem::path& place) {
+    std::error_code ignored;
+    return is_regular_file(place, ignored);
+  });
+  if (labels != places.end()) {
     try {
       attach_labels(images, read_idx(*labels));
     } catch (const InputError& error) {

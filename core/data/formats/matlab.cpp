@@ -69,9 +69,11 @@ Array read_variable(mat_t* file, const std::shared_ptr<matvar_t>& variable,
 
 ImageFile open_matlab(const std::filesystem::path& file, const Bytes& bytes,
                       const ReadOptions& options) {
-  // matio reads these too, but misses the variables of those that Python wrote.
+  // matio reads these too, but misses the variables of those that Python wrote, and would call
+  // HDF5 without its lock.
   constexpr std::size_t kUserBlock = 512;
-  if (bytes.size > kUserBlock && bytes.from(kUserBlock).text().starts_with("\x89HDF")) {
+  if (bytes.text().starts_with("MATLAB 7.3") ||
+      (bytes.size > kUserBlock && bytes.from(kUserBlock).text().starts_with("\x89HDF"))) {
     return open_hdf5(file, options, true);
   }
   static std::once_flag log_is_ours;

@@ -35,5 +35,9 @@ int exif_orientation(std::span<const unsigned char> exif);
 
 /// "x.npy" keeps its labels in "x.labels.npy".
 std::filesystem::path npy_labels_path(const std::filesystem::path& file);
+/// "train-labels-idx1-ubyte" for "train-images-idx3-ubyte", either of them gzipped or not.
+std::vector<std::filesystem::path> idx_labels_paths(const std::filesystem::path& images);
+/// The list of class names that comes with the batches.
+std::filesystem::path cifar_names_path(const std::filesystem::path& batch);
 
 }  // namespace patchscope

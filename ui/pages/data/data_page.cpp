@@ -141,13 +141,10 @@ void DataPage::restart() {
 }
 
 void DataPage::read_again() {
-  reading_.start(
-      [run = run()](const Progress& progress) {
-        return load_run_data(run.settings(), run.data, progress, run.preprocess.get());
-      },
-      [this](const Dataset& data) {
-        if (ready()) show_dataset(data);
-      });
+  reading_.start([run = run()](const Progress& progress) { return reload_run_data(run, progress); },
+                 [this](const Dataset& data) {
+                   if (ready()) show_dataset(data);
+                 });
 }
 
 void DataPage::show_dataset(const Dataset& data) {
