@@ -33,17 +33,11 @@ void require_image_writable(const std::filesystem::path& file) {
   require_writable(file);
 }
 
-void write_image(const std::filesystem::path& file, const Image& image, double full_scale) {
-  require_image_writable(file);
+std::string encode_image(const std::filesystem::path& file, const Image& image, double full_scale) {
   const std::string extension = extension_of(file);
   Image copy = with_channels(image, extension == ".pgm"   ? 1
                                     : extension == ".ppm" ? 3
                                                           : image.channels);
-  if (extension == ".npy") {
-    scale(copy.pixels, full_scale);
-    return write_npy(file, copy.pixels,
-                     copy.channels == 3 ? std::vector{copy.width, 3} : std::vector{copy.width});
-  }
   const bool deep = full_scale > 255 && writable_formats().at(extension);
   cv::Mat pixels;
   cv::Mat(copy.height, copy.width, CV_32FC(copy.channels), copy.pixels.data())
@@ -53,7 +47,16 @@ void write_image(const std::filesystem::path& file, const Image& image, double f
   if (!cv::imencode(extension, pixels, bytes)) {
     throw InputError(fmt::format("The image is too large for {}.", file.string()));
   }
-  write_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return {bytes.begin(), bytes.end()};
+}
+
+void write_image(const std::filesystem::path& file, const Image& image, double full_scale) {
+  require_image_writable(file);
+  if (extension_of(file) != ".npy") return write_file(file, encode_image(file, image, full_scale));
+  std::vector<float> pixels = image.pixels;
+  scale(pixels, full_scale);
+  write_npy(file, pixels,
+            image.channels == 3 ? std::vector{image.width, 3} : std::vector{image.width});
 }
 
 }  // namespace patchscope

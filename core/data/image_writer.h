@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "core/data/image.h"
 
@@ -13,5 +14,8 @@ void write_image(const std::filesystem::path& file, const Image& image, double f
 
 /// Throws the InputError that write_image() would, so that long work can fail before it starts.
 void require_image_writable(const std::filesystem::path& file);
+
+/// The bytes that write_image() would write, for any format but .npy.
+std::string encode_image(const std::filesystem::path& file, const Image& image, double full_scale);
 
 }  // namespace patchscope

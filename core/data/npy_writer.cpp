@@ -48,6 +48,16 @@ void write_npy(const std::filesystem::path& file, std::span<const std::int32_t> 
   write_file(file, header_of_items("i4", values.size(), {}).append(as_text(values)));
 }
 
+bool is_own_integer_npy(const std::filesystem::path& file) {
+  std::string header = header_of_items("i4", 0, {});
+  std::error_code error;
+  const std::size_t size = std::filesystem::file_size(file, error);
+  if (error || !std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header))) {
+    return false;
+  }
+  return header == header_of_items("i4", (size - header.size()) / sizeof(std::int32_t), {});
+}
+
 void write_npy_in_chunks(const std::filesystem::path& file,
                          const std::function<std::vector<int>(const AppendValues&)>& produce) {
   write_atomically(file, [&](const std::filesystem::path& temporary) {

@@ -23,6 +23,10 @@ void write_npy(const std::filesystem::path& file, std::span<const float> values,
 /// (N) int32.
 void write_npy(const std::filesystem::path& file, std::span<const std::int32_t> values);
 
+/// Whether the function above wrote the file. Its header has the shape as "(3, )", which NumPy
+/// writes as "(3,)".
+bool is_own_integer_npy(const std::filesystem::path& file);
+
 using AppendValues = std::function<void(std::span<const float>)>;
 
 /// For arrays too large to hold. `produce` appends the values a chunk at a time, and returns the

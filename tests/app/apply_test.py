@@ -45,6 +45,7 @@ class ApplyTest(ProgramTest):
         grid = grid.reshape(150, 6, 6, 30)
         np.save(self.folder / "patches.npy", images[:, 4:12, 8:16].astype(float))
         np.testing.assert_allclose(self.features("patches.npy"), grid[:, 1, 2], atol=1e-5)
+        self.assertFalse((self.folder / "out.labels.npy").exists())
         np.testing.assert_equal(self.features("images.npy", "--per-patch"), grid.reshape(-1, 30))
         for pooling in ("mean", "max"):
             cells = getattr(grid.reshape(150, 2, 3, 2, 3, 30), pooling)(axis=(2, 4))

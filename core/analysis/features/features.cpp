@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/analysis/features/image_encoder.h"
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/data/formats/readers.h"
 #include "core/data/npy_writer.h"
@@ -25,6 +26,15 @@ std::vector<std::int32_t> label_numbers(const std::vector<std::string>& labels,
   return numbers;
 }
 
+/// The user named only the rows' file, so the one beside it may be replaced only if it is ours.
+void require_own_labels(const std::filesystem::path& file) {
+  std::error_code missing;
+  if (!exists(file, missing) || is_own_integer_npy(file)) return;
+  throw InputError(file.string() +
+                   " would be taken for the labels of the new rows, and Patchscope did not write "
+                   "it. Move it, or choose another name for the output.");
+}
+
 }  // namespace
 
 WrittenFeatures write_features(const FeatureMap& map, const Paths& paths,
@@ -32,7 +42,10 @@ WrittenFeatures write_features(const FeatureMap& map, const Paths& paths,
   const Sources sources = find_sources(paths, progress);
   WrittenFeatures written;
   std::vector<std::string> labels;
+  const std::filesystem::path labels_file = npy_labels_path(out);
   write_npy_in_chunks(out, [&](const AppendValues& append) {
+    require_writable(labels_file);
+    require_own_labels(labels_file);
     const auto write = [&](const Matrix& rows, const std::vector<std::string>& names) {
       append(rows.values());
       written.rows += rows.rows();
@@ -44,15 +57,14 @@ WrittenFeatures write_features(const FeatureMap& map, const Paths& paths,
         sources, DataOptions(map.settings), *map.preprocess,
         [&](const StreamedImage& item) { encoder.add(item); }, progress);
     encoder.finish();
+    // Before the new rows appear, so that not even a kill leaves old labels beside them.
+    std::filesystem::remove(labels_file);
     return std::vector{written.columns};
   });
   if (std::ssize(labels) == written.rows) {
     written.classes = sorted_classes(labels);
-    written.labels_file = npy_labels_path(out);
+    written.labels_file = labels_file;
     write_npy(written.labels_file, label_numbers(labels, written.classes));
-  } else if (std::error_code ignored; exists(npy_labels_path(out), ignored)) {
-    written.notes.push_back(npy_labels_path(out).string() +
-                            " is older, and not these rows' labels.");
   }
   return written;
 }
