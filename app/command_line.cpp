@@ -19,6 +19,7 @@ constexpr int kMostThreads = 1024;
 struct Enrolled {
   std::string summary;
   std::unique_ptr<Command> command;
+  Options::Files files;
 };
 
 std::map<std::string, Enrolled>& enrolled_commands() {
@@ -42,6 +43,26 @@ void add_threads(Options options, Invocation& invocation) {
   options.add("--threads", &invocation.threads, "Threads to use (default: every CPU allowed)")
       .value_name("N")
       .range(1, kMostThreads);
+}
+
+void note_files(const Options::Files& files, Invocation& invocation) {
+  for (const Options::Target& input : files.inputs) {
+    if (const auto* const* path = std::get_if<Options::Path*>(&input)) {
+      invocation.inputs.push_back(**path);
+    } else {
+      std::ranges::copy(*std::get<std::vector<Options::Path>*>(input),
+                        std::back_inserter(invocation.inputs));
+    }
+  }
+  for (const Options::Path* output : files.outputs) {
+    if (output->empty()) continue;
+    std::error_code unreachable;
+    const Options::Path place = weakly_canonical(absolute(*output), unreachable);
+    if (!unreachable && std::ranges::count(invocation.outputs, place) > 0) {
+      throw CLI::ValidationError(output->string() + " is named as two outputs.");
+    }
+    invocation.outputs.push_back(place);
+  }
 }
 
 }  // namespace
@@ -90,8 +111,14 @@ Option Options::add(const std::string& name, Target target, const std::string& h
   Option option(std::visit([&](auto* value) { return bind(app_, name, *value, help); }, target));
   if (std::holds_alternative<Path*>(target) || std::holds_alternative<std::vector<Path>*>(target)) {
     option.value_name("PATH");
+    files_.inputs.push_back(target);
   }
   return option;
+}
+
+Option Options::add_output(const std::string& name, Path* path, const std::string& help) {
+  files_.outputs.push_back(path);
+  return Option(bind(app_, name, *path, help)).value_name("PATH");
 }
 
 void Options::add_run_file(Path* path) {
@@ -105,7 +132,8 @@ Invocation parse_command_line(int argc, char** argv) {
       "patchscope");
   app.set_version_flag("--version", "patchscope " PATCHSCOPE_VERSION);
   app.require_subcommand(0, 1);
-  Options window(app);
+  Options::Files opened;
+  Options window(app, opened);
   window.add("paths", &invocation.paths, "Run files to open, or data to train on");
   window.add("--demo", &invocation.demo, "Train on the bundled photographs");
   window.add("--preset", &invocation.preset, "Settings for the demo or the data")
@@ -114,12 +142,15 @@ Invocation parse_command_line(int argc, char** argv) {
 
   for (auto& [name, entry] : enrolled_commands()) {
     CLI::App* subcommand = app.add_subcommand(name, entry.summary);
-    Options options(*subcommand);
+    Options options(*subcommand, entry.files);
     Command* command = entry.command.get();
     command->declare(options);
     add_threads(options, invocation);
     options.add("--json", &invocation.json, "Print one JSON object on standard output");
-    subcommand->callback([&invocation, command] { invocation.command = command; });
+    subcommand->callback([&invocation, command, files = &entry.files] {
+      invocation.command = command;
+      note_files(*files, invocation);
+    });
   }
 
   // For the build, and so hidden from the help.

@@ -16,6 +16,9 @@ struct Invocation {
   Command* command = nullptr;      ///< Null for the window.
   int threads = 0;
   bool json = false;
+  /// The paths that the command was given to read, and to write.
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::filesystem::path> outputs;
 
   bool demo = false;
   std::string preset;

@@ -62,14 +62,4 @@ Settings reading_settings(Settings settings, const std::vector<std::string>& ass
   return settings;
 }
 
-void refuse_to_overwrite(const std::filesystem::path& output, const Paths& inputs) {
-  for (const std::filesystem::path& input : inputs) {
-    std::error_code missing;
-    if (equivalent(output, input, missing)) {
-      throw InputError(
-          fmt::format("{} is an input too. Choose another name for the output.", output.string()));
-    }
-  }
-}
-
 }  // namespace patchscope

@@ -24,7 +24,4 @@ struct FeatureArguments {
 void declare_reading(Options& options, std::vector<std::string>* assignments);
 Settings reading_settings(Settings settings, const std::vector<std::string>& assignments);
 
-/// Throws InputError if `output` is one of the files that the command reads.
-void refuse_to_overwrite(const std::filesystem::path& output, const Paths& inputs);
-
 }  // namespace patchscope

@@ -5,6 +5,7 @@
 #include "app/signals.h"
 #include "core/base/error.h"
 #include "core/numeric/parallel.h"
+#include "core/run/data_files.h"
 
 #ifdef PATCHSCOPE_WINDOW
 #include "ui/window/launch.h"
@@ -39,6 +40,8 @@ int run_program(int argc, char** argv) {
     if (invocation.exit_status) return *invocation.exit_status;
     set_thread_count(invocation.threads);
     if (!invocation.command) return open_window(argv, invocation, stop);
+    const auto protection =
+        invocation.outputs.empty() ? nullptr : protect_inputs(invocation.inputs, {stop});
     const Report report = invocation.command->run(console);
     console.clear();
     print(report, invocation.json);

@@ -39,16 +39,25 @@ class Options {
                               Path*, std::vector<std::string>*, std::vector<Path>*,
                               std::vector<double>*, std::vector<int>*>;
 
-  explicit Options(CLI::App& app) : app_(app) {}
+  /// The variables of a subcommand that hold paths.
+  struct Files {
+    std::vector<Target> inputs;
+    std::vector<const Path*> outputs;
+  };
+
+  Options(CLI::App& app, Files& files) : app_(app), files_(files) {}
 
   /// "--count" is an option and "run" a positional argument. A bool is a flag. A list of paths or
   /// numbers takes several values at once, and a list of strings one each time it is named.
+  /// A path is an input, and no output may replace a file that it leads to.
   Option add(const std::string& name, Target target, const std::string& help);
+  Option add_output(const std::string& name, Path* path, const std::string& help);
   /// The required first argument of most subcommands.
   void add_run_file(Path* path);
 
  private:
   CLI::App& app_;
+  Files& files_;
 };
 
 }  // namespace patchscope

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/numeric/vector_math.h"
-#include "core/run/run_file.h"
+#include "core/run/run_writer.h"
 #include "core/run/runner.h"
 #include "core/run/schema.h"
 
@@ -67,7 +67,16 @@ TrainedModel TrainedModel::load(const std::filesystem::path& run_file) {
 }
 
 void TrainedModel::save(const std::filesystem::path& run_file) const {
-  save_run(run_file, state_->run);
+  try {
+    save_run(run_file, state_->run);
+  } catch (const FileExists& error) {
+    throw InputError(
+        fmt::format("{} Choose another name, or call overwrite() to replace it.", error.what()));
+  }
+}
+
+void TrainedModel::overwrite(const std::filesystem::path& run_file) const {
+  save_run(run_file, state_->run, Existing::overwrite);
 }
 
 std::string TrainedModel::kind() const { return state_->run.model().kind(); }

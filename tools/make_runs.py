@@ -52,7 +52,7 @@ def slim(source: Path, target: Path, snapshots: int, keep_checkpoint: bool) -> N
 
 def make_examples(whole: Path) -> None:
     for stem, (name, *options) in EXAMPLES.items():
-        call("train", *options, "--name", name, "--curve", "--out", whole)
+        call("train", *options, "--name", name, "--curve", "--overwrite", "--out", whole)
         slim(whole, ROOT / f"resources/examples/{stem}.h5", KEPT_SNAPSHOTS, keep_checkpoint=False)
 
 
@@ -62,7 +62,8 @@ def make_fixtures(whole: Path) -> None:
     for kind in set(KINDS) - set(likelihoods):
         known = call("settings", "--set", f"model.kind={kind}")
         settings = [f"--set={key}={value}" for key, value in TINY.items() if key in known]
-        call("train", f"--set=model.kind={kind}", *settings, "--iterations", 100, "--out", whole)
+        call("train", f"--set=model.kind={kind}", *settings, "--iterations", 100,
+             "--overwrite", "--out", whole)
         fixture = record.with_name(f"{kind}.h5")
         slim(whole, fixture, 1, keep_checkpoint=True)
         likelihoods[kind] = call("evaluate", fixture)["log_likelihood"]

@@ -8,7 +8,7 @@ use_automoc(patchscope_ui)
 set_target_properties(patchscope_ui PROPERTIES AUTORCC ON)
 target_link_libraries(patchscope_ui
   PUBLIC patchscope_core Qt6::Widgets
-  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${harfbuzz_LINK_LIBRARIES})
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${harfbuzz_LINK_LIBRARIES} png)
 # This code waits on Qt and on the core, so deeper optimisation would only lengthen the build.
 target_compile_options(patchscope_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 compile_in_batches(patchscope_ui 16)

@@ -2,10 +2,9 @@
 
 #include "app/command.h"
 #include "app/feature_options.h"
-#include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/quantities.h"
-#include "core/run/run_file.h"
+#include "core/run/run_writer.h"
 
 namespace patchscope {
 namespace {
@@ -81,8 +80,9 @@ class Classify : public Command {
   }
 
   Report run(Console& console) override {
-    if (save_) require_writable(run_);
-    Run run = load_run(run_, save_ ? Reading::everything : Reading::latest);
+    RunWriter file(run_);
+    Run run = save_ ? file.load_to_change(RunPart::accuracy, "classify")
+                    : load_run(run_, Reading::latest);
     if (task_.train.empty()) {
       task_.train = run.data.train;
       if (task_.test.empty()) task_.test = run.data.test;
@@ -95,7 +95,7 @@ class Classify : public Command {
     if (save_) {
       run.extras[kClassificationExtra] =
           classification_extra(run, task_, result, console.progress("Scoring"));
-      save_run(run_, run);
+      file.save(run);
     }
     return {classification_json(result),
             classification_text(result, classifier_kind(task_.classifier))};

@@ -37,21 +37,20 @@ class CompareCommand : public Command {
     options.add("--reference", &reference_, "Which run the gains are over, counting from 1")
         .range(1, 1e4)
         .show_default();
-    options.add("--out", &out_, "Also write the table").value_name("FILE.csv|.tex|.md");
+    options.add_output("--out", &out_, "Also write the table").value_name("FILE.csv|.tex|.md");
   }
 
   Report run(Console& console) override {
     if (reference_ > std::ssize(paths_)) {
       throw InputError(fmt::format("--reference should be from 1 to {}.", paths_.size()));
     }
-    if (!out_.empty()) {
-      if (!is_table_path(out_)) throw InputError("--out should end in .csv, .tex or .md.");
-      require_writable(out_);
-    }
+    if (!out_.empty() && !is_table_path(out_))
+      throw InputError("--out should end in .csv, .tex or .md.");
     // A file that does not open is reported before any time goes into annealing.
     std::vector<Run> runs;
     for (const std::filesystem::path& path : paths_)
       runs.push_back(load_run(path, Reading::latest));
+    if (!out_.empty()) require_writable(out_);
     std::vector<Contender> contenders;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       contenders.push_back(scoring_.score(runs[i], paths_[i], console));

@@ -17,7 +17,7 @@ class Features : public Command {
     options.add("--data", &data_, "Images, or items of the patch's size")
         .value_name("PATH")
         .required();
-    options.add("--out", &out_, "(N, F) float32; labels go to FILE.labels.npy")
+    options.add_output("--out", &out_, "(N, F) float32; labels go to FILE.labels.npy")
         .value_name("FILE.npy")
         .required();
     features_.declare(options, FeatureArguments::Use::write);
@@ -26,8 +26,8 @@ class Features : public Command {
   Report run(Console& console) override {
     if (extension_of(out_) != ".npy")
       throw InputError(fmt::format("{} should end in .npy.", out_.string()));
-    refuse_to_overwrite(out_, data_);
-    const FeatureMap map = features_.map(load_run(run_, Reading::latest));
+    const Run run = load_run(run_, Reading::latest);
+    const FeatureMap map = features_.map(run);
     const WrittenFeatures written = write_features(map, data_, out_, console.progress("Encoding"));
     for (const std::string& note : written.notes) console.note(note);
 

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "app/command.h"
-#include "app/feature_options.h"
 #include "app/settings_options.h"
 #include "core/base/error.h"
 #include "core/base/quantities.h"
@@ -123,9 +122,9 @@ class Inspect : public Command {
   void declare(Options& options) override {
     options.add("paths", &paths_, "Files and folders").value_name("PATH").required();
     const Option dump =
-        options.add("--dump", &dump_, "Write the decoded pixels, and cut no patches")
+        options.add_output("--dump", &dump_, "Write the decoded pixels, and cut no patches")
             .value_name("FILE.npy");
-    options.add("--picture", &picture_, "Draw thumbnails, and patches after each step")
+    options.add_output("--picture", &picture_, "Draw thumbnails, and patches after each step")
         .value_name("FILE.png")
         .excludes(dump);
     chosen_.declare(options);
@@ -133,8 +132,6 @@ class Inspect : public Command {
 
   Report run(Console& console) override {
     const Settings settings = chosen_.resolved();
-    refuse_to_overwrite(dump_, paths_);
-    refuse_to_overwrite(picture_, paths_);
     if (!picture_.empty()) require_image_writable(picture_);
     if (!dump_.empty()) {
       const auto files = dump_pixels(paths_, settings, dump_, console.progress("Reading"));

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/command.h"
-#include "app/feature_options.h"
-#include "core/base/atomic_file.h"
+#include "app/run_output.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {
@@ -16,19 +15,20 @@ class Replay : public Command {
     options.add_run_file(&run_);
     options.add("--data", &paths_.train, "Where the data are, if they have moved");
     options.add("--test-data", &paths_.test, "The same for the held-out data");
-    options.add("--out", &out_, "Save the result").value_name("RUN.h5");
+    out_.declare(options, "Save the result");
   }
 
   Report run(Console& console) override {
-    if (!out_.empty()) require_writable(out_);
-    Run original = load_run(run_, Reading::for_viewing);
+    const bool saves = !out_.path().empty();
+    Run original = load_run(run_, saves ? Reading::everything : Reading::for_viewing);
+    original.checkpoint = nullptr;
+    if (saves) out_.reserve();
     if (!paths_.train.empty()) original.data.train = paths_.train;
     if (!paths_.test.empty()) original.data.test = paths_.test;
-    refuse_to_overwrite(out_, original.data.train);
-    refuse_to_overwrite(out_, original.data.test);
     const Trainable start = reopened_run(original, console.progress("Loading"));
+    for (const std::string& note : start.notes) console.note(note);
     const Run again = replay(start, console.progress("Replaying"));
-    if (!out_.empty()) save_run(out_, again);
+    if (saves) out_.writer()->save(again);
 
     const bool identical = again.model().record() == original.model().record();
     return {.json = {{"iterations", again.latest->iteration},
@@ -44,7 +44,7 @@ class Replay : public Command {
  private:
   std::filesystem::path run_;
   DataPaths paths_;
-  std::filesystem::path out_;
+  RunOutput out_{"replay"};
 };
 
 const bool kReplayEnrolled = enrol<Replay>("replay", "Train a run again by its log of changes");

@@ -18,7 +18,9 @@ class Restore : public Command {
   void declare(Options& options) override {
     options.add_run_file(&run_);
     options.add("--data", &image_, "The photograph").value_name("IMAGE").required();
-    options.add("--out", &out_, "The restored one").value_name("FILE.png|.tif|.npy").required();
+    options.add_output("--out", &out_, "The restored one")
+        .value_name("FILE.png|.tif|.npy")
+        .required();
     const Option mask =
         options.add("--mask", &mask_, "Fill in where this is white, and do not denoise")
             .value_name("IMAGE");
@@ -34,7 +36,7 @@ class Restore : public Command {
     options.add("--original", &original_, "The undamaged photograph, for the PSNR")
         .value_name("IMAGE")
         .excludes(added);
-    options.add("--before", &before_, "Write the damaged photograph too").value_name("FILE");
+    options.add_output("--before", &before_, "Write the damaged photograph too").value_name("FILE");
     options.add("--index", &index_, "Which image of a file that holds several").range(0, 1e9);
     options.add("--grey", &grey_, "Turn colour to grey first");
     options
@@ -49,12 +51,9 @@ class Restore : public Command {
   }
 
   Report run(Console& console) override {
-    for (const std::filesystem::path& output : {out_, before_}) {
-      if (output.empty()) continue;
-      require_image_writable(output);
-      refuse_to_overwrite(output, {image_, mask_, original_});
-    }
     const Run run = load_run(run_, Reading::latest);
+    require_image_writable(out_);
+    if (!before_.empty()) require_image_writable(before_);
     const Settings settings = reading_settings(Settings(), assignments_);
     const WholeImage photograph = load_whole_image(image_, index_, settings);
     Image damaged = with_channels(photograph.image, grey_ ? 1 : photograph.image.channels);

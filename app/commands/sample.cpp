@@ -17,7 +17,8 @@ class SampleCommand : public Command {
     options.add("--seed", &request_.seed, "The same seed gives the same samples")
         .value_name("N")
         .range(0, 1.8e19);
-    options.add("--out", &out_, "A .npy array, a .png or .tif mosaic, or with --each a folder")
+    options
+        .add_output("--out", &out_, "A .npy array, a .png or .tif mosaic, or with --each a folder")
         .required();
     const Option each = options.add("--each", &each_, "Write one PNG for each sample");
     options.add("--whitened", &whitened_, "Write the model's own vectors, not pixels")

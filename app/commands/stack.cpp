@@ -2,9 +2,8 @@
 
 #include "app/command.h"
 #include "app/feature_options.h"
+#include "app/run_output.h"
 #include "core/analysis/features/features.h"
-#include "core/base/atomic_file.h"
-#include "core/run/run_file.h"
 
 namespace patchscope {
 namespace {
@@ -23,24 +22,21 @@ class Stack : public Command {
     options.add("--rate", &rate_, "The learning rate").range(1e-6, 1).show_default();
     options.add("--images", &images_, "Use at most this many images").range(1, 1e9);
     options.add("--seed", &training_.seed, "Picks the first weights and the batches");
-    options.add("--out", &out_, "Save here, and leave the run file as it is").value_name("RUN.h5");
+    out_.declare(options, "Save here, and leave the run file as it is");
     features_.declare(options, FeatureArguments::Use::stack);
   }
 
   Report run(Console& console) override {
-    if (out_.empty()) out_ = run_;
-    require_writable(out_);
-    refuse_to_overwrite(out_, data_);
-    Run run = load_run(run_);
+    Run run = out_.load(run_, RunPart::model);
     training_.rate = rate_;
     const FeatureMap map = features_.map(run);
     const TrainedStack trained =
         train_stack_on(map, data_, images_, training_, console.progress("Training the stack"));
     for (const std::string& note : trained.notes) console.note(note);
     run.extras[kStackExtra] = stack_extra(run, trained.stack, map.options);
-    save_run(out_, run);
+    out_.writer()->save(run);
 
-    Report report{.json = {{"out", out_.string()}, {"images", trained.images}}};
+    Report report{.json = {{"out", out_.path().string()}, {"images", trained.images}}};
     for (int i = map.depth; i < std::ssize(trained.stack.layers); ++i) {
       const Matrix& weights = trained.stack.layers[i].weights;
       const std::span<const float> errors = trained.stack.errors.row(i).first(training_.epochs);
@@ -51,7 +47,7 @@ class Stack : public Command {
           fmt::format("Layer {}: {} to {} units; reconstruction error {:.4f}, from {:.4f}.\n",
                       i + 1, weights.rows(), weights.cols(), errors.back(), errors.front());
     }
-    report.text += fmt::format("Saved in {}.\n", out_.string());
+    report.text += fmt::format("Saved in {}.\n", out_.path().string());
     return report;
   }
 
@@ -61,7 +57,7 @@ class Stack : public Command {
   StackTraining training_;
   double rate_ = 0.05;
   int images_ = 0;
-  std::filesystem::path out_;
+  RunOutput out_{"stack"};
   FeatureArguments features_;
 };
 

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/command.h"
-#include "app/feature_options.h"
+#include "app/run_output.h"
 #include "app/settings_options.h"
-#include "core/base/atomic_file.h"
-#include "core/run/run_file.h"
 #include "core/run/runner.h"
 #include "core/run/schema.h"
 
@@ -30,7 +28,7 @@ class Train : public Command {
     options.add("--seed", &seed_, "The learner's seed; data.seed picks the patches")
         .value_name("N")
         .range(0, 4294967295);
-    options.add("--out", &out_, "The run file to write").value_name("RUN.h5");
+    out_.declare(options, "The run file to write");
     options.add("--resume", &resume_, "Go on with this run, and save it in place")
         .value_name("RUN.h5");
     options.add("--name", &name_, "The run's name in tables (default: its file's)");
@@ -43,19 +41,15 @@ class Train : public Command {
 
   Report run(Console& console) override {
     started_ = std::chrono::steady_clock::now();
-    if (out_.empty()) out_ = resume_;
-    if (out_.empty()) throw InputError("Name the run file with --out RUN.h5, or --resume one.");
-    require_writable(out_);
-    for (const Paths& inputs : {paths_.train, paths_.test, Paths{settings_.config}}) {
-      refuse_to_overwrite(out_, inputs);
-    }
+    if (out_.path().empty() && resume_.empty())
+      throw InputError("Name the run file with --out RUN.h5, or --resume one.");
 
     Trainable start = resume_.empty() ? begin(console) : reopen(console);
     for (const std::string& note : start.notes) console.note(note);
     if (!name_.empty()) start.run.name = name_;
     Runner runner(std::move(start), {.snapshot_seconds = 0.25,
                                      .side_share = curve_ ? 0.25 : 0,
-                                     .autosave = out_,
+                                     .autosave = out_.writer(),
                                      .autosave_seconds = autosave_seconds_});
     for (const auto& [key, value] : live_changes_.values) runner.change(key, value);
     runner.flush();
@@ -69,9 +63,10 @@ class Train : public Command {
   }
 
  private:
-  Trainable begin(Console& console) const {
+  Trainable begin(Console& console) {
     Settings settings = settings_.resolved();
     if (seed_ >= 0) settings.set("train.seed", seed_);
+    out_.reserve();
     return new_run(settings, paths_, console.progress("Loading"));
   }
 
@@ -79,7 +74,7 @@ class Train : public Command {
     if (!settings_.preset.empty() || !settings_.config.empty() || seed_ >= 0) {
       throw InputError("A resumed run keeps its settings. Only --set can change the live ones.");
     }
-    Run run = load_run(resume_);
+    Run run = out_.load(resume_, RunPart::model);
     if (run.name == resume_.stem()) run.name.clear();
     for (const auto& [key, text] : assignment_layer(settings_.assignments).values.values) {
       const Value value = parsed(declaration(run.model().kind(), key), text);
@@ -118,7 +113,7 @@ class Train : public Command {
   void save(Runner& runner, Console& console) {
     runner.flush();
     follow(runner, console);
-    runner.save(out_);
+    runner.save(out_.writer());
     runner.flush();
     for (const Event& event : runner.poll(run_).events) {
       if (event.kind == Event::Kind::save_failed) throw InputError(event.message);
@@ -150,16 +145,17 @@ class Train : public Command {
 
   Report report(bool interrupted) const {
     const Snapshot& latest = *run_.latest;
-    Report report{.json = {{"out", out_.string()},
-                           {"kind", run_.model().kind()},
-                           {"iterations", latest.iteration},
-                           {"seconds", latest.seconds},
-                           {"patches", run_.patches->training_count},
-                           {"patches_per_second", latest.patches_per_second},
-                           {"interrupted", interrupted && !finished_}},
-                  .text = fmt::format("{}: {} iterations in {:.1f} s on {} patches. Saved as {}.\n",
-                                      run_.model().summary().title, latest.iteration,
-                                      latest.seconds, run_.patches->training_count, out_.string())};
+    Report report{
+        .json = {{"out", out_.path().string()},
+                 {"kind", run_.model().kind()},
+                 {"iterations", latest.iteration},
+                 {"seconds", latest.seconds},
+                 {"patches", run_.patches->training_count},
+                 {"patches_per_second", latest.patches_per_second},
+                 {"interrupted", interrupted && !finished_}},
+        .text = fmt::format("{}: {} iterations in {:.1f} s on {} patches. Saved as {}.\n",
+                            run_.model().summary().title, latest.iteration, latest.seconds,
+                            run_.patches->training_count, out_.path().string())};
     if (interrupted && !finished_) report.text += "Stopped early; --resume finishes the budget.\n";
     return report;
   }
@@ -169,7 +165,7 @@ class Train : public Command {
   double seconds_ = 0;
   std::int64_t iterations_ = -1;
   std::int64_t seed_ = -1;
-  std::filesystem::path out_;
+  RunOutput out_{"train"};
   std::filesystem::path resume_;
   std::string name_;
   bool curve_ = false;

@@ -10,7 +10,7 @@ class WeightsCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add_run_file(&run_);
-    options.add("--out", &out_, "A .npz or .mat file").required();
+    options.add_output("--out", &out_, "A .npz or .mat file").required();
   }
 
   Report run(Console& /*console*/) override {

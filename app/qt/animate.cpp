@@ -17,7 +17,7 @@ class AnimateCommand : public Command {
         .value_name("N")
         .range(0.1, 120)
         .show_default();
-    options.add("--out", &out_, "A .mp4, .webm or .gif file, or a folder for numbered PNGs")
+    options.add_output("--out", &out_, "A .mp4, .webm or .gif file, or a folder for numbered PNGs")
         .required();
   }
 

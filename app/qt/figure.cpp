@@ -40,7 +40,7 @@ class FigureCommand : public Command {
     options.add("--iteration", &iteration_, "A moment of the history (default: the last)")
         .value_name("N")
         .range(0, 1e18);
-    const Option out = options.add(
+    const Option out = options.add_output(
         "--out", &out_, "The picture as .png, .pdf or .svg, or its numbers as .csv, .tex or .md");
     options.add("--list", &list_, "Print the names of the views that this run can draw")
         .excludes(out);
@@ -54,8 +54,8 @@ class FigureCommand : public Command {
           "the views.");
     }
     const std::string extension = require_extension(out_, figure_extensions());
-    require_writable(out_);
     Scene scene = figure_.scene();
+    require_writable(out_);
     if (iteration_ >= 0) scene.snapshot = moment_at(scene.run, iteration_);
     if (iteration_ >= 0 && scene.moment().iteration != iteration_) {
       console.note(fmt::format("Iteration {} was not kept, so this is iteration {}.", iteration_,
@@ -65,7 +65,7 @@ class FigureCommand : public Command {
     const auto application = offscreen_application();
     const FigurePtr figure =
         draw_views(scene, figure_.views, figure_.columns, console.progress("Drawing"));
-    write_figure(out_, *figure, figure_.format);
+    write_figure(out_, *figure, figure_.format, console.progress("Writing"));
 
     Report report{.json = {{"out", out_.string()},
                            {"views", figure_.views},

@@ -11,7 +11,7 @@ class ReportCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add_run_file(&run_);
-    options.add("--out", &out_, "A .pdf file").required();
+    options.add_output("--out", &out_, "A .pdf file").required();
   }
 
   Report run(Console& console) override {

@@ -6,10 +6,9 @@
 
 namespace patchscope {
 
-/// Has `write` fill a temporary file beside `path`, with the same extension, then flushes it to the
-/// disk and renames it. After a kill or a full disk, `path` is either as it was or complete.
-/// `write` throws to give up. A failure of the file system becomes an InputError that names `path`
-/// and the cause.
+/// Claims `path`, has `write` fill a Draft of it, and commits that. After a kill or a full disk,
+/// `path` is either as it was or complete. `write` throws to give up. An InputError names `path`
+/// and the cause if it is protected, has another writer, or cannot be written.
 void write_atomically(const std::filesystem::path& path,
                       const std::function<void(const std::filesystem::path& temporary)>& write);
 

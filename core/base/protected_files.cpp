@@ -86,7 +86,7 @@ void ProtectedFiles::refuse(std::span<const fs::path> outputs) {
   const std::lock_guard lock(protections().mutex);
   for (const ProtectedFiles* files : protections().living) {
     const auto refusal = [files](const fs::path& output) {
-      return InputError(fmt::format("{} is an input: {}. Choose another name for the output.",
+      return InputError(fmt::format("{} is an input too: {}. Choose another name for the output.",
                                     output.string(), files->reason_));
     };
     for (const fs::path& output : outputs) {

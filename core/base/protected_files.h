@@ -23,7 +23,7 @@ std::string file_hash(const std::filesystem::path& file);
 /// with a hash is still recognised after its folder has moved. Any thread may use this.
 class ProtectedFiles {
  public:
-  /// `reason` completes the sentence "photo.png is an input: …".
+  /// `reason` completes the sentence "photo.png is an input too: …".
   ProtectedFiles(const std::vector<DataFile>& files, std::string reason);
   ~ProtectedFiles();
   ProtectedFiles(const ProtectedFiles&) = delete;

@@ -93,7 +93,7 @@ float write_sample_images(const std::filesystem::path& folder, const Model& mode
   for (int i = 0; i < request.count; ++i) {
     progress.report(0.5 + 0.5 * i / request.count);
     paint_sample(image, 0, 0, pictures.row(i), shape, request.zoom, limit);
-    write_image(files.draft(i), image, full_scale_of(request));
+    files.add(i, encode_image("sample.png", image, full_scale_of(request)));
   }
   files.commit();
   return limit;

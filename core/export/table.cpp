@@ -128,6 +128,16 @@ std::string joined(const Row& row, std::string (*format)(const Cell&), std::stri
   return fmt::format("{}", fmt::join(cells, separator));
 }
 
+std::string lines_of(const Table& table, const Progress& progress,
+                     const std::function<std::string(const std::vector<Cell>&)>& line) {
+  std::string text;
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    progress.report(1.0 * i / table.rows.size());
+    text += line(table.rows[i]);
+  }
+  return text;
+}
+
 }  // namespace
 
 Table table_of_text(const std::vector<std::vector<std::string>>& cells) {
@@ -146,30 +156,28 @@ bool is_numeric_column(const Table& table, int column) {
   });
 }
 
-std::string to_csv(const Table& table) {
-  std::string text = joined(table.headings, csv_cell, ",") + "\r\n";
-  for (const std::vector<Cell>& row : table.rows) text += joined(row, csv_cell, ",") + "\r\n";
-  return text;
+std::string to_csv(const Table& table, const Progress& progress) {
+  const auto line = [](const auto& row) { return joined(row, csv_cell, ",") + "\r\n"; };
+  return line(table.headings) + lines_of(table, progress, line);
 }
 
-std::string to_latex(const Table& table) {
+std::string to_latex(const Table& table, const Progress& progress) {
   std::string text = "\\begin{tabular}{";
   for (int c = 0; c < std::ssize(table.headings); ++c)
     text += is_numeric_column(table, c) ? 'r' : 'l';
-  text += "}\n\\hline\n" + joined(table.headings, latex_cell, " & ") + " \\\\\n\\hline\n";
-  for (const std::vector<Cell>& row : table.rows)
-    text += joined(row, latex_cell, " & ") + " \\\\\n";
+  const auto line = [](const auto& row) { return joined(row, latex_cell, " & ") + " \\\\\n"; };
+  text += "}\n\\hline\n" + line(table.headings) + "\\hline\n" + lines_of(table, progress, line);
   return text + "\\hline\n\\end{tabular}\n";
 }
 
-std::string to_markdown(const Table& table) {
-  std::string text = "| " + joined(table.headings, markdown_cell, " | ") + " |\n|";
+std::string to_markdown(const Table& table, const Progress& progress) {
+  const auto line = [](const auto& row) {
+    return "| " + joined(row, markdown_cell, " | ") + " |\n";
+  };
+  std::string text = line(table.headings) + "|";
   for (int c = 0; c < std::ssize(table.headings); ++c)
     text += is_numeric_column(table, c) ? "--:|" : "---|";
-  text += '\n';
-  for (const std::vector<Cell>& row : table.rows)
-    text += "| " + joined(row, markdown_cell, " | ") + " |\n";
-  return text;
+  return text + '\n' + lines_of(table, progress, line);
 }
 
 bool is_table_path(const std::filesystem::path& path) {
@@ -177,10 +185,10 @@ bool is_table_path(const std::filesystem::path& path) {
   return extension == ".csv" || extension == ".tex" || extension == ".md";
 }
 
-void write_table(const std::filesystem::path& path, const Table& table) {
+void write_table(const std::filesystem::path& path, const Table& table, const Progress& progress) {
   const std::string extension = require_extension(path, {".csv", ".tex", ".md"});
   const auto format = extension == ".csv" ? to_csv : extension == ".tex" ? to_latex : to_markdown;
-  write_file(path, format(table));
+  write_file(path, format(table, progress));
 }
 
 }  // namespace patchscope

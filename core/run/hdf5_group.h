@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/formats/bytes.h"
 #include "core/data/formats/hdf5_id.h"
 #include "core/models/record.h"
 
@@ -15,11 +16,10 @@ namespace patchscope {
 /// Writes one group. Metadata and arrays carry checksums, so that damage cannot pass unseen.
 class GroupWriter {
  public:
-  /// Builds a file in memory, then writes it atomically. HDF5 itself never meets a full disk, from
-  /// which it does not recover.
-  static void write_file(const std::filesystem::path& path,
-                         const std::function<void(const GroupWriter& root)>& fill);
+  /// In memory, so that HDF5 never meets a full disk, from which it does not recover.
+  static Bytes build_file(const std::function<void(const GroupWriter& root)>& fill);
 
+  std::int64_t id() const { return id_; }
   GroupWriter group(const std::string& name) const;
   void write(const Settings& attributes) const;
   void write(const Record& record) const;
@@ -40,7 +40,10 @@ class GroupReader {
  public:
   /// The root group.
   explicit GroupReader(const std::filesystem::path& path);
+  /// The same, of a file in memory.
+  explicit GroupReader(const Bytes& image);
 
+  std::int64_t id() const { return id_; }
   bool contains(const std::string& name) const;
   GroupReader group(const std::string& name) const;
   /// The names of the groups in this one, in alphabetical order.
@@ -61,5 +64,13 @@ class GroupReader {
   std::string path_;  ///< In the file, ending in a slash.
   Hdf5Id id_;
 };
+
+// These need the Hdf5Lock. `what` names the object in an InputError.
+std::vector<std::string> attribute_names(std::int64_t object, const std::string& what);
+std::vector<std::string> link_names(std::int64_t group, const std::string& what);
+
+/// HDF5 tells open files apart by name, and tries that name on the disk, where it must find
+/// nothing.
+std::string name_for_file_in_memory();
 
 }  // namespace patchscope

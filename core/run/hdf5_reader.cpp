@@ -26,6 +26,15 @@ hid_t open_root(const std::filesystem::path& path) {
   return H5Gopen2(Hdf5Id(opened, "The file"), "/", H5P_DEFAULT);
 }
 
+hid_t open_root(const Bytes& image) {
+  const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS), "The file");
+  H5Pset_fapl_core(access, 1, false);
+  H5Pset_file_image(access, const_cast<unsigned char*>(image.data()), image.size);
+  const std::string name = name_for_file_in_memory();
+  return H5Gopen2(Hdf5Id(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access), "The file"), "/",
+                  H5P_DEFAULT);
+}
+
 /// An array whose declared size has been checked.
 struct StoredArray {
   StoredArray(hid_t group, const std::string& name, std::string full_name)
@@ -112,6 +121,25 @@ herr_t collect_name(hid_t /*group*/, const char* name, const Info* /*info*/, voi
 
 }  // namespace
 
+std::vector<std::string> attribute_names(std::int64_t object, const std::string& what) {
+  std::vector<std::string> names;
+  require_read(
+      H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect_name<H5A_info_t>, &names),
+      what);
+  return names;
+}
+
+std::vector<std::string> link_names(std::int64_t group, const std::string& what) {
+  std::vector<std::string> names;
+  require_read(
+      H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect_name<H5L_info_t>, &names),
+      what);
+  return names;
+}
+
+GroupReader::GroupReader(const Bytes& image)
+    : path_("/"), id_(open_root(image), "The root group") {}
+
 GroupReader::GroupReader(const std::filesystem::path& path)
     : path_("/"), id_(open_root(path), "The root group") {}
 
@@ -130,24 +158,22 @@ GroupReader GroupReader::group(const std::string& name) const { return {*this, n
 std::vector<std::string> GroupReader::groups() const { return members(H5I_GROUP); }
 
 std::vector<std::string> GroupReader::members(int type) const {
-  std::vector<std::string> names;
-  require_read(
-      H5Literate(id_, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect_name<H5L_info_t>, &names),
-      path_);
+  std::vector<std::string> names = link_names(id_, path_);
   std::erase_if(names, [&](const std::string& name) {
-    return H5Iget_type(Hdf5Id(H5Oopen(id_, name.c_str(), H5P_DEFAULT), path_ + name)) != type;
+    H5L_info_t link{};
+    require_read(H5Lget_info(id_, name.c_str(), &link, H5P_DEFAULT), path_ + name);
+    const hid_t member = H5Oopen(id_, name.c_str(), H5P_DEFAULT);
+    // A user's link may lead to a file that is not on this machine.
+    if (member < 0 && link.type != H5L_TYPE_HARD) return true;
+    return H5Iget_type(Hdf5Id(member, path_ + name)) != type;
   });
   std::ranges::sort(names);
   return names;
 }
 
 Settings GroupReader::attributes() const {
-  std::vector<std::string> names;
-  require_read(
-      H5Aiterate2(id_, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect_name<H5A_info_t>, &names),
-      path_);
   Settings attributes;
-  for (const std::string& name : names) {
+  for (const std::string& name : attribute_names(id_, path_)) {
     const Hdf5Id attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT), path_ + name);
     if (const auto value = attribute_value(attribute, path_ + name)) attributes.set(name, *value);
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
-#include "core/base/atomic_file.h"
 #include "core/run/hdf5_group.h"
 
 namespace patchscope {
@@ -80,7 +80,9 @@ class FileImage {
             .udata_free = [](void*) { return 0; },
             .udata = this};
   }
-  std::string_view bytes() const { return {static_cast<const char*>(bytes_), size_}; }
+  Bytes release() {
+    return {{static_cast<unsigned char*>(std::exchange(bytes_, nullptr)), std::free}, size_};
+  }
 
  private:
   static void* resize(void* bytes, std::size_t size, H5FD_file_image_op_t /*why*/, void* self) {
@@ -98,8 +100,12 @@ class FileImage {
 
 }  // namespace
 
-void GroupWriter::write_file(const std::filesystem::path& path,
-                             const std::function<void(const GroupWriter&)>& fill) {
+std::string name_for_file_in_memory() {
+  static std::atomic<int> serial = 0;
+  return "/dev/null/" + std::to_string(serial++);
+}
+
+Bytes GroupWriter::build_file(const std::function<void(const GroupWriter&)>& fill) {
   FileImage image;
   {
     const Hdf5Lock lock;
@@ -108,16 +114,15 @@ void GroupWriter::write_file(const std::filesystem::path& path,
     // Growing a byte at a time leaves the buffer at just the file's size.
     require_written(H5Pset_fapl_core(access, 1, false));
     require_written(H5Pset_file_image_callbacks(access, &callbacks));
-    // The oldest format with checksums, which every reader since 2008 knows.
-    require_written(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-    // HDF5 tells open files apart by name, and tries that name on the disk: it must find nothing.
-    static std::atomic<int> serial = 0;
-    const std::string name = "/dev/null/" + std::to_string(serial++);
+    // The oldest format with checksums, which every reader since 2008 knows. Only a user's
+    // additions may need a later one.
+    require_written(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST));
+    const std::string name = name_for_file_in_memory();
     const Hdf5Id file(H5Fcreate(name.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), "a new file");
     fill(GroupWriter(H5Gopen2(file, "/", H5P_DEFAULT)));
     require_written(H5Fflush(file, H5F_SCOPE_LOCAL));
   }
-  patchscope::write_file(path, image.bytes());
+  return image.release();
 }
 
 GroupWriter GroupWriter::group(const std::string& name) const {

@@ -9,6 +9,8 @@
 
 #include "core/base/error.h"
 #include "core/models/family.h"
+#include "core/run/additions.h"
+#include "core/run/applied.h"
 #include "core/run/data_files.h"
 #include "core/run/hdf5_group.h"
 #include "core/run/run_file.h"
@@ -185,6 +187,7 @@ std::vector<Curve> read_curves(const GroupReader& group) {
   for (const std::string& id : group.groups()) {
     const GroupReader stored = group.group(id);
     const Settings attributes = stored.attributes();
+    if (!attributes.contains("order")) continue;  // The user's own.
     Curve curve{id, attributes.text("title"), stored.numbers("iteration"),
                 stored.numbers("seconds"), stored.numbers("value")};
     if (curve.iterations.size() != curve.values.size() ||
@@ -216,6 +219,7 @@ void read_history(const GroupReader& group, Run& run) {
   Settings settings = run.initial_settings();
   auto change = run.changes.begin();
   for (const std::string& name : group.groups()) {
+    if (!is_stored_moment_name(name)) continue;
     Snapshot past = read_snapshot(group.group(name));
     if (past.model->kind() != run.model().kind() ||
         past.model->dimension() != run.model().dimension()) {
@@ -265,8 +269,9 @@ Run read_run(const GroupReader& root, Reading reading) {
   }
   if (root.contains("extras")) {
     const GroupReader extras = root.group("extras");
-    for (const std::string& name : extras.groups()) {
-      run.extras[name] = std::make_shared<Record>(extras.group(name).record());
+    for (const char* name : {kStackExtra, kClassificationExtra}) {
+      if (extras.contains(name))
+        run.extras[name] = std::make_shared<Record>(extras.group(name).record());
     }
   }
   if (reading != Reading::latest && root.contains("history")) {
@@ -275,6 +280,7 @@ Run read_run(const GroupReader& root, Reading reading) {
   if (reading == Reading::everything && root.contains("checkpoint")) {
     run.checkpoint = std::make_shared<Record>(root.group("checkpoint").record());
   }
+  if (reading == Reading::everything) run.additions = read_additions(root, run);
   return run;
 }
 

@@ -9,13 +9,16 @@
 
 namespace patchscope {
 
-/// Atomic: `path` is either as it was or complete. Without `run.checkpoint` the file does not
-/// resume exactly, so save a run that has a Runner through Runner::save.
-void save_run(const std::filesystem::path& path, const Run& run);
+/// What to do about a file that the run did not come from.
+enum class Existing { refuse, overwrite };
+
+/// A single save through a RunWriter. A file that holds this very run is no reason to refuse.
+void save_run(const std::filesystem::path& path, const Run& run,
+              Existing existing = Existing::refuse);
 
 enum class Reading {
-  latest,       ///< Without the history and the checkpoint.
-  for_viewing,  ///< Without the checkpoint, which is most of the file.
+  latest,       ///< Without the history, the checkpoint and the user's additions.
+  for_viewing,  ///< Without the checkpoint, which is most of the file, and the additions.
   everything,
 };
 

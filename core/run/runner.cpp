@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <future>
+#include <utility>
 
 #include "core/run/runner_loop.h"
 #include "core/run/schema.h"
@@ -12,7 +12,7 @@ namespace patchscope {
 Runner::Runner(Trainable start, RunnerOptions options)
     : loop_(std::make_unique<Loop>(std::move(start), std::move(options))) {}
 
-Runner::~Runner() = default;
+Runner::~Runner() { cancel_steps(); }
 
 // The journal hears of train() and pause() at once, so that a button does not flicker.
 void Runner::train(Budget budget) {
@@ -21,14 +21,20 @@ void Runner::train(Budget budget) {
 }
 
 void Runner::pause() {
+  cancel_steps();
   loop_->journal().set_training(false);
   loop_->post(&Loop::pause);
 }
 
-void Runner::step() {
+std::shared_future<void> Runner::step() {
   loop_->journal().set_training(false);
-  loop_->post(&Loop::single_step);
+  // A promise that is dropped makes its future ready, so this one need never be kept.
+  const auto over = std::make_shared<std::promise<void>>();
+  loop_->post([over, stop = single_steps_.get_token()](Loop& loop) { loop.single_step(stop); });
+  return over->get_future();
 }
+
+void Runner::cancel_steps() { std::exchange(single_steps_, {}).request_stop(); }
 
 void Runner::change(const std::string& key, const Value& value) {
   const Setting& setting = declaration(loop_->kind(), key);
@@ -40,6 +46,7 @@ void Runner::change(const std::string& key, const Value& value) {
 
 void Runner::reset(const Settings& settings) {
   const Trainable start = restarted_run({loop_->journal().run(), data()}, settings);
+  cancel_steps();
   loop_->journal().set_training(false);
   loop_->expect_kind(start.run.settings().text("model.kind"));
   loop_->post([start](Loop& loop) { loop.restart(start); });
@@ -60,8 +67,8 @@ void Runner::store(const std::string& name, std::shared_ptr<const Record> extra)
   });
 }
 
-void Runner::save(const std::filesystem::path& path) {
-  loop_->post([path](Loop& loop) { loop.save(path, true); });
+void Runner::save(std::shared_ptr<RunWriter> file) {
+  loop_->post([file = std::move(file)](Loop& loop) { loop.save(file, true); });
 }
 
 void Runner::fork() { loop_->post(&Loop::fork); }

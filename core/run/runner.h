@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,11 +11,13 @@
 
 namespace patchscope {
 
+class RunWriter;
+
 struct RunnerOptions {
   double snapshot_seconds = 1.0 / 30;
   /// The share of the CPU for the likelihood curve and the baselines. 0 turns them off.
   double side_share = 0.25;
-  std::filesystem::path autosave;  ///< Empty for none.
+  std::shared_ptr<RunWriter> autosave;  ///< Null for none.
   double autosave_seconds = 60;
 };
 
@@ -57,9 +60,13 @@ class Runner {
 
   /// With no budget, finishes an interrupted one, or else trains until paused.
   void train(Budget budget = {});
+  /// Also cancels single steps.
   void pause();
-  /// Pauses, and takes one step.
-  void step();
+  /// Pauses, and takes one step, which other commands wait for. The result is ready when the step
+  /// is over, however it ended.
+  std::shared_future<void> step();
+  /// Drops the single steps that are under way or waiting.
+  void cancel_steps();
   /// Changes a live setting; to undo that, change it back. Throws InputError, here, for an unknown
   /// key, a bad value or a setting that is not live.
   void change(const std::string& key, const Value& value);
@@ -73,7 +80,7 @@ class Runner {
   /// The same for Run::extras. Null removes the entry.
   void store(const std::string& name, std::shared_ptr<const Record> extra);
   /// Writes the run file in the background, then sends `saved` or `save_failed`.
-  void save(const std::filesystem::path& path);
+  void save(std::shared_ptr<RunWriter> file);
   /// Sends `forked` with a copy of the present state. Give it to another Runner, with data().
   void fork();
 
@@ -91,6 +98,7 @@ class Runner {
 
  private:
   class Loop;
+  std::stop_source single_steps_;
   std::unique_ptr<Loop> loop_;
 };
 

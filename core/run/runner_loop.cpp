@@ -1,6 +1,6 @@
 #include "core/run/runner_loop.h"
 
-#include "core/run/run_file.h"
+#include "core/run/run_writer.h"
 
 namespace patchscope {
 namespace {
@@ -98,10 +98,11 @@ void Runner::Loop::pause() {
   if (trainer_) publish();
 }
 
-void Runner::Loop::single_step() {
+void Runner::Loop::single_step(const std::stop_token& stop) {
   pause();
+  if (stop.stop_requested()) return;
   trainer().aim({});
-  advance(shutdown_);
+  advance(stop);
   publish();
 }
 
@@ -135,20 +136,21 @@ void Runner::Loop::restart(const Trainable& start) {
   journal_.publish_restart(trainer_->run(), 0);
 }
 
-void Runner::Loop::save(const std::filesystem::path& path, bool announce) {
+void Runner::Loop::save(const std::shared_ptr<RunWriter>& file, bool announce) {
   if (!trainer_) {
-    journal_.send({Event::Kind::save_failed, "The run did not start: nothing to save.", path});
+    journal_.send(
+        {Event::Kind::save_failed, "The run did not start: nothing to save.", file->path()});
     return;
   }
-  auto write = [this, path, announce, run = checkpointed(),
+  auto write = [this, file, announce, run = checkpointed(),
                 earlier = std::move(saving_)]() mutable {
     if (earlier.valid()) earlier.get();
     try {
       // Moved out, or the checkpoint would live as long as the future does.
-      save_run(path, Run(std::move(run)));
-      if (announce) journal_.send({.kind = Event::Kind::saved, .path = path});
+      file->save(Run(std::move(run)));
+      if (announce) journal_.send({.kind = Event::Kind::saved, .path = file->path()});
     } catch (const std::exception& error) {
-      journal_.send({Event::Kind::save_failed, error.what(), path});
+      journal_.send({Event::Kind::save_failed, error.what(), file->path()});
     }
   };
   saving_ = std::async(std::launch::async, std::move(write));
@@ -159,7 +161,7 @@ void Runner::Loop::finish_saving() {
 }
 
 void Runner::Loop::autosave() {
-  if (options_.autosave.empty() || !trainer_ || shutdown_.stop_requested()) return;
+  if (!options_.autosave || !trainer_ || shutdown_.stop_requested()) return;
   if (seconds_since(autosaved_) < options_.autosave_seconds) return;
   if (journal_.edition() == autosaved_edition_) return;
   if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {

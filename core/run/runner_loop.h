@@ -31,10 +31,10 @@ class Runner::Loop {
   // For the training thread, through post().
   void train(const Budget& budget);
   void pause();
-  void single_step();
+  void single_step(const std::stop_token& stop);
   void change(const std::string& key, const Value& value);
   void restart(const Trainable& start);
-  void save(const std::filesystem::path& path, bool announce);
+  void save(const std::shared_ptr<RunWriter>& file, bool announce);
   void finish_saving();
   void fork();
 

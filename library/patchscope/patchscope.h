@@ -42,7 +42,10 @@ class [[gnu::visibility("default")]] TrainedModel {
   /// Returns when the budget is spent. It uses every CPU that the process may run on.
   static TrainedModel train(const Training& training);
   static TrainedModel load(const std::filesystem::path& run_file);
+  /// Refuses a file that exists, unless it holds this very run.
   void save(const std::filesystem::path& run_file) const;
+  /// Replaces a file that exists, but never the run's data or a file that another program holds.
+  void overwrite(const std::filesystem::path& run_file) const;
 
   std::string kind() const;
   /// By its name in the run file, such as "Phi". A vector comes as one row.

@@ -22,7 +22,7 @@ class ApplyTest(ProgramTest):
     def train(self, *settings, data=CLOTHES, iterations=60):
         choices = [word for setting in settings for word in ("--set", setting)]
         self.report("train", "--data", data, *choices, "--set", "data.patches=3000",
-                    "--iterations", iterations, "--out", "run.h5")
+                    "--iterations", iterations, "--overwrite", "--out", "run.h5")
 
     def train_small_mcrbm(self, *settings, **options):
         self.train("data.patch_size=8", "data.components=20", "model.kind=mcrbm", "model.size=20",
@@ -104,7 +104,7 @@ class ApplyTest(ProgramTest):
         self.train_small_mcrbm()
         classify = ["classify", "run.h5", "--labels", 400, "--test-images", 300, "--layer", 2]
         self.assert_refused("no stack", *classify)
-        self.assert_refused("is an input", "stack", "run.h5", "--data", "run.h5", "--layers", 8)
+        self.assert_refused("not data", "stack", "run.h5", "--data", "run.h5", "--layers", 8)
         self.report("stack", "run.h5", "--data", CLOTHES, "--images", 1500, "--layers", 64, 32,
                     "--stride", 5)
         with h5py.File(self.folder / "run.h5") as file:

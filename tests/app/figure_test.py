@@ -171,11 +171,12 @@ class BilinearFigureTest(TrainedRunTest):
     def test_numbered_frames_replace_an_earlier_series(self):
         folder = self.folder / "frames"
         folder.mkdir()
-        (folder / "frame-0099.png").touch()
-        (folder / "frame-notes.png").touch()
-        self.report("animate", "run.h5", "filters-phi", "--frames", 3, "--dpi", 50, "--out", folder)
+        (folder / "frame-0100.png").touch()
+        for count in (5, 3):
+            self.report("animate", "run.h5", "filters-phi", "--frames", count, "--dpi", 50,
+                        "--out", folder)
         frames = [f"frame-000{i}.png" for i in range(3)]
-        self.assertEqual({path.name for path in folder.iterdir()}, {*frames, "frame-notes.png"})
+        self.assertEqual({path.name for path in folder.iterdir()}, {*frames, "frame-0100.png"})
         first, last = grey(folder / frames[0]), grey(folder / frames[2])
         self.assertEqual(first.shape, last.shape)
         self.assertTrue((first != last).any())

@@ -51,7 +51,8 @@ class RunFileTest(ProgramTest):
         examples = sorted((SOURCE / "resources/examples").glob("*.h5"))
         self.assertEqual([example.stem for example in examples], ["bilinear", "linear", "mcrbm"])
         for example, filters in zip(examples, ("model/Phi", "model/Phi", "model/C")):
-            self.report("train", "--resume", example, "--iterations", 1, "--out", "more.h5")
+            self.report("train", "--resume", example, "--iterations", 1, "--overwrite",
+                        "--out", "more.h5")
             with h5py.File(example) as before, h5py.File(self.folder / "more.h5") as after:
                 self.assertEqual(after.attrs["iteration"], before.attrs["iteration"] + 1)
                 np.testing.assert_allclose(after[filters], before[filters], atol=0.01)
@@ -91,7 +92,8 @@ class RunFileTest(ProgramTest):
         self.report("train", "--preset", "recovery", "--set", "data.patches=300", "--set",
                     "data.held_out=4", "--iterations", 1, "--out", "good.h5")
         good = (self.folder / "good.h5").read_bytes()
-        resume = ["train", "--iterations", 1, "--threads", 1, "--out", "next.h5", "--resume"]
+        resume = ["train", "--iterations", 1, "--threads", 1, "--overwrite", "--out", "next.h5",
+                  "--resume"]
 
         def outcome():
             with h5py.File(self.folder / "next.h5") as run:

@@ -45,7 +45,8 @@ class TrainTest(ProgramTest):
             with self.subTest(kind):
                 for name, more in {"a": ["--threads", 1], "b": ["--threads", 2],
                                    "c": ["--threads", 1, "--seed", 1]}.items():
-                    self.report("train", *SMALL, *settings, *more, "--iterations=20", "--out", name)
+                    self.report("train", *SMALL, *settings, *more, "--iterations=20",
+                                "--overwrite", "--out", name)
                 self.assertEqual(self.parameters("a"), self.parameters("b"))
                 self.assertNotEqual(self.parameters("a"), self.parameters("c"))
                 with h5py.File(self.folder / "a") as a, h5py.File(self.folder / "c") as c:
@@ -55,7 +56,7 @@ class TrainTest(ProgramTest):
         for settings, stop in zip(KINDS.values(), (signal.SIGTERM, signal.SIGINT)):
             with self.subTest(stop):
                 budget = [*settings, "--threads", 1, "--iterations", 2000]
-                self.report("train", *SMALL, *budget, "--out", "whole.h5")
+                self.report("train", *SMALL, *budget, "--overwrite", "--out", "whole.h5")
                 process = self.start_and_await_autosave(*budget)
                 # As when Ctrl+C ends `tee` too.
                 process.stdout.close()

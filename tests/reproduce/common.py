@@ -31,7 +31,7 @@ def train_once(run: pathlib.Path, *choices: object) -> pathlib.Path:
         run.parent.mkdir(parents=True, exist_ok=True)
         # Under another name until it is done, so that an interrupted run is not taken for one.
         draft = run.with_suffix(".part.h5")
-        patchscope("train", *choices, "--name", run.stem, "--out", draft)
+        patchscope("train", *choices, "--name", run.stem, "--overwrite", "--out", draft)
         draft.rename(run)
     return run
 

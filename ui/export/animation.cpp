@@ -18,6 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kWaitForEncoderMs = 50;
+
 std::vector<SnapshotPtr> moments_to_show(const Run& run, int most) {
   std::vector<SnapshotPtr> all = run.history;
   if (all.empty() || all.back()->iteration < run.latest->iteration) all.push_back(run.latest);
@@ -31,8 +33,9 @@ std::vector<SnapshotPtr> moments_to_show(const Run& run, int most) {
 /// Feeds frames of one size to ffmpeg.
 class VideoEncoder {
  public:
-  VideoEncoder(const fs::path& file, const fs::path& named, QSize size, double rate)
-      : named_(named) {
+  VideoEncoder(const fs::path& file, const fs::path& named, QSize size, double rate,
+               std::stop_token stop)
+      : named_(named), progress_{std::move(stop)} {
     QStringList arguments{"-loglevel",
                           "error",
                           "-y",
@@ -81,13 +84,20 @@ class VideoEncoder {
     const QImage bytes = frame.convertToFormat(QImage::Format_RGBX8888);
     process_.write(reinterpret_cast<const char*>(bytes.constBits()), bytes.sizeInBytes());
     while (process_.bytesToWrite() > 0) {
-      if (!process_.waitForBytesWritten(-1)) return finish();
+      progress_.check();
+      process_.waitForBytesWritten(kWaitForEncoderMs);
+      if (process_.state() == QProcess::NotRunning) return finish();
     }
   }
 
   void finish() {
     process_.closeWriteChannel();
-    process_.waitForFinished(-1);
+    while (process_.state() != QProcess::NotRunning) {
+      progress_.check();
+      process_.waitForFinished(kWaitForEncoderMs);
+    }
+    // Ctrl+C in a terminal reaches ffmpeg too.
+    progress_.check();
     // ffmpeg may exit with 0 after it failed to write the file's end.
     const QByteArray complaint = process_.readAllStandardError().trimmed();
     if (process_.exitStatus() == QProcess::NormalExit && process_.exitCode() == 0 &&
@@ -99,6 +109,7 @@ class VideoEncoder {
 
  private:
   fs::path named_;
+  Progress progress_;
   QProcess process_;
 };
 
@@ -146,7 +157,7 @@ int write_animation(const fs::path& path, Scene scene, const Animation& animatio
     NumberedFiles files(path, "frame", count);
     for (int i = 0; i < count; ++i) {
       progress.report(1.0 * i / count);
-      write_figure(files.draft(i), *figure_at(i), format);
+      files.add(i, render_png(*figure_at(i), format, {progress.stop}).toStdString());
     }
     files.commit();
     return count;
@@ -155,8 +166,9 @@ int write_animation(const fs::path& path, Scene scene, const Animation& animatio
     std::optional<VideoEncoder> encoder;
     for (int i = 0; i < count; ++i) {
       progress.report(1.0 * i / count);
-      const QImage frame = render_image(*figure_at(i), format);
-      if (!encoder) encoder.emplace(temporary, path, frame.size(), animation.frames_per_second);
+      const QImage frame = render_image(*figure_at(i), format, {progress.stop});
+      if (!encoder)
+        encoder.emplace(temporary, path, frame.size(), animation.frames_per_second, progress.stop);
       encoder->add(frame);
     }
     encoder->finish();

@@ -70,8 +70,9 @@ void add_export_actions(QMenu& menu, QWidget& window,
 void export_table(QWidget& parent, const Table& table, const QString& name) {
   choose_file(parent, name, {"CSV (*.csv)", "LaTeX (*.tex)", "Markdown (*.md)"},
               [&parent, table](const Path& path) {
-                ExportTask::writing(parent, path,
-                                    [path, table](const Progress&) { write_table(path, table); });
+                ExportTask::writing(parent, path, [path, table](const Progress& progress) {
+                  write_table(path, table, progress);
+                });
               });
 }
 

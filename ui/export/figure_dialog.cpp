@@ -30,10 +30,11 @@ constexpr int kPreviewMargin = 12;
 ExportTask* copy_figure(QWidget& origin, const FigurePtr& figure, PrintFormat format) {
   format.dpi = std::min(format.dpi, kMostClipboardDpi);
   const auto drawn = std::make_shared<std::pair<QImage, QByteArray>>();
-  auto* task =
-      new ExportTask(origin, "Copying the figure", "Copied the figure.", [=](const Progress&) {
-        *drawn = {render_image(*figure, format), render_svg(*figure, format)};
-      });
+  auto* task = new ExportTask(origin, "Copying the figure", "Copied the figure.",
+                              [=](const Progress& progress) {
+                                *drawn = {render_image(*figure, format, progress.part(0, 0.5)),
+                                          render_svg(*figure, format, progress.part(0.5, 1))};
+                              });
   QObject::connect(task, &ExportTask::succeeded, [drawn] {
     auto* data = new QMimeData;
     data->setImageData(drawn->first);
@@ -220,8 +221,8 @@ ExportTask* FigureDialog::export_to(const std::filesystem::path& path) {
   ExportTask::Work work;
   if (product_ == Product::figure) {
     remember_format(format);
-    work = [path, format, figure = figure_](const Progress&) {
-      write_figure(path, *figure, format);
+    work = [path, format, figure = figure_](const Progress& progress) {
+      write_figure(path, *figure, format, progress);
     };
   } else {
     const Animation animation{.views = chooser_->names(),

@@ -10,6 +10,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/export/extension.h"
+#include "ui/export/png_encoder.h"
 #include "ui/export/svg_fonts.h"
 
 namespace patchscope {
@@ -21,12 +22,15 @@ constexpr double kPaperMargin = 3;       // In the painter's units.
 constexpr double kNarrowestFigure = 10;  // In ems.
 constexpr double kVectorPixels = 100;    // So fine that rounding to them shows nowhere.
 constexpr double kMostPixels = 250e6;
-constexpr double kLongestSide = 32767;   // QPainter's limit.
-constexpr double kLongestPageMm = 5080;  // PDF's limit.
+constexpr double kLongestSide = 32767;       // QPainter's limit.
+constexpr double kLongestPageMm = 5080;      // PDF's limit.
+constexpr double kPaintingShareOfPng = 0.1;  // Compressing takes the rest of the time.
 
 /// The whole picture, with its margin.
-Frame sheet_for(const Figure& figure, const PrintFormat& format, bool vector) {
+Frame sheet_for(const Figure& figure, const PrintFormat& format, bool vector,
+                const Progress& progress = {}) {
   Frame frame = format.frame(vector);
+  frame.progress = progress;
   if (frame.rect.width() < kNarrowestFigure * frame.style.font_size) {
     throw InputError(fmt::format(
         "A width of {} mm has no room for {} pt type. Widen the figure, or use a smaller font.",
@@ -44,6 +48,7 @@ void paint_sheet(QPainter& painter, const Figure& figure, const Frame& sheet) {
   painter.setRenderHint(QPainter::Antialiasing);
   const double margin = kPaperMargin;
   figure.paint(painter, sheet.within(sheet.rect.adjusted(margin, margin, -margin, -margin)));
+  sheet.progress.check();
 }
 
 QImage rastered(const Figure& figure, const Frame& sheet, double scale) {
@@ -72,8 +77,8 @@ QSizeF printed_size(const Figure& figure, const PrintFormat& format, bool vector
   return sheet_for(figure, format, vector).rect.size() * format.mm_per_unit();
 }
 
-QImage render_image(const Figure& figure, const PrintFormat& format) {
-  const Frame sheet = sheet_for(figure, format, false);
+QImage render_image(const Figure& figure, const PrintFormat& format, const Progress& progress) {
+  const Frame sheet = sheet_for(figure, format, false, progress);
   const QSizeF size = sheet.rect.size() * sheet.pixel_ratio;
   if (size.width() * size.height() > kMostPixels ||
       std::max(size.width(), size.height()) > kLongestSide) {
@@ -96,10 +101,9 @@ QImage render_preview(const Figure& figure, const PrintFormat& format, bool vect
   return large.scaled(size.toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
 
-QByteArray render_png(const Figure& figure, const PrintFormat& format) {
-  QBuffer buffer;
-  if (!render_image(figure, format).save(&buffer, "PNG")) throw std::bad_alloc();
-  return buffer.data();
+QByteArray render_png(const Figure& figure, const PrintFormat& format, const Progress& progress) {
+  return encode_png(render_image(figure, format, progress.part(0, kPaintingShareOfPng)),
+                    progress.part(kPaintingShareOfPng, 1));
 }
 
 void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const PrintFormat& format) {
@@ -115,8 +119,8 @@ void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const Prin
   painter.scale(scale, scale);
 }
 
-QByteArray render_pdf(const Figure& figure, const PrintFormat& format) {
-  const Frame sheet = sheet_for(figure, format, true);
+QByteArray render_pdf(const Figure& figure, const PrintFormat& format, const Progress& progress) {
+  const Frame sheet = sheet_for(figure, format, true, progress);
   const QSizeF page = sheet.rect.size() * format.mm_per_unit();
   if (page.height() > kLongestPageMm) {
     throw InputError(fmt::format(
@@ -132,9 +136,9 @@ QByteArray render_pdf(const Figure& figure, const PrintFormat& format) {
   return buffer.data();
 }
 
-QByteArray render_svg(const Figure& figure, const PrintFormat& format) {
+QByteArray render_svg(const Figure& figure, const PrintFormat& format, const Progress& progress) {
   constexpr int kDotsPerMm = 100;
-  const Frame sheet = sheet_for(figure, format, true);
+  const Frame sheet = sheet_for(figure, format, true, progress);
   QBuffer buffer;
   QSvgGenerator generator;
   generator.setOutputDevice(&buffer);
@@ -155,13 +159,15 @@ const std::vector<std::string>& figure_extensions() {
 }
 
 void write_figure(const std::filesystem::path& path, const Figure& figure,
-                  const PrintFormat& format) {
+                  const PrintFormat& format, const Progress& progress) {
   const std::string extension = require_extension(path, figure_extensions());
-  if (is_table_path(path)) return write_table(path, figure.table());
+  require_writable(path);
+  if (is_table_path(path)) return write_table(path, figure.table(), progress);
   const auto render = extension == ".png"   ? render_png
                       : extension == ".pdf" ? render_pdf
                                             : render_svg;
-  const QByteArray bytes = render(figure, format);
+  const QByteArray bytes = render(figure, format, progress);
+  progress.check();
   write_file(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 

@@ -7,7 +7,7 @@
 
 class QPdfWriter;
 
-// Figures as files. All of this may run on any thread, and throws InputError.
+// Figures as files. All of this may run on any thread, and throws InputError or Cancelled.
 
 namespace patchscope {
 
@@ -35,12 +35,15 @@ struct PrintFormat {
 /// Of the whole picture, in mm.
 QSizeF printed_size(const Figure& figure, const PrintFormat& format, bool vector);
 
-QImage render_image(const Figure& figure, const PrintFormat& format);
+QImage render_image(const Figure& figure, const PrintFormat& format, const Progress& progress = {});
 /// The layout of a PNG or of a vector file, in an image no larger than `most`.
 QImage render_preview(const Figure& figure, const PrintFormat& format, bool vector, QSize most);
-QByteArray render_png(const Figure& figure, const PrintFormat& format);
-QByteArray render_pdf(const Figure& figure, const PrintFormat& format);
-QByteArray render_svg(const Figure& figure, const PrintFormat& format);
+QByteArray render_png(const Figure& figure, const PrintFormat& format,
+                      const Progress& progress = {});
+QByteArray render_pdf(const Figure& figure, const PrintFormat& format,
+                      const Progress& progress = {});
+QByteArray render_svg(const Figure& figure, const PrintFormat& format,
+                      const Progress& progress = {});
 
 /// Starts to paint on pages of this size, in the units of `format` and with lossless images.
 void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const PrintFormat& format);
@@ -49,6 +52,6 @@ void begin_pdf(QPainter& painter, QPdfWriter& writer, QSizeF page_mm, const Prin
 const std::vector<std::string>& figure_extensions();
 /// Atomically, in the format that the extension names.
 void write_figure(const std::filesystem::path& path, const Figure& figure,
-                  const PrintFormat& format);
+                  const PrintFormat& format, const Progress& progress = {});
 
 }  // namespace patchscope

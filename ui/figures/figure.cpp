@@ -11,6 +11,11 @@ Frame Frame::within(const QRectF& part) const {
   return inner;
 }
 
+bool Frame::advance(double share) const {
+  if (progress.listener) progress.listener(share);
+  return !progress.stop.stop_requested();
+}
+
 bool Frame::highlights(const Item& item) const {
   return item && std::ranges::find(highlighted, item) != highlighted.end();
 }

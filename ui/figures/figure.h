@@ -50,7 +50,11 @@ struct Frame {
   bool vector = false;      ///< PDF or SVG, which have no pixels to align with.
   Zoom zoom;
   std::vector<Item> highlighted;
+  Progress progress;  ///< Of an export.
 
+  /// For a figure of many parts: reports the share painted, and says whether to go on. It does not
+  /// throw, so that the painter is left in order.
+  bool advance(double share) const;
   Frame within(const QRectF& part) const;
   bool highlights(const Item& item) const;
 };

@@ -34,7 +34,7 @@ class GridFigure : public Figure {
 
   void paint(QPainter& painter, const Frame& frame) const override {
     const std::vector<Place> places = lay_out(frame);
-    for (int i = 0; i < count(); ++i) {
+    for (int i = 0; i < count() && frame.advance(1.0 * i / count()); ++i) {
       painter.save();
       painter.setPen(frame.style.text());
       QRectF title = places[i].title;
@@ -46,7 +46,9 @@ class GridFigure : public Figure {
       painter.setFont(frame.style.font());
       draw_wrapped(painter, title, grid_.lettered ? Qt::AlignLeft : Qt::AlignHCenter,
                    grid_.panels[i].title);
-      grid_.panels[i].figure->paint(painter, frame.within(places[i].body));
+      Frame panel = frame.within(places[i].body);
+      panel.progress = frame.progress.part(1.0 * i / count(), (i + 1.0) / count());
+      grid_.panels[i].figure->paint(painter, panel);
       painter.restore();
     }
   }

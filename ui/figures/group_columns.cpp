@@ -54,7 +54,8 @@ class GroupColumnsFigure : public Figure {
     const GroupLayout layout(columns_, frame);
     painter.save();
     if (frame.zoom.factor > 1) painter.setClipRect(frame.rect, Qt::IntersectClip);
-    for (int index = 0; index < layout.shown; ++index) {
+    for (int index = 0; index < layout.shown && frame.advance(1.0 * index / layout.shown);
+         ++index) {
       if (zoomed(layout.column(index), frame.rect, frame).intersects(frame.rect)) {
         paint_column(painter, index, layout, frame);
       }

@@ -38,7 +38,7 @@ class MosaicFigure : public Figure {
     if (frame.zoom.factor > 1) painter.setClipRect(layout.area, Qt::IntersectClip);
     std::vector<QRectF> drawn;
     std::vector<QRectF> highlights;
-    for (int slot = 0; slot < layout.shown; ++slot) {
+    for (int slot = 0; slot < layout.shown && frame.advance(1.0 * slot / layout.shown); ++slot) {
       const QRectF rect = zoomed(layout.tile(slot), layout.area, frame);
       if (images_[slot].isNull() || !rect.intersects(layout.area)) continue;
       draw_pixels(painter, rect, images_[slot], frame);

@@ -4,6 +4,8 @@
 #include <QStandardPaths>
 #include <QUuid>
 
+#include "core/run/run_writer.h"
+
 namespace patchscope {
 namespace {
 
@@ -16,7 +18,10 @@ QDir autosave_root() {
 Autosave::Autosave()
     : Autosave(autosave_root().filePath(QUuid::createUuid().toString(QUuid::Id128))) {}
 
-Autosave::Autosave(const QString& folder) : folder_(folder), lock_(folder + ".lock") {
+Autosave::Autosave(const QString& folder)
+    : folder_(folder),
+      lock_(folder + ".lock"),
+      writer_(std::make_shared<RunWriter>(path(), Existing::overwrite)) {
   autosave_root().mkpath(".");
   // A lock is stale when its process is gone, never because of its age.
   lock_.setStaleLockTime(0);

@@ -8,6 +8,8 @@
 
 namespace patchscope {
 
+class RunWriter;
+
 /// The place where one open run is saved from time to time. A lock marks it as in use, and it is
 /// removed with this object, so a file with no living owner is work that was lost.
 class Autosave {
@@ -23,12 +25,14 @@ class Autosave {
   static std::vector<std::shared_ptr<Autosave>> abandoned();
 
   std::filesystem::path path() const { return folder_.filesystemPath() / "run.h5"; }
+  const std::shared_ptr<RunWriter>& writer() const { return writer_; }
   /// Whether the file stays for the next start.
   void keep(bool kept) { kept_ = kept; }
 
  private:
   QDir folder_;  ///< Of its own, so that a temporary file left by a kill goes with it.
   QLockFile lock_;
+  std::shared_ptr<RunWriter> writer_;
   bool kept_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/data/dataset.h"
+#include "core/run/run_writer.h"
 #include "ui/state/autosave.h"
 #include "ui/text.h"
 
@@ -34,6 +35,7 @@ Document::Document(Settings settings, Run run)
     emit problem(message);
   });
   connect(&loading_, &Job::cancelled, this, &Document::give_up_loading);
+  connect(&stepping_, &Job::cancelled, this, [this] { runner_->cancel_steps(); });
   connect(&writing_, &Job::failed, this, [this](const QString& message) {
     handle({.kind = Event::Kind::save_failed, .message = message.toStdString()}, false);
   });
@@ -46,6 +48,7 @@ Document::Document(const Settings& settings, const DataPaths& paths)
 
 Document::Document(const Run& run, std::filesystem::path file) : Document(run.settings(), run) {
   file_ = std::move(file);
+  writer_ = std::make_shared<RunWriter>(file_, run);
   if (run_.name.empty()) run_.name = file_.stem().string();
 }
 
@@ -98,6 +101,7 @@ void Document::train(Budget budget) {
 }
 
 void Document::pause() {
+  stepping_.cancel();
   if (!std::exchange(training_, false)) return;
   if (runner_) runner_->pause();
   if (loading_.busy()) {
@@ -111,7 +115,15 @@ void Document::pause() {
 void Document::step() {
   if (!trainable()) return;
   training_ = false;
-  command(&Runner::step);
+  command([this](Runner& runner) {
+    stepping_.start(
+        [over = runner.step()](const Progress& progress) {
+          while (over.wait_for(std::chrono::milliseconds(kPollMs)) != std::future_status::ready)
+            progress.check();
+          return true;
+        },
+        [](bool /*over*/) {});
+  });
 }
 
 void Document::fork() {
@@ -248,6 +260,7 @@ void Document::follow(Run newer) {
     rewound_ = nullptr;
   }
   newer.name = run_.name;
+  writer_ = std::make_shared<RunWriter>(file_, newer);
   run_ = std::move(newer);
   settings_ = applied_ = run_.settings();
   paths_ = run_.data;

@@ -68,6 +68,8 @@ class Document : public QObject {
   void train(Budget budget = {});
   void pause();
   void step();
+  /// Busy until the single steps are taken. Cancelling it drops them.
+  Job* stepping() { return &stepping_; }
   /// Starts again with settings() and data_paths(), loading the data anew if need be. It discards
   /// the model without asking: Workspace::request_reset() asks.
   void reset();
@@ -94,8 +96,11 @@ class Document : public QObject {
   const std::filesystem::path& file() const { return file_; }
   /// Whether closing would lose anything.
   bool modified() const;
-  /// Ends in saved() or problem(). One at a time.
-  void save(const std::filesystem::path& path);
+  /// To file(), along with what other programs have put there, unless the two conflict. Ends in
+  /// saved() or problem(). One at a time.
+  void save();
+  /// The same, but it replaces what is at `path`, so ask the user first.
+  void save_as(const std::filesystem::path& path);
   bool saving() const { return saving_edits_.has_value(); }
   /// Whether it shows its file and nothing more, so that it can follow another process's writing.
   bool mirrors_file() const;
@@ -136,6 +141,7 @@ class Document : public QObject {
   void adopt_live_settings();
   void poll();
   void handle(const Event& event, bool still_training);
+  void save_through(const std::shared_ptr<RunWriter>& writer);
   void finish_saving(const std::filesystem::path& path);
 
   Run run_;
@@ -150,11 +156,14 @@ class Document : public QObject {
   std::shared_ptr<const Dataset> dataset_;
   std::vector<Command> waiting_;  ///< For the runner, once the data are loaded.
   Job loading_;
+  Job stepping_;
   QTimer polling_;
   bool training_ = false;
   double budget_spent_ = 0;
 
   std::filesystem::path file_;
+  std::shared_ptr<RunWriter> writer_;         ///< Of `file_`.
+  std::shared_ptr<RunWriter> saving_writer_;  ///< Of the latest save.
   std::shared_ptr<Autosave> autosave_;
   Job writing_;  ///< Saves a run that has no runner.
   bool following_ = false;

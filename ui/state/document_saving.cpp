@@ -1,7 +1,7 @@
 #include <QFile>
 #include <utility>
 
-#include "core/run/run_file.h"
+#include "core/run/run_writer.h"
 #include "ui/state/autosave.h"
 #include "ui/state/document.h"
 
@@ -32,17 +32,24 @@ bool Document::modified() const {
   return has_model() && (run_.latest->iteration > 0 || !file_.empty()) && edits_ != saved_edits_;
 }
 
-void Document::save(const std::filesystem::path& path) {
+void Document::save() { save_through(writer_); }
+
+void Document::save_as(const std::filesystem::path& path) {
+  save_through(std::make_shared<RunWriter>(path, Existing::overwrite));
+}
+
+void Document::save_through(const std::shared_ptr<RunWriter>& writer) {
   if (saving() || !has_model()) return;
+  saving_writer_ = writer;
   // A run that is training has moved on by the time that it is saved.
   saving_edits_ = training_ ? -1 : edits_;
   if (runner_) {
-    runner_->save(path);
+    runner_->save(writer);
   } else {
     writing_.start(
-        [run = run_, path](const Progress&) {
-          save_run(path, run);
-          return path;
+        [run = run_, writer](const Progress&) {
+          writer->save(run);
+          return writer->path();
         },
         [this](const std::filesystem::path& written) { finish_saving(written); });
   }
@@ -52,6 +59,7 @@ void Document::save(const std::filesystem::path& path) {
 void Document::finish_saving(const std::filesystem::path& path) {
   if (!saving()) return;
   file_ = path;
+  writer_ = saving_writer_;
   saved_edits_ = *std::exchange(saving_edits_, std::nullopt);
   if (autosave_) run_in_background([autosave = autosave_] { QFile::remove(autosave->path()); });
   emit changed();
@@ -64,10 +72,10 @@ bool Document::rescue() {
   autosave_->keep(true);
   if (runner_) {
     runner_->pause();
-    runner_->save(autosave_->path());
+    runner_->save(autosave_->writer());
     runner_->flush();
   } else {
-    save_run(autosave_->path(), run_);
+    autosave_->writer()->save(run_);
   }
   return true;
 }

@@ -24,16 +24,8 @@ FileWatch::FileWatch(Document& document, std::filesystem::file_time_type written
     : QObject(&document), document_(document), written_(written) {
   connect(&ticks_, &QTimer::timeout, this, &FileWatch::look);
   ticks_.start(kWatchMs);
-  connect(&document, &Document::saved, this, [this] {
-    std::error_code missing;
-    reading_.cancel();
-    written_ = std::filesystem::last_write_time(document_.file(), missing);
-  });
-}
-
-bool FileWatch::changed_elsewhere() const {
-  std::error_code missing;
-  return std::filesystem::last_write_time(document_.file(), missing) != written_ && !missing;
+  // The file is read again after a save, which may have merged another program's work.
+  connect(&document, &Document::saved, &reading_, &Job::cancel);
 }
 
 // A file that is missing or half copied fails the job quietly, and is tried again.

@@ -13,9 +13,6 @@ class FileWatch : public QObject {
   /// `written` is the file's time from before it was read.
   FileWatch(Document& document, std::filesystem::file_time_type written = {});
 
-  /// Whether the file holds something that the document has neither read nor written.
-  bool changed_elsewhere() const;
-
  private:
   void look();
 

@@ -21,7 +21,7 @@ Started start_runner(Loaded loaded, const std::shared_ptr<Autosave>& autosave,
   const auto retire = [autosave](Runner* runner) {
     run_in_background([autosave, runner] { delete runner; });
   };
-  started.runner.reset(new Runner(std::move(loaded.trainable), {.autosave = autosave->path()}),
+  started.runner.reset(new Runner(std::move(loaded.trainable), {.autosave = autosave->writer()}),
                        retire);
   started.runner->flush();
   for (const Event& event : started.runner->poll(started.run).events) {

@@ -44,10 +44,14 @@ JobBar::JobBar(Job* job, const QString& activity, Errors errors) {
   });
   connect(cancel, &QPushButton::clicked, job, &Job::cancel);
   connect(job, &Job::started, this, [bar, patience] {
-    bar->setValue(0);
+    // It only shows that it is busy, until the work says how far it has come.
+    bar->setRange(0, 0);
     patience->start(kPatienceMs);
   });
-  connect(job, &Job::progressed, bar, [bar](double share) { bar->setValue(qRound(100 * share)); });
+  connect(job, &Job::progressed, bar, [bar](double share) {
+    if (share > 0) bar->setRange(0, 100);
+    bar->setValue(qRound(100 * share));
+  });
   connect(job, &Job::stopped, this, [this, patience] {
     patience->stop();
     hide();

@@ -34,6 +34,10 @@ RunNotices::RunNotices(Workspace& workspace, Document& document, Notice& general
   layout->setSpacing(0);
   loading_->setContentsMargins(12, 6, 12, 6);
   layout->addWidget(loading_);
+  auto* stepping = new JobBar(document.stepping(), tr("Taking a step"), JobBar::Errors::hidden);
+  stepping->setObjectName("stepping");
+  stepping->setContentsMargins(loading_->contentsMargins());
+  layout->addWidget(stepping);
   layout->addWidget(message_);
   layout->addWidget(reset_);
 

@@ -12,10 +12,8 @@
 namespace patchscope {
 
 bool Saver::save(Document& document) {
-  // The dialog asks before it overwrites what another process has written.
-  const auto* watch = document.findChild<FileWatch*>();
-  if (document.file().empty() || (watch && watch->changed_elsewhere())) return save_as(document);
-  document.save(document.file());
+  if (document.file().empty()) return save_as(document);
+  document.save();
   return true;
 }
 
@@ -24,7 +22,7 @@ bool Saver::save_as(Document& document) {
       ask_where_to_save(window_, tr("Save the run"), document.name(), "h5");
   if (file.empty()) return false;
   if (!document.findChild<FileWatch*>()) new FileWatch(document);
-  document.save(file);
+  document.save_as(file);
   return true;
 }
 

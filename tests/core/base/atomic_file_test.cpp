@@ -1,8 +1,12 @@
 #include "core/base/atomic_file.h"
 
+#include <unistd.h>
+
 #include <QFile>
 
 #include "core/base/error.h"
+#include "core/base/file_claim.h"
+#include "core/base/protected_files.h"
 #include "tests/core/data/made_data.h"
 #include "tests/support/suite.h"
 
@@ -51,6 +55,41 @@ class AtomicFileTest : public QObject {
     });
     QCOMPARE(contents(folder / "a.txt"), "new");
     QVERIFY(status(folder / "a.txt").permissions() == mine);
+  }
+
+  void a_claim_keeps_others_off_its_parts_only() {
+    const test::Folder folder;
+    const std::filesystem::path path = folder / std::string(255, 'a');
+    const FileClaim first(path, 0b01, "at work");
+    const FileClaim second(path, 0b10);
+    const QString holder = QString("at work (process %1 on").arg(getpid());
+    QVERIFY(test::refusal([&] { write_file(path, ""); }).contains(holder));
+    first.release(0b01);
+    const FileClaim third(path, 0b01);
+  }
+
+  // As in two containers, where the processes have the same number.
+  void drafts_are_not_named_after_the_process() {
+    const test::Folder folder;
+    const FileClaim claim(folder / "a.txt");
+    const std::filesystem::path first = Draft(claim).path();
+    QVERIFY(first != Draft(claim).path());
+    QVERIFY(
+        !first.filename().string().starts_with(".patchscope-" + std::to_string(getpid()) + "-"));
+  }
+
+  void a_file_is_protected_for_as_long_as_it_is_in_use() {
+    const test::Folder folder;
+    write_file(folder / "a.txt", "data");
+    {
+      const ProtectedFiles in_use({{folder / "a.txt"}, {folder / "absent.txt"}}, "it is in use");
+      for (const char* name : {"a.txt", "absent.txt"})
+        QVERIFY(test::refusal([&] { write_file(folder / name, ""); }).contains("it is in use"));
+      write_file(folder / "b.txt", "");
+      QCOMPARE(contents(folder / "a.txt"), "data");
+    }
+    write_file(folder / "a.txt", "new");
+    QCOMPARE(contents(folder / "a.txt"), "new");
   }
 
   void the_cause_is_named() {

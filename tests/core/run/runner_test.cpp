@@ -2,7 +2,7 @@
 
 #include "core/numeric/parallel.h"
 #include "core/run/replay.h"
-#include "core/run/run_file.h"
+#include "core/run/run_writer.h"
 #include "core/run/schema.h"
 #include "tests/core/data/made_data.h"
 #include "tests/core/run/small_run.h"
@@ -63,7 +63,7 @@ class RunnerTest : public QObject {
     runner.train({.seconds = 0.05});
     test::await(runner, run, Event::Kind::finished);
     runner.change("model.sigma", 0.2);
-    runner.save(folder / "steered.h5");
+    runner.save(std::make_shared<RunWriter>(folder / "steered.h5"));
     test::await(runner, run, Event::Kind::saved);
 
     const Run saved = load_run(folder / "steered.h5");
@@ -109,7 +109,9 @@ class RunnerTest : public QObject {
   void it_autosaves_while_it_trains() {
     const test::Folder folder;
     const std::filesystem::path path = folder / "auto.h5";
-    Runner runner(test::small_run(), {.side_share = 0, .autosave = path, .autosave_seconds = 0.02});
+    Runner runner(
+        test::small_run(),
+        {.side_share = 0, .autosave = std::make_shared<RunWriter>(path), .autosave_seconds = 0.02});
     runner.train();
     QTRY_VERIFY_WITH_TIMEOUT(exists(path) && load_run(path).latest->iteration > 0, 60000);
     QVERIFY(load_run(path).checkpoint);
@@ -120,7 +122,7 @@ class RunnerTest : public QObject {
     Runner runner(test::small_run(), alone_);
     Run run;
     runner.train();
-    runner.save(folder.path() / "missing" / "run.h5");
+    runner.save(std::make_shared<RunWriter>(folder.path() / "missing" / "run.h5"));
     const Event event = test::await(runner, run, Event::Kind::save_failed);
     QVERIFY(QString::fromStdString(event.message).contains("No such file or directory"));
     QVERIFY(runner.poll(run).training);
@@ -132,7 +134,7 @@ class RunnerTest : public QObject {
       Runner runner(test::small_run(), alone_);
       runner.train();
       runner.rename("last words");
-      runner.save(folder / "run.h5");
+      runner.save(std::make_shared<RunWriter>(folder / "run.h5"));
     }
     QCOMPARE(load_run(folder / "run.h5").name, "last words");
   }

@@ -12,10 +12,12 @@
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
+#include "core/base/error.h"
 #include "tests/support/suite.h"
 #include "tests/ui/figures/made_figures.h"
 #include "ui/export/export_menu.h"
 #include "ui/export/figure_dialog.h"
+#include "ui/export/format_fields.h"
 #include "ui/figures/catalogue.h"
 
 namespace patchscope {
@@ -101,6 +103,33 @@ class ExportTest : public QObject {
     QVERIFY(QSignalSpy(task, &ExportTask::failed).wait(20000));
     QVERIFY(task->message().contains("<b>missing/a.pdf: No such file or directory"));
     QCOMPARE(task->findChild<QLabel*>()->textFormat(), Qt::PlainText);
+  }
+
+  void a_figure_reports_its_progress_and_stops_half_way() {
+    const FigurePtr figure = draw_views(test::small_scene(), {"samples", "filters-phi"});
+    for (const char* name : {"half.png", "half.pdf", "half.svg", "half.csv"}) {
+      std::stop_source stop;
+      double reached = 0;
+      const Progress progress{stop.get_token(), [&](double share) {
+                                reached = std::max(reached, share);
+                                if (share > 0.3) stop.request_stop();
+                              }};
+      const std::filesystem::path path = folder_.filePath(name).toStdString();
+      QVERIFY_THROWS_EXCEPTION(Cancelled, write_figure(path, *figure, {.dpi = 100}, progress));
+      QVERIFY2(reached < 0.6 && !exists(path), name);
+    }
+  }
+
+  void cancel_ends_an_export_and_leaves_no_file() {
+    QWidget window;
+    remember_format({.width_mm = 180, .dpi = 1200});
+    auto* dialog =
+        new FigureDialog(window, draw_views(test::small_scene(), {"samples"}), "samples");
+    const QPointer<ExportTask> task =
+        dialog->export_to(folder_.filePath("large.png").toStdString());
+    task->findChild<QPushButton*>()->click();
+    QTRY_VERIFY_WITH_TIMEOUT(!task, 20000);
+    QVERIFY(!QFile::exists(folder_.filePath("large.png")));
   }
 
   void closing_the_window_stops_an_export_that_draws_plots() {

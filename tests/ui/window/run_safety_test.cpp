@@ -1,10 +1,14 @@
+#include <QSignalSpy>
 #include <QtWidgets>
 
 #include "core/base/atomic_file.h"
-#include "core/run/run_file.h"
+#include "core/run/applied.h"
+#include "core/run/run_writer.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
 #include "ui/export/export_task.h"
+#include "ui/export/figure_dialog.h"
+#include "ui/figures/catalogue.h"
 
 namespace patchscope {
 
@@ -63,20 +67,69 @@ class RunSafetyTest : public QObject {
     QVERIFY(rig.all_answered());
     QVERIFY(eventually([&] { return !rig.document().saving(); }));
     QVERIFY(is_run_file(rig.path("taken.h5")));
+  }
 
-    // Its own file is saved over without a question, until another program writes to it.
-    rig.action("save").trigger();
-    QVERIFY(eventually([&] { return !rig.document().saving(); }));
-    std::filesystem::last_write_time(rig.path("taken.h5"), {});
-    rig.answer_with_file(rig.path("beside.h5"));
-    rig.action("save").trigger();
-    QVERIFY(eventually([&] { return is_run_file(rig.path("beside.h5")); }));
+  void saving_merges_with_another_program_or_says_why_not() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    QVERIFY(rig.save_as("run.h5"));
+    const std::filesystem::path path = rig.path("run.h5");
+    const auto step_and_save = [&] {
+      rig.action("step").trigger();
+      rig.action("save").trigger();
+      return eventually([&] { return !rig.document().saving(); });
+    };
+    Run other = load_run(path);
+    const std::int64_t start = other.latest->iteration;
+    RunWriter writer(path, other);
+    other.extras[kClassificationExtra] = std::make_shared<Record>();
+    writer.save(other);
+    QVERIFY(step_and_save());
+    QCOMPARE(load_run(path).latest->iteration, start + 1);
+    QVERIFY(load_run(path).extras.contains(kClassificationExtra));
+
+    {
+      RunWriter holder(path);
+      holder.load_to_change(RunPart::model, "train");
+      QVERIFY(step_and_save());
+      QVERIFY(rig.notices().contains("held by"));
+    }
+    save_run(path, other, Existing::overwrite);
+    QVERIFY(step_and_save());
+    QVERIFY(rig.notices().contains("Save under another name"));
+    QVERIFY(rig.document().modified());
+    QCOMPARE(load_run(path).latest->iteration, start);
+  }
+
+  void an_export_never_replaces_a_training_image() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const QImage photograph(rig.path("images/0.png").c_str());
+    const FigurePtr figure = draw_views({.run = rig.document().run()}, {"filters-phi"});
+    ExportTask* task =
+        (new FigureDialog(rig.window(), figure, "filters"))->export_to(rig.path("images/0.png"));
+    QVERIFY(QSignalSpy(task, &ExportTask::failed).wait(20000));
+    QVERIFY(task->message().contains("is an input"));
+    QCOMPARE(QImage(rig.path("images/0.png").c_str()), photograph);
+  }
+
+  void a_slow_step_can_be_cancelled() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const std::int64_t start = rig.document().run().latest->iteration;
+    rig.document().set("train.leapfrog_steps", 100);
+    for (int i = 0; i < 2000; ++i) rig.document().step();
+    auto* cancel = rig.window().findChild<QWidget*>("stepping")->findChild<QPushButton*>();
+    QVERIFY(eventually([&] { return cancel->isVisible(); }));
+    cancel->click();
+    QVERIFY(rig.save_as("run.h5"));
+    QVERIFY(load_run(rig.path("run.h5")).latest->iteration < start + 2000);
   }
 
   void a_failed_save_is_reported_and_the_run_stays_unsaved() {
     test::WindowRig rig;
     QVERIFY(rig.train_tiny_model());
-    rig.document().save(rig.path("no such folder/run.h5"));
+    rig.document().save_as(rig.path("no such folder/run.h5"));
     QVERIFY(eventually([&] { return rig.notices().contains("no such folder"); }));
     QVERIFY(rig.document().modified());
     QVERIFY(rig.save_as("second try.h5"));

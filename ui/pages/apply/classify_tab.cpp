@@ -7,6 +7,7 @@
 #include "core/analysis/features/features.h"
 #include "core/base/quantities.h"
 #include "core/run/applied.h"
+#include "core/run/data_files.h"
 #include "ui/figures/views/classification_views.h"
 #include "ui/pages/apply/classify_forms.h"
 #include "ui/pages/data/control_column.h"
@@ -166,6 +167,7 @@ void ClassifyTab::start_writing() {
   writing_.start(
       [shown, out, values = features_->values(),
        paths = paths_->paths().train](const Progress& progress) {
+        const auto protection = protect_inputs(paths, progress);
         return write_features(chosen_map(shown, values), paths, out, progress);
       },
       [this](const WrittenFeatures& written) {

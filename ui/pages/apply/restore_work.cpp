@@ -4,6 +4,7 @@
 
 #include "core/analysis/restoration/restoration.h"
 #include "core/base/error.h"
+#include "core/run/data_files.h"
 #include "ui/figures/views/data_views.h"
 
 namespace patchscope {
@@ -80,7 +81,7 @@ std::vector<Setting> restore_controls() {
 }
 
 Subject prepare_subject(const std::filesystem::path& file, const Settings& values) {
-  Subject subject{.original = load_whole_image(file)};
+  Subject subject{.original = load_whole_image(file), .protection = protect_inputs({file})};
   Image& image = subject.original.image;
   subject.shrunk_by =
       (std::max(image.height, image.width) - 1) / values.integer("restore.size") + 1;

@@ -20,7 +20,8 @@ struct Subject {
   bool noise_added = false;
   int shrunk_by = 1;
   DisplayRange range;
-  QImage picture;  ///< Of `damaged`.
+  QImage picture;                                    ///< Of `damaged`.
+  std::shared_ptr<const ProtectedFiles> protection;  ///< Of the photograph's file.
 };
 Subject prepare_subject(const std::filesystem::path& file, const Settings& values);
 

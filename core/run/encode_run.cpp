@@ -1,11 +1,31 @@
-#include <fmt/format.h>
+#include "core/run/encode_run.h"
 
+#include "core/run/additions.h"
 #include "core/run/hdf5_group.h"
-#include "core/run/run_file.h"
 #include "core/run/run_layout.h"
 
 namespace patchscope {
 namespace {
+
+/// Stands in for a GroupWriter and only notes the names, so that an inventory cannot fall behind
+/// what is written.
+struct GroupLister {
+  Inventory& inventory;
+  std::string path;
+
+  GroupLister group(const std::string& name) const {
+    return {inventory, *inventory.objects.insert(path + "/" + name).first};
+  }
+  void write(const std::string& name, const auto& /*array*/) const { group(name); }
+  void write(const Settings& attributes) const {
+    for (const auto& [name, value] : attributes.values) inventory.attributes.emplace(path, name);
+  }
+  void write(const Record& record) const {
+    write(record.attributes);
+    for (const auto& [name, matrix] : record.matrices) group(name);
+    for (const auto& [name, vector] : record.vectors) group(name);
+  }
+};
 
 template <typename T>
 Value stored_value(const T& member) {
@@ -17,7 +37,7 @@ Value stored_value(const T& member) {
 }
 
 template <typename T>
-void write_fields(const GroupWriter& group, const T& value) {
+void write_fields(const auto& group, const T& value) {
   Settings attributes;
   each_field(value,
              [&](const char* name, auto& member) { attributes.set(name, stored_value(member)); });
@@ -26,7 +46,7 @@ void write_fields(const GroupWriter& group, const T& value) {
 
 /// A group with one array for each field.
 template <typename Row>
-void write_rows(const GroupWriter& parent, const std::string& name, const std::vector<Row>& rows) {
+void write_rows(const auto& parent, const std::string& name, const std::vector<Row>& rows) {
   if (rows.empty()) return;
   std::map<std::string, std::vector<double>> numbers;
   std::map<std::string, std::vector<std::string>> texts;
@@ -39,12 +59,12 @@ void write_rows(const GroupWriter& parent, const std::string& name, const std::v
       }
     });
   }
-  const GroupWriter group = parent.group(name);
+  const auto group = parent.group(name);
   for (const auto& [column, values] : numbers) group.write(column, values);
   for (const auto& [column, values] : texts) group.write(column, values);
 }
 
-void write_model(const GroupWriter& group, const Model& model) {
+void write_model(const auto& group, const Model& model) {
   Record record = model.record();
   // These throw unless all is finite. A file that would not open must not replace one that does.
   for (const auto& [name, matrix] : record.matrices) record.matrix(name);
@@ -53,14 +73,14 @@ void write_model(const GroupWriter& group, const Model& model) {
   group.write(record);
 }
 
-void write_snapshot(const GroupWriter& group, const Snapshot& snapshot) {
+void write_snapshot(const auto& group, const Snapshot& snapshot) {
   write_fields(group, snapshot);
   write_model(group.group("model"), *snapshot.model);
   if (!snapshot.posterior_values.empty())
     group.write("posterior_values", snapshot.posterior_values);
 }
 
-void write_preprocess(const GroupWriter& group, const Preprocess& preprocess) {
+void write_preprocess(const auto& group, const Preprocess& preprocess) {
   write_fields(group, preprocess);
   group.write("mean", preprocess.mean);
   group.write("whiten", preprocess.whiten);
@@ -69,7 +89,7 @@ void write_preprocess(const GroupWriter& group, const Preprocess& preprocess) {
   group.write("eigenvectors", preprocess.eigenvectors);
 }
 
-void write_data(const GroupWriter& group, const Run& run) {
+void write_data(const auto& group, const Run& run) {
   const RunPatches& patches = *run.patches;
   group.write(Settings().set("training_count", patches.training_count).set("hash", patches.hash));
   group.write("held_out", patches.held_out);
@@ -81,9 +101,9 @@ void write_data(const GroupWriter& group, const Run& run) {
   if (run.truth) write_model(group.group("true_model"), *run.truth);
 }
 
-void write_curves(const GroupWriter& group, const std::vector<Curve>& curves) {
+void write_curves(const auto& group, const std::vector<Curve>& curves) {
   for (std::size_t i = 0; i < curves.size(); ++i) {
-    const GroupWriter curve = group.group(curves[i].id);
+    const auto curve = group.group(curves[i].id);
     curve.write(Settings().set("title", curves[i].title).set("order", static_cast<int>(i)));
     curve.write("iteration", curves[i].iterations);
     curve.write("seconds", curves[i].seconds);
@@ -91,7 +111,7 @@ void write_curves(const GroupWriter& group, const std::vector<Curve>& curves) {
   }
 }
 
-void write_evaluation(const GroupWriter& group, const StoredEvaluation& stored) {
+void write_evaluation(const auto& group, const StoredEvaluation& stored) {
   const Evaluation& evaluation = stored.evaluation;
   group.write(Settings().set("iteration", stored.iteration).set("changes", stored.changes));
   write_fields(group, evaluation);
@@ -100,7 +120,7 @@ void write_evaluation(const GroupWriter& group, const StoredEvaluation& stored) 
   if (evaluation.cross_check) write_fields(group.group("cross_check"), *evaluation.cross_check);
 }
 
-void write_run(const GroupWriter& root, const Run& run) {
+void write_run(const auto& root, const Run& run, auto moment_name) {
   root.write(Settings().set("format", kRunFormat).set("format_version", kRunFormatVersion));
   write_snapshot(root, *run.latest);
   write_preprocess(root.group("preprocess"), *run.preprocess);
@@ -113,22 +133,30 @@ void write_run(const GroupWriter& root, const Run& run) {
   write_curves(root.group("curves"), run.curves);
   if (run.evaluation) write_evaluation(root.group("evaluation"), *run.evaluation);
 
-  const GroupWriter history = root.group("history");
+  const auto history = root.group("history");
   for (std::size_t i = 0; i < run.history.size(); ++i) {
-    write_snapshot(history.group(fmt::format("{:03}", i)), *run.history[i]);
+    write_snapshot(history.group(moment_name(i)), *run.history[i]);
   }
-  const GroupWriter extras = root.group("extras");
+  const auto extras = root.group("extras");
   for (const auto& [name, record] : run.extras) extras.group(name).write(*record);
   if (run.checkpoint) root.group("checkpoint").write(*run.checkpoint);
 }
 
 }  // namespace
 
-void save_run(const std::filesystem::path& path, const Run& run) {
-  GroupWriter::write_file(path, [&](const GroupWriter& root) {
-    write_run(root, run);
+Inventory inventory_of(const Run& run) {
+  Inventory inventory{.attributes = {{"", "name"}}};
+  write_run(GroupLister{inventory}, run,
+            [&](std::size_t i) { return lasting_moment_name(run.history[i]->iteration); });
+  return inventory;
+}
+
+Bytes encode_run(const Run& run, const std::filesystem::path& path) {
+  return GroupWriter::build_file([&](const GroupWriter& root) {
+    write_run(root, run, stored_moment_name);
     // A run that is named after its file goes on being so when the file is renamed.
     if (!run.name.empty() && run.name != path.stem()) root.write(Settings().set("name", run.name));
+    write_additions(root, run);
   });
 }
 
