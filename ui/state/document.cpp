@@ -118,8 +118,9 @@ void Document::step() {
   command([this](Runner& runner) {
     stepping_.start(
         [over = runner.step()](const Progress& progress) {
-          while (over.wait_for(std::chrono::milliseconds(kPollMs)) != std::future_status::ready)
+          do {
             progress.check();
+          } while (over.wait_for(std::chrono::milliseconds(kPollMs)) != std::future_status::ready);
           return true;
         },
         [](bool /*over*/) {});
