@@ -17,6 +17,7 @@ namespace {
 int open_window([[maybe_unused]] char** argv, [[maybe_unused]] const Invocation& invocation,
                 [[maybe_unused]] const std::stop_token& stop) {
 #ifdef PATCHSCOPE_WINDOW
+  save_before_stopping();
   int argc = 1;
   return launch_window(argc, argv, {invocation.demo, invocation.preset, invocation.paths, stop});
 #else

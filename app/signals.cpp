@@ -4,12 +4,19 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
+
+#include "core/base/file_claim.h"
 
 namespace patchscope {
 namespace {
 
+constexpr std::chrono::milliseconds kTimeToStop{600};
+constexpr std::chrono::seconds kRepeatsIgnoredFor{2};
+
+std::atomic<bool> has_work_to_save = false;
 sem_t signalled;
 std::atomic<int> last_signal = SIGINT;
 
@@ -43,7 +50,13 @@ std::stop_token stop_on_signals() {
     await_signal();
     source.request_stop();
     // A user who insists is obeyed, but `timeout` and schedulers send one signal twice at once.
-    const auto patient_until = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    const auto patient_until = std::chrono::steady_clock::now() + kRepeatsIgnoredFor;
+    std::this_thread::sleep_for(kTimeToStop);
+    if (!has_work_to_save) {
+      FileClaim::abandon_all();
+      std::fputs("\npatchscope: stopped.\n", stderr);
+      std::_Exit(signal_exit_status());
+    }
     do {
       await_signal();
     } while (last_signal != SIGINT || std::chrono::steady_clock::now() < patient_until);
@@ -51,6 +64,8 @@ std::stop_token stop_on_signals() {
   }).detach();
   return source.get_token();
 }
+
+void save_before_stopping() { has_work_to_save = true; }
 
 int signal_exit_status() { return 128 + last_signal; }
 

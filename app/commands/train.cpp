@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/run_output.h"
 #include "app/settings_options.h"
+#include "app/signals.h"
 #include "core/run/runner.h"
 #include "core/run/schema.h"
 
@@ -56,6 +57,9 @@ class Train : public Command {
     follow(runner, console);
     if (failure_) throw InputError(*failure_);
 
+    // With nothing learned yet, the file had better stay as it is.
+    if (console.stop().stop_requested()) throw Cancelled();
+    save_before_stopping();
     if (iterations_ != 0) train(runner, console);
     save(runner, console);
     if (failure_) throw std::runtime_error(*failure_);

@@ -10,7 +10,9 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <random>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/protected_files.h"
@@ -26,6 +28,17 @@ constexpr int kDoorSlot = 0;       // Held for a moment by a claim that begins o
 constexpr int kPresenceSlot = 1;   // Shared by all claims, so that the last can remove the file.
 constexpr int kDraftSlot = 2;      // Held by a Draft, and holds its number.
 constexpr int kFirstPartSlot = 3;  // Each part's slot holds a description of its holder.
+
+struct Claims {
+  std::mutex mutex;
+  std::set<const FileClaim*> living;
+};
+
+/// Never destroyed, because a static object may hold a claim.
+Claims& claims() {
+  static auto* const all = new Claims;
+  return *all;
+}
 
 [[noreturn]] void refuse_to_write(const fs::path& path, std::string_view cause) {
   throw InputError(fmt::format("Cannot write {}: {}.", path.string(), cause));
@@ -98,9 +111,20 @@ FileClaim::FileClaim(const fs::path& path, Parts parts, std::string_view activit
     throw;
   }
   lock_slot(lock_, kDoorSlot, F_UNLCK);
+  const std::lock_guard lock(claims().mutex);
+  claims().living.insert(this);
 }
 
-FileClaim::~FileClaim() { leave(); }
+FileClaim::~FileClaim() {
+  const std::lock_guard lock(claims().mutex);
+  claims().living.erase(this);
+  leave();
+}
+
+void FileClaim::abandon_all() {
+  claims().mutex.lock();
+  for (const FileClaim* claim : claims().living) claim->leave();
+}
 
 void FileClaim::enter() {
   const std::string path = prefix_ + ".lock";

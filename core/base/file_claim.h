@@ -28,6 +28,10 @@ class FileClaim {
 
   void release(Parts parts) const;
 
+  /// For a process that is about to end without unwinding: removes its drafts and lock files. A
+  /// thread that then begins or ends a claim waits for ever.
+  static void abandon_all();
+
  private:
   friend class Draft;
 

@@ -19,6 +19,8 @@ namespace {
 
 using Form = SampleExport::Form;
 
+constexpr int kSamplesPerChunk = 4096;
+
 double full_scale_of(const SampleExport& request) { return request.bits == 16 ? 65535 : 255; }
 
 /// With its top left corner at (top, left).
@@ -39,13 +41,20 @@ void write_sample_array(const std::filesystem::path& path, const Model& model,
                         const Progress& progress) {
   require_extension(path, {".npy"});
   require_writable(path);
-  const Matrix samples = model.sample(request.count, request.seed, progress);
-  if (request.form == Form::whitened || preprocess.as_is) {
-    return write_npy(path, samples.values(), {samples.cols()});
-  }
-  std::vector<int> shape{preprocess.shape.height, preprocess.shape.width};
-  if (preprocess.shape.channels == 3) shape.push_back(3);
-  write_npy(path, preprocess.patch_pixels(samples).values(), shape);
+  const Matrix samples = model.sample(request.count, request.seed, progress.part(0, 0.7));
+  const bool whitened = request.form == Form::whitened || preprocess.as_is;
+  write_npy_in_chunks(path, [&](const AppendValues& append) {
+    for (int first = 0; first < request.count; first += kSamplesPerChunk) {
+      progress.report(0.7 + 0.3 * first / request.count);
+      Matrix chunk = samples.row_range(first, std::min(kSamplesPerChunk, request.count - first));
+      if (!whitened) chunk = preprocess.patch_pixels(chunk);
+      append(chunk.values());
+    }
+    if (whitened) return std::vector{samples.cols()};
+    std::vector shape{preprocess.shape.height, preprocess.shape.width};
+    if (preprocess.shape.channels == 3) shape.push_back(3);
+    return shape;
+  });
 }
 
 float write_sample_mosaic(const std::filesystem::path& path, const Model& model,
@@ -64,13 +73,16 @@ float write_sample_mosaic(const std::filesystem::path& path, const Model& model,
   std::ranges::fill(mosaic.pixels, 1);
 
   const Matrix pictures =
-      patch_pictures(preprocess, model.sample(request.count, request.seed, progress));
+      patch_pictures(preprocess, model.sample(request.count, request.seed, progress.part(0, 0.5)));
   const float limit = limit_for_most_pixels(pictures);
   for (int i = 0; i < request.count; ++i) {
+    progress.report(0.5 + 0.25 * i / request.count);
     paint_sample(mosaic, i / columns * down, i % columns * across, pictures.row(i), shape,
                  request.zoom, limit);
   }
-  write_image(path, mosaic, full_scale_of(request));
+  const std::string bytes = encode_image(path, mosaic, full_scale_of(request));
+  progress.report(1);
+  write_file(path, bytes);
   return limit;
 }
 

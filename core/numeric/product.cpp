@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cassert>
+#include <csignal>
 #include <new>
+#include <optional>
 
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -16,9 +18,28 @@ namespace {
 /// Large enough that packing `b` again for each block costs little.
 constexpr int kBlockRows = 192;
 
+/// For sums longer than this, oneDNN's kernels move the stack pointer into a buffer on the heap.
+constexpr int kLongestSumOnTheStack = 2048;
+
+/// A signal's handler would then write below that buffer, so signals wait or go to another thread.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous_);
+  }
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+ private:
+  sigset_t previous_{};
+};
+
 void sgemm(const Operand& a, const Operand& b, float* out, float scale, float keep) {
   // oneDNN would otherwise start threads of its own, and split the sums by their number.
   omp_set_num_threads(1);
+  std::optional<SignalsBlocked> blocked;
+  if (a.cols > kLongestSumOnTheStack) blocked.emplace();
   const dnnl_status_t status =
       dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', a.rows, b.cols, a.cols, scale,
                  a.data, a.stride, b.data, b.stride, keep, out, b.cols);

@@ -224,6 +224,17 @@ class SafetyTest(ProgramTest):
         self.assertEqual(list(kept), list(kept.values()))
         self.assertEqual(set(kept) | dropped, marked)
 
+    def test_a_stop_before_the_first_step_does_not_wait_and_leaves_the_old_run(self):
+        self.train()
+        before = self.files()
+        # Setting up a model of this size takes minutes, in calls that cannot be interrupted.
+        trainer = self.start_holder("train", "--data", "d", *TINY, "--set", "model.size=2048",
+                                    "--overwrite", "--out", "run.h5")
+        time.sleep(0.3)
+        trainer.send_signal(signal.SIGTERM)
+        self.assertEqual(trainer.wait(timeout=30), 143)
+        self.assertEqual(self.files(), before)
+
     def test_kills_among_overlapping_writers_lose_nothing(self):
         script = SOURCE / "tests/bench/kills.py"
         result = subprocess.run([sys.executable, "-B", script, "--kills", "8"], text=True,
