@@ -4,6 +4,8 @@
 #include "app/run_output.h"
 #include "app/settings_options.h"
 #include "app/signals.h"
+#include "core/base/resources.h"
+#include "core/run/data_files.h"
 #include "core/run/runner.h"
 #include "core/run/schema.h"
 
@@ -70,6 +72,8 @@ class Train : public Command {
   Trainable begin(Console& console) {
     Settings settings = settings_.resolved();
     if (seed_ >= 0) settings.set("train.seed", seed_);
+    const auto photographs =
+        paths_.train.empty() ? protect_inputs({resource_folder("photos")}) : nullptr;
     out_.reserve();
     return new_run(settings, paths_, console.progress("Loading"));
   }

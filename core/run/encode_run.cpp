@@ -120,6 +120,15 @@ void write_evaluation(const auto& group, const StoredEvaluation& stored) {
   if (evaluation.cross_check) write_fields(group.group("cross_check"), *evaluation.cross_check);
 }
 
+void write_with_contents(const auto& group, const Record& record) {
+  std::string contents;
+  for (const auto& [name, value] : record.attributes.values) contents += name + "\n";
+  for (const auto& [name, matrix] : record.matrices) contents += name + "\n";
+  for (const auto& [name, vector] : record.vectors) contents += name + "\n";
+  group.write(record);
+  group.write(Settings().set(kContentsAttribute, contents));
+}
+
 void write_run(const auto& root, const Run& run, auto moment_name) {
   root.write(Settings().set("format", kRunFormat).set("format_version", kRunFormatVersion));
   write_snapshot(root, *run.latest);
@@ -138,8 +147,8 @@ void write_run(const auto& root, const Run& run, auto moment_name) {
     write_snapshot(history.group(moment_name(i)), *run.history[i]);
   }
   const auto extras = root.group("extras");
-  for (const auto& [name, record] : run.extras) extras.group(name).write(*record);
-  if (run.checkpoint) root.group("checkpoint").write(*run.checkpoint);
+  for (const auto& [name, record] : run.extras) write_with_contents(extras.group(name), *record);
+  if (run.checkpoint) write_with_contents(root.group("checkpoint"), *run.checkpoint);
 }
 
 }  // namespace

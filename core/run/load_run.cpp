@@ -233,6 +233,20 @@ void read_history(const GroupReader& group, Run& run) {
   }
 }
 
+std::shared_ptr<const Record> read_contents(const GroupReader& group) {
+  Record record = group.record();
+  if (record.attributes.contains(kContentsAttribute)) {
+    const auto added = [contents =
+                            "\n" + record.attributes.text(kContentsAttribute)](const auto& entry) {
+      return contents.find("\n" + entry.first + "\n") == std::string::npos;
+    };
+    std::erase_if(record.attributes.values, added);
+    std::erase_if(record.matrices, added);
+    std::erase_if(record.vectors, added);
+  }
+  return std::make_shared<Record>(std::move(record));
+}
+
 bool has_run_format(const Settings& attributes) {
   return attributes.contains("format") && to_text(attributes.at("format")) == kRunFormat;
 }
@@ -270,15 +284,14 @@ Run read_run(const GroupReader& root, Reading reading) {
   if (root.contains("extras")) {
     const GroupReader extras = root.group("extras");
     for (const char* name : {kStackExtra, kClassificationExtra}) {
-      if (extras.contains(name))
-        run.extras[name] = std::make_shared<Record>(extras.group(name).record());
+      if (extras.contains(name)) run.extras[name] = read_contents(extras.group(name));
     }
   }
   if (reading != Reading::latest && root.contains("history")) {
     read_history(root.group("history"), run);
   }
   if (reading == Reading::everything && root.contains("checkpoint")) {
-    run.checkpoint = std::make_shared<Record>(root.group("checkpoint").record());
+    run.checkpoint = read_contents(root.group("checkpoint"));
   }
   if (reading == Reading::everything) run.additions = read_additions(root, run);
   return run;

@@ -11,6 +11,9 @@ namespace patchscope {
 
 inline constexpr char kRunFormat[] = "patchscope-run";
 inline constexpr std::int64_t kRunFormatVersion = 1;
+/// A checkpoint or an extra has no fixed layout. This attribute lists its arrays and attributes,
+/// one a line, to tell them from the user's additions.
+inline constexpr char kContentsAttribute[] = "contents";
 
 template <typename T, typename Plain>
 concept Is = std::is_same_v<std::remove_const_t<T>, Plain>;

@@ -131,6 +131,8 @@ class SafetyTest(ProgramTest):
                         ["replay", "run.h5", "--overwrite", "--out", "run.h5"]):
             with self.subTest(command):
                 self.assert_harmless("is an input", *command)
+        photograph = SOURCE / "resources/photos/cat.jpg"
+        self.assert_refused("is an input", "train", "--out", photograph)
         self.assert_harmless("two outputs", "restore", "run.h5", "--data", "hard.npy",
                              "--out", "a.png", "--before", "./a.png")
 
@@ -175,7 +177,7 @@ class SafetyTest(ProgramTest):
     def test_additions_are_kept_as_they_are(self):
         self.train()
         table = np.array([(1, 0.1)], dtype=[("n", "u8"), ("x", "f8")])
-        owners = ("/", "model", "model/Phi", "settings", "history/001", "curves")
+        owners = ("/", "model", "model/Phi", "settings", "history/001", "curves", "checkpoint")
         with self.run_file("r+") as run:
             for owner in owners:
                 run[owner].attrs.update(note="café", sizes=[1, 2], words=["a", "bc"])
