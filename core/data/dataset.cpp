@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/base/resources.h"
+#include "core/data/loading_stages.h"
 #include "core/data/patch_collector.h"
 #include "core/data/reading.h"
 #include "core/data/whitening.h"
@@ -68,7 +69,8 @@ void fit_scale_and_norm(const std::vector<FileReport>& files, const DataOptions&
 
 /// Moves the patches into blocks of rows, as shares of full scale. Blocks can be freed one at a
 /// time, so the patches are never in memory twice.
-std::vector<Matrix> raw_blocks(std::vector<RawPatch>& patches, double scale) {
+std::vector<Matrix> raw_blocks(std::vector<RawPatch>& patches, double scale,
+                               const Progress& progress) {
   std::vector<Matrix> blocks;
   for (std::size_t first = 0; first < patches.size(); first += kBlockRows) {
     Matrix& block = blocks.emplace_back(std::min(kBlockRows, patches.size() - first),
@@ -79,23 +81,25 @@ std::vector<Matrix> raw_blocks(std::vector<RawPatch>& patches, double scale) {
       const std::vector<float> values = std::move(patch.values);
       std::ranges::transform(values, block.row(r).begin(), [white](float v) { return v / white; });
     }
+    progress.report((first + block.rows() + 0.0) / patches.size());
   }
   return blocks;
 }
 
-std::string hash_blocks(const std::vector<Matrix>& blocks) {
+std::string hash_blocks(const std::vector<Matrix>& blocks, const Progress& progress = {}) {
   uLong hash = 0;
   for (const Matrix& block : blocks) {
     hash = crc32_z(hash, reinterpret_cast<const Bytef*>(block.data()), block.values().size_bytes());
+    progress.check();
   }
   return fmt::format("{:08x}", hash);
 }
 
 void prepare_blocks(std::vector<Matrix>& blocks, const Preprocess& preprocess,
                     const Progress& progress) {
-  for (Matrix& block : blocks) {
-    block = preprocess.prepare(std::move(block));
-    progress.check();
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    blocks[b] = preprocess.prepare(std::move(blocks[b]));
+    progress.report((b + 1.0) / blocks.size());
   }
 }
 
@@ -103,7 +107,8 @@ Matrix project_blocks(std::vector<Matrix> blocks, const Preprocess& preprocess,
                       const Progress& progress) {
   Matrix whitened((blocks.size() - 1) * kBlockRows + blocks.back().rows(), preprocess.dimension());
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    whitened.set_block(b * kBlockRows, 0, preprocess.project(std::exchange(blocks[b], {})));
+    whitened.set_block(b * kBlockRows, 0,
+                       preprocess.project(std::exchange(blocks[b], {}), {progress.stop}));
     progress.report((b + 1.0) / blocks.size());
   }
   return whitened;
@@ -129,11 +134,20 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
   Preprocess& preprocess = data.preprocess;
   const SplitSources sources = find_split_sources(paths, test_paths, progress, only);
   const Quota held_quota{options.held_out, kUsualHeldOut};
+  LoadingStages stages(progress, fitted == nullptr);
+  const auto expect = [&](double count) {
+    const int size = preprocess.shape.size();
+    const bool reduces =
+        options.whitening == "pca" && options.variance == 0 && options.components > 0;
+    stages.expect(count, size, reduces ? std::min(options.components, size) : size);
+  };
+  expect(options.patches > 0 ? options.patches : kUsualPatches);
 
   PatchCollector collector(options, preprocess.shape, {options.patches, kUsualPatches},
-                           sources.test.empty() ? std::optional(held_quota) : std::nullopt);
+                           sources.test.empty() ? std::optional(held_quota) : std::nullopt,
+                           progress);
   Collected raw = collect(sources.train, collector, options, preprocess, data.files, data.notes,
-                          progress.part(0, 0.7));
+                          stages.reading(sources.train, sources.test));
   data.flat_patches = collector.flat_patches();
   if (fitted == nullptr) {
     preprocess.shape = collector.shape();
@@ -141,28 +155,29 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
   }
   if (!sources.test.empty()) {
     const std::size_t first = data.files.size();
-    PatchCollector tester(options, preprocess.shape, held_quota, std::nullopt);
+    PatchCollector tester(options, preprocess.shape, held_quota, std::nullopt, progress);
     raw.held_out = collect(sources.test, tester, options, preprocess, data.files, data.notes,
-                           progress.part(0.7, 0.8))
+                           stages.reading(sources.test, {}))
                        .patches;
     for (FileReport& file : std::span(data.files).subspan(first)) file.test = true;
   }
   data.classes = classes_of(raw);
 
   const double scale = common_scale(data.files, untyped_scale(options, preprocess));
-  std::vector<Matrix> train = raw_blocks(raw.patches, scale);
-  std::vector<Matrix> held_out = raw_blocks(raw.held_out, scale);
-  data.hash = fmt::format("crc32:{}-{}", hash_blocks(train), hash_blocks(held_out));
+  expect(raw.patches.size());
+  const Progress preparing = stages.preparing();
+  std::vector<Matrix> train = raw_blocks(raw.patches, scale, preparing.part(0, 0.5));
+  std::vector<Matrix> held_out = raw_blocks(raw.held_out, scale, stages.unmeasured());
+  data.hash =
+      fmt::format("crc32:{}-{}", hash_blocks(train, progress), hash_blocks(held_out, progress));
   data.examples = train.front().row_range(0, std::min(kExamples, train.front().rows()));
-  prepare_blocks(train, preprocess, progress);
-  prepare_blocks(held_out, preprocess, progress);
-  if (fitted == nullptr) {
-    fit_whitening(train, options, preprocess, data.notes, progress.part(0.8, 0.95));
-  }
+  prepare_blocks(train, preprocess, preparing.part(0.5, 1));
+  prepare_blocks(held_out, preprocess, stages.unmeasured());
+  if (fitted == nullptr) fit_whitening(train, options, preprocess, data.notes, stages.fitting());
   data.held_out = std::make_shared<Matrix>(
-      project_blocks(std::move(held_out), preprocess, progress.part(0.95, 0.95)));
-  data.train = std::make_shared<Matrix>(
-      project_blocks(std::move(train), preprocess, progress.part(0.95, 1)));
+      project_blocks(std::move(held_out), preprocess, stages.unmeasured()));
+  data.train =
+      std::make_shared<Matrix>(project_blocks(std::move(train), preprocess, stages.projecting()));
   return data;
 }
 
@@ -179,12 +194,13 @@ Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Set
                      int count, const Progress& progress) {
   const DataOptions options(settings);
   Patches result;
-  PatchCollector collector(options, preprocess.shape, {count, kUsualHeldOut}, std::nullopt);
+  PatchCollector collector(options, preprocess.shape, {count, kUsualHeldOut}, std::nullopt,
+                           progress);
   Collected raw = collect(find_sources(paths, progress), collector, options, preprocess,
                           result.files, result.notes, progress.part(0, 0.9));
-  std::vector<Matrix> blocks =
-      raw_blocks(raw.patches, common_scale(result.files, untyped_scale(options, preprocess)));
-  prepare_blocks(blocks, preprocess, progress);
+  std::vector<Matrix> blocks = raw_blocks(
+      raw.patches, common_scale(result.files, untyped_scale(options, preprocess)), {progress.stop});
+  prepare_blocks(blocks, preprocess, {progress.stop});
   result.whitened = project_blocks(std::move(blocks), preprocess, progress.part(0.9, 1));
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -18,7 +19,8 @@ struct Image {
   int channels = 1;  ///< 1, or 3 for RGB.
   /// The value of white: 255, 65535, or 0 where the number type implies none, as for floats.
   double full_scale = 1;
-  int padding = 0;  ///< Columns at either side that are no part of the picture.
+  int padding = 0;               ///< Columns at either side that are no part of the picture.
+  std::int64_t transparent = 0;  ///< How many values are NaN because their alpha is 0.
   std::vector<float> pixels;
 
   PatchShape shape() const { return {height, width, channels}; }

@@ -56,8 +56,12 @@ void append_up_to(std::vector<RawPatch>& patches, std::vector<RawPatch> more, in
 }  // namespace
 
 PatchCollector::PatchCollector(DataOptions options, PatchShape shape, Quota quota,
-                               std::optional<Quota> held_out)
-    : options_(std::move(options)), shape_(shape), quota_(quota), held_quota_(held_out) {
+                               std::optional<Quota> held_out, Progress progress)
+    : options_(std::move(options)),
+      shape_(shape),
+      quota_(quota),
+      held_quota_(held_out),
+      progress_(std::move(progress)) {
   if (shape_.height > 0) start_samplers();
 }
 
@@ -110,21 +114,21 @@ void PatchCollector::add_whole(StreamedImage item) {
 
 void PatchCollector::add_larger(const StreamedImage& item, Region region) {
   const int number = larger_images_++;
-  if (!held_quota_) return samplers_[0].offer(item.image, region, item.label);
+  if (!held_quota_) return samplers_[0].offer(item.image, region, item.label, progress_);
 
   // A strip would take much more than its share from each of many small images.
   const double share = options_.held_out_share;
   const bool many_small = item.count * share >= 1 && region.height * share < shape_.height;
   if (options_.split == "region" && !many_small) {
     if (const auto strip = cut_usable_strip(item.image, region, shape_, share)) {
-      samplers_[0].offer(item.image, region, item.label);
-      samplers_[1].offer(item.image, *strip, item.label);
+      samplers_[0].offer(item.image, region, item.label, progress_);
+      samplers_[1].offer(item.image, *strip, item.label, progress_);
       return;
     }
   }
   // Starting from the second image leaves one on each side as soon as there are two.
   const bool held = number % std::lround(1 / share) == 1;
-  samplers_[held ? 1 : 0].offer(item.image, region, item.label);
+  samplers_[held ? 1 : 0].offer(item.image, region, item.label, progress_);
 }
 
 void PatchCollector::hold_out_whole_items(Collected& result) {

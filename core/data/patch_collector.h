@@ -26,8 +26,9 @@ struct Collected {
 /// is given a quota for that. No pixel is on both sides.
 class PatchCollector {
  public:
-  /// A `shape` with no height takes its size from the first image.
-  PatchCollector(DataOptions options, PatchShape shape, Quota quota, std::optional<Quota> held_out);
+  /// A `shape` with no height takes its size from the first image. `progress` serves only to stop.
+  PatchCollector(DataOptions options, PatchShape shape, Quota quota, std::optional<Quota> held_out,
+                 Progress progress);
 
   void add(StreamedImage item);
   /// Throws InputError, with the cause, if either side has no patch.
@@ -46,6 +47,7 @@ class PatchCollector {
   PatchShape shape_;
   Quota quota_;
   std::optional<Quota> held_quota_;
+  Progress progress_;
   std::vector<RawPatch> whole_;
   std::vector<PatchSampler> samplers_;  ///< For the patches, then for the held-out ones.
   int larger_images_ = 0;

@@ -70,7 +70,8 @@ bool has_usable_patch(const Image& image, const Region& region, const PatchShape
 PatchSampler::PatchSampler(PatchShape shape, int capacity, std::uint64_t seed)
     : shape_(shape), capacity_(capacity), seed_(seed) {}
 
-void PatchSampler::offer(const Image& image, const Region& region, const std::string& label) {
+void PatchSampler::offer(const Image& image, const Region& region, const std::string& label,
+                         const Progress& progress) {
   const int columns = region.width - shape_.width + 1;
   const int positions = (region.height - shape_.height + 1) * columns;
   Random random(seed_, "patches", fingerprint(image));
@@ -83,6 +84,7 @@ void PatchSampler::offer(const Image& image, const Region& region, const std::st
     const bool full = kept_.size() == capacity_;
     if (full && arrival >= kept_.front().arrival) return;
 
+    progress.check();
     const int position = order.next(random);
     patch.values.resize(shape_.size());
     image.copy_patch(region.top + position / columns, region.left + position % columns, shape_,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/progress.h"
 #include "core/data/image.h"
 
 namespace patchscope {
@@ -42,7 +43,8 @@ class PatchSampler {
   PatchSampler(PatchShape shape, int capacity, std::uint64_t seed);
 
   /// Patches that are flat or not finite are passed over, and counted.
-  void offer(const Image& image, const Region& region, const std::string& label);
+  void offer(const Image& image, const Region& region, const std::string& label,
+             const Progress& progress);
   /// In random order. It leaves the sampler empty.
   std::vector<RawPatch> take();
 

@@ -98,12 +98,12 @@ Matrix Preprocess::prepare(Matrix raw, std::vector<PatchLevel>* levels) const {
   return raw;
 }
 
-Matrix Preprocess::project(const Matrix& prepared) const {
+Matrix Preprocess::project(const Matrix& prepared, const Progress& progress) const {
   Matrix whitened(prepared.rows(), dimension());
   for (int first = 0; first < prepared.rows(); first += kRowsAtOnce) {
     Matrix centred = prepared.row_range(first, std::min(kRowsAtOnce, prepared.rows() - first));
     for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
-    whitened.set_block(first, 0, product(centred, transpose(whiten)));
+    whitened.set_block(first, 0, product_in_panels(centred, transpose(whiten), progress));
   }
   return whitened;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/base/progress.h"
 #include "core/numeric/matrix.h"
 
 namespace patchscope {
@@ -36,6 +37,13 @@ struct Preprocess {
   /// Whether those files' number type implied it, as 8 and 16 bits do. If not, later files of
   /// floats are taken to have the same units.
   bool scale_from_type = false;
+  /// Whether `data.full_scale` gave it. Then it holds for later files of 16 bits too.
+  bool scale_was_set = false;
+  /// The training pixels' largest magnitude, as a share of full scale; 0 if it is not known.
+  double peak = 0;
+  /// The rules by which the training files were read and split. A run can resume only on the same
+  /// patches, so one that version 0.1 made keeps rules 1 for its own files.
+  int reading_version = 1;
   bool srgb_to_linear = false;
   bool log = false;
   double log_floor = 1.0 / 65535;  ///< As a share of full scale.
@@ -65,7 +73,7 @@ struct Preprocess {
   /// The first half of apply(). `levels`, if given, receives one entry a patch.
   Matrix prepare(Matrix raw, std::vector<PatchLevel>* levels = nullptr) const;
   /// The second half of apply().
-  Matrix project(const Matrix& prepared) const;
+  Matrix project(const Matrix& prepared, const Progress& progress = {}) const;
 
   /// Whitened basis vectors as pictures (N, D), through de-whitening.
   Matrix basis_pixels(const Matrix& vectors) const;

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
-#include "core/numeric/linalg.h"
+#include "core/numeric/eigensystem.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 
@@ -16,13 +16,26 @@ namespace {
 
 /// Below this share of the largest, an eigenvalue may be nothing but float32's rounding.
 constexpr double kSmallestEigenvalue = 2e-7;
+/// Up to this many values a patch, no single product or decomposition takes as long as a second.
+constexpr int kMostValuesInOneGo = 800;
+constexpr int kPanelRows = 384;
 
-std::vector<float> mean_patch(const std::vector<Matrix>& blocks, int count) {
+// Typical speeds. Only their proportions matter, since they divide up the progress bar.
+constexpr double kMultipliesPerSecond = 5e10;
+constexpr double kSecondsPerCubedSize = 2e-10;
+
+double seconds_for_moments(double count, double size) {
+  return count * size * size / 2 / kMultipliesPerSecond;
+}
+
+std::vector<float> mean_patch(const std::vector<Matrix>& blocks, int count,
+                              const Progress& progress) {
   std::vector<double> sum(blocks.front().cols());
   for (const Matrix& block : blocks) {
     for (int r = 0; r < block.rows(); ++r) {
       std::ranges::transform(sum, block.row(r), sum.begin(), std::plus());
     }
+    progress.check();
   }
   for (double& value : sum) value /= count;
   return {sum.begin(), sum.end()};
@@ -31,16 +44,27 @@ std::vector<float> mean_patch(const std::vector<Matrix>& blocks, int count) {
 Matrix second_moments(const std::vector<Matrix>& blocks, std::span<const float> mean, int count,
                       const Progress& progress) {
   const int size = mean.size();
+  const int panel = size > kMostValuesInOneGo ? kPanelRows : size;
   std::vector<double> sum(mean.size() * size);
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     Matrix centred = blocks[b];
     for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
-    const Matrix part = product(transpose(centred), centred);
-    std::ranges::transform(sum, part.values(), sum.begin(), std::plus());
-    progress.report((b + 1.0) / blocks.size());
+    // The matrix is symmetric, so each panel of rows stops at the diagonal.
+    for (int first = 0; first < size; first += panel) {
+      Operand left = centred;
+      left.cols = std::min(first + panel, size);
+      const Matrix part = product(transpose(centred).row_range(first, left.cols - first), left);
+      for (int r = 0; r < part.rows(); ++r) {
+        double* row = &sum[(first + r) * mean.size()];
+        std::transform(row, row + part.cols(), part.row(r).begin(), row, std::plus());
+      }
+      progress.report((b + std::pow(1.0 * left.cols / size, 2)) / blocks.size());
+    }
   }
   Matrix moments(size, size);
-  std::ranges::transform(sum, moments.data(), [count](double value) { return value / count; });
+  for (int r = 0; r < size; ++r) {
+    for (int c = 0; c <= r; ++c) moments(r, c) = moments(c, r) = sum[r * mean.size() + c] / count;
+  }
   if (!all_finite(moments.values())) {
     throw InputError("The pixels are too large to work with. See data.full_scale.");
   }
@@ -63,6 +87,25 @@ int components_varying(const std::vector<float>& eigenvalues, int most) {
 
 }  // namespace
 
+Matrix product_in_panels(Operand a, Operand b, const Progress& progress) {
+  if (b.cols <= kMostValuesInOneGo) return product(a, b);
+  Matrix result(a.rows, b.cols);
+  for (int first = 0; first < a.rows; first += kPanelRows) {
+    result.set_block(first, 0,
+                     product(a.row_range(first, std::min(kPanelRows, a.rows - first)), b));
+    progress.check();
+  }
+  return result;
+}
+
+double seconds_to_fit(double count, double size) {
+  return seconds_for_moments(count, size) + kSecondsPerCubedSize * std::pow(size, 3);
+}
+
+double seconds_to_project(double count, double size, double dimension) {
+  return count * size * dimension / kMultipliesPerSecond;
+}
+
 void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress) {
@@ -77,9 +120,13 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
         count, needed));
   }
 
-  preprocess.mean = options.centre ? mean_patch(prepared, count) : std::vector<float>(size);
-  Eigensystem system =
-      symmetric_eigensystem(second_moments(prepared, preprocess.mean, count, progress));
+  preprocess.mean =
+      options.centre ? mean_patch(prepared, count, progress) : std::vector<float>(size);
+  const double summed = seconds_for_moments(count, size) / seconds_to_fit(count, size);
+  const Matrix moments = second_moments(prepared, preprocess.mean, count, progress.part(0, summed));
+  Eigensystem system = size > kMostValuesInOneGo
+                           ? large_eigensystem(moments, progress.part(summed, 1))
+                           : symmetric_eigensystem(moments);
   preprocess.eigenvectors = std::move(system.vectors);
   preprocess.eigenvalues.clear();
   for (const double value : system.values) preprocess.eigenvalues.push_back(std::max(value, 0.0));
@@ -105,8 +152,9 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
     scale(stretched.row(i), std::sqrt(preprocess.eigenvalues[i]));
   }
   const bool zca = options.whitening == "zca";
-  preprocess.whiten = zca ? product(transpose(axes), shrunk) : shrunk;
-  preprocess.dewhiten = zca ? product(transpose(stretched), axes) : stretched.transposed();
+  preprocess.whiten = zca ? product_in_panels(transpose(axes), shrunk, progress) : shrunk;
+  preprocess.dewhiten =
+      zca ? product_in_panels(transpose(stretched), axes, progress) : stretched.transposed();
 }
 
 int components_kept(const Preprocess& preprocess) {

@@ -6,6 +6,7 @@
 #include "core/base/progress.h"
 #include "core/data/options.h"
 #include "core/data/preprocess.h"
+#include "core/numeric/product.h"
 
 namespace patchscope {
 
@@ -15,6 +16,14 @@ namespace patchscope {
 void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress = {});
+
+/// Where `b` is wide enough for product() to take a second, in panels of rows between which it can
+/// be stopped.
+Matrix product_in_panels(Operand a, Operand b, const Progress& progress);
+
+/// Rough times for `count` patches of `size` values, by which a progress bar is divided up.
+double seconds_to_fit(double count, double size);
+double seconds_to_project(double count, double size, double dimension);
 
 /// How many principal components survive. With ZCA they are fewer than the dimension.
 int components_kept(const Preprocess& preprocess);

@@ -24,6 +24,9 @@ void each_field(Is<Preprocess> auto& p, auto field) {
   field("channels", p.shape.channels);
   field("pixel_scale", p.pixel_scale);
   field("scale_from_type", p.scale_from_type);
+  field("scale_was_set", p.scale_was_set);
+  field("peak", p.peak);
+  field("reading_version", p.reading_version);
   field("srgb_to_linear", p.srgb_to_linear);
   field("log", p.log);
   field("log_floor", p.log_floor);
