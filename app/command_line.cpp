@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <charconv>
 #include <map>
 
 #include "app/man_page.h"
@@ -27,9 +28,43 @@ std::map<std::string, Enrolled>& enrolled_commands() {
   return commands;
 }
 
+/// CLI11 takes "[a,b]" for a list of two. An argument that ends in a bracket therefore travels
+/// through it with this mark after it, as does one that ends in the mark itself.
+constexpr char kAsTyped = '\x1F';
+
+/// Last first, as CLI11 takes them.
+std::vector<std::string> marked_arguments(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& argument = arguments.emplace_back(argv[i]);
+    if (argument.ends_with(']') || argument.ends_with(kAsTyped)) argument += kAsTyped;
+  }
+  return arguments;
+}
+
+std::string unmarked(std::string argument) {
+  if (argument.ends_with(kAsTyped)) argument.pop_back();
+  return argument;
+}
+
+/// CLI11 reads "010" as octal, and wraps "-1" round.
+template <typename Integer>
+std::string in_decimal(const std::string& text) {
+  Integer value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] =
+      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (error == std::errc() && stop == end) return std::to_string(value);
+  throw CLI::ValidationError(
+      fmt::format("should be a whole number in its range, not \"{}\"", text));
+}
+
 template <typename T>
 CLI::Option* bind(CLI::App& app, const std::string& name, T& target, const std::string& help) {
   CLI::Option* option = app.add_option(name, target, help);
+  if constexpr (std::is_integral_v<T>) option->transform(in_decimal<T>);
+  if constexpr (std::is_same_v<T, std::vector<int>>) option->transform(in_decimal<int>);
+  option->transform(unmarked);
   if constexpr (std::is_same_v<T, std::vector<std::string>>)
     option->allow_extra_args(!name.starts_with("-"));
   return option;
@@ -161,7 +196,7 @@ Invocation parse_command_line(int argc, char** argv) {
   app.add_flag_callback("--man-page", print_manual)->group("");
 
   try {
-    app.parse(argc, argv);
+    app.parse(marked_arguments(argc, argv));
     if (invocation.command && (invocation.demo || !invocation.preset.empty())) {
       throw CLI::ValidationError("Options of a subcommand go after its name.");
     }
