@@ -11,8 +11,8 @@
 namespace patchscope {
 namespace {
 
-constexpr std::array kReadingKeys = {"data.layout", "data.variable", "data.full_scale",
-                                     "data.downscale"};
+constexpr std::array kReadingKeys = {"data.layout",   "data.item_order", "data.item_width",
+                                     "data.variable", "data.full_scale", "data.downscale"};
 
 }  // namespace
 
@@ -41,7 +41,7 @@ void FeatureArguments::declare(Options& declared, Use use) {
 
 FeatureMap FeatureArguments::map(const Run& run) const {
   FeatureMap result = feature_map(run, options, layer);
-  result.settings = reading_settings(result.settings, assignments);
+  result.settings = reading_settings(result.settings, assignments, run);
   return result;
 }
 
@@ -50,14 +50,18 @@ void declare_reading(Options& options, std::vector<std::string>* assignments) {
       .value_name("KEY=VALUE");
 }
 
-Settings reading_settings(Settings settings, const std::vector<std::string>& assignments) {
+Settings reading_settings(Settings settings, const std::vector<std::string>& assignments,
+                          const Run& run, const std::vector<std::string_view>& more_keys) {
   const Layer asked = assignment_layer(assignments);
   for (const auto& [key, value] : asked.values.values) {
-    if (std::ranges::count(kReadingKeys, key) == 0) {
+    const Value wanted = parsed(declaration(run.model().kind(), key), value);
+    if (std::ranges::count(kReadingKeys, key) + std::ranges::count(more_keys, key) > 0) {
+      settings.set(key, wanted);
+    } else if (!is_data_key(key) || wanted != run.settings().at(key)) {
       throw InputError(
-          fmt::format("{} cannot be set here, only {}.", key, fmt::join(kReadingKeys, ", ")));
+          fmt::format("{} cannot be set here: the run was trained with {}. These can: {}.", key,
+                      to_text(run.settings().at(key)), fmt::join(kReadingKeys, ", ")));
     }
-    settings.set(key, parsed(*std::ranges::find(data_settings(), key, &Setting::key), value));
   }
   return settings;
 }

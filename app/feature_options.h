@@ -22,6 +22,8 @@ struct FeatureArguments {
 
 /// `--set`, for the `data.*` keys that say how later files are read.
 void declare_reading(Options& options, std::vector<std::string>* assignments);
-Settings reading_settings(Settings settings, const std::vector<std::string>& assignments);
+/// Other `data.*` keys, bar `more_keys`, pass only with the run's own values.
+Settings reading_settings(Settings settings, const std::vector<std::string>& assignments,
+                          const Run& run, const std::vector<std::string_view>& more_keys = {});
 
 }  // namespace patchscope

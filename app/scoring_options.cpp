@@ -2,15 +2,46 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "app/feature_options.h"
 #include "core/base/error.h"
 #include "core/data/dataset.h"
+#include "core/data/full_scale.h"
 #include "core/run/contender.h"
 
 namespace patchscope {
+namespace {
+
+/// The first of `files` that the run was trained on, under any name, or null.
+const FileReport* first_trained_on(const std::vector<FileReport>& files, const Run& run) {
+  const auto is_test = [&](const std::filesystem::path& file) {
+    const auto holds = [&](const std::filesystem::path& folder) {
+      return !file.lexically_relative(folder).string().starts_with("..");
+    };
+    const auto held_out = [](const std::filesystem::path& name) {
+      return PartName(name).part > Part::train;
+    };
+    return std::ranges::any_of(run.data.test, holds) || held_out(file.filename()) ||
+           std::ranges::any_of(run.data.train, [&](const auto& folder) {
+             return holds(folder) && std::ranges::any_of(file.lexically_relative(folder), held_out);
+           });
+  };
+  std::set<std::string> hashes;
+  for (const DataFile& file : run.patches->files) {
+    if (!is_test(file.path)) hashes.insert(file.hash);
+  }
+  const auto found =
+      std::ranges::find_if(files, [&](const FileReport& f) { return hashes.contains(f.hash); });
+  return found == files.end() ? nullptr : &*found;
+}
+
+}  // namespace
 
 void ScoringOptions::declare(Options& options) {
   options.add("--data", &data_, "What to score (default: the run's own held-out patches)")
       .value_name("PATH");
+  declare_reading(options, &assignments_);
   options
       .add("--count", &count_,
            "The most patches to score (default: every whole item, or 1,000 from images)")
@@ -38,10 +69,16 @@ Contender ScoringOptions::score(const Run& run, const std::filesystem::path& fil
                                 Console& console) const {
   Contender contender = contender_of(run, {});
   contender.name = file.string();
+  const Settings settings = reading_settings(for_later_data(run.settings(), *run.preprocess),
+                                             assignments_, run, {"data.margin", "data.seed"});
   if (!data_.empty()) {
     Patches patches =
-        load_patches(data_, *run.preprocess, run.settings(), count_, console.progress("Loading"));
+        load_patches(data_, *run.preprocess, settings, count_, console.progress("Loading"));
     for (const std::string& note : patches.notes) console.note(note);
+    if (const FileReport* seen = first_trained_on(patches.files, run)) {
+      console.note(fmt::format("{} was trained on {}, so this score is not held out.",
+                               file.string(), seen->path.string()));
+    }
     contender.held_out = std::move(patches.whitened);
   } else if (contender.held_out.empty()) {
     throw InputError(

@@ -24,6 +24,7 @@ class ScoringOptions {
 
  private:
   std::vector<std::filesystem::path> data_;
+  std::vector<std::string> assignments_;
   int count_ = 0;
   EvaluationOptions evaluation_;
   bool no_cross_check_ = false;

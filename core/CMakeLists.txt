@@ -10,7 +10,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET
+  OpenEXR lcms2 libarchive libheif liblzf libopenjp2 libxxhash libzip)
 
 # OpenCV's own CMake package would bring in all its modules, and Qt 5 and VTK with them.
 find_path(opencv_headers opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -31,10 +32,10 @@ target_compile_definitions(patchscope_core PRIVATE
 target_compile_options(patchscope_core PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 target_link_libraries(patchscope_core
   PUBLIC fmt::fmt
-  PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::libzip PkgConfig::matio
+  PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::formats PkgConfig::matio
           TIFF::TIFF ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs
           opencv_imgproc tomlplusplus::tomlplusplus
-          exif jpeg linear png svm webp webpdemux)
+          csv exif gif jpeg linear png svm webp webpdemux)
 compile_in_batches(patchscope_core 12)
 
 # The presets are compiled in, so that the library needs no files.

@@ -1,10 +1,9 @@
-#include "core/analysis/features/features.h"
-
 #include <fmt/format.h>
 
 #include "app/command.h"
 #include "app/feature_options.h"
 #include "core/base/error.h"
+#include "core/export/feature_files.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {
@@ -17,7 +16,9 @@ class Features : public Command {
     options.add("--data", &data_, "Images, or items of the patch's size")
         .value_name("PATH")
         .required();
-    options.add_output("--out", &out_, "(N, F) float32; labels go to FILE.labels.npy")
+    options
+        .add_output("--out", &out_,
+                    "(N, F) float32; FILE.sources.csv and FILE.labels.npy go beside it")
         .value_name("FILE.npy")
         .required();
     features_.declare(options, FeatureArguments::Use::write);
@@ -35,6 +36,9 @@ class Features : public Command {
         .json = {{"out", out_.string()}, {"rows", written.rows}, {"features", written.columns}},
         .text = fmt::format("Wrote {} rows of {} features to {}.\n", written.rows, written.columns,
                             out_.string())};
+    report.json["sources"] = written.sources_file.string();
+    report.text +=
+        fmt::format("{} names the file that each came from.\n", written.sources_file.string());
     if (!written.classes.empty()) {
       report.json.update({{"labels", written.labels_file.string()}, {"classes", written.classes}});
       report.text += fmt::format("Their labels are in {}: {}.\n", written.labels_file.string(),

@@ -38,6 +38,7 @@ void describe_file(const FileReport& file, Report& report) {
                 {"minimum", pixels.low},
                 {"maximum", pixels.high},
                 {"nan", pixels.nan},
+                {"transparent", pixels.transparent},
                 {"infinite", pixels.infinite},
                 {"zero", pixels.zero},
                 {"saturated", pixels.saturated},
@@ -84,6 +85,7 @@ void describe_patches(const Dataset& data, Report& report) {
   const Preprocess& preprocess = data.preprocess;
   const PatchShape& shape = preprocess.shape;
   report.json.update({{"patch_shape", {shape.height, shape.width, shape.channels}},
+                      {"full_scale", preprocess.pixel_scale},
                       {"training_patches", data.train->rows()},
                       {"held_out_patches", data.held_out->rows()},
                       {"flat_patches", data.flat_patches},
@@ -113,7 +115,7 @@ Report describe_files(const std::vector<FileReport>& files) {
     images += file.images;
   }
   report.json["images"] = images;
-  report.json["skipped"] = skipped_files(files).size();
+  report.json["skipped"] = std::ranges::count(files, false, &FileReport::used);
   return report;
 }
 
@@ -135,7 +137,7 @@ class Inspect : public Command {
     if (!picture_.empty()) require_image_writable(picture_);
     if (!dump_.empty()) {
       const auto files = dump_pixels(paths_, settings, dump_, console.progress("Reading"));
-      for (const std::string& line : skipped_files(files)) console.note(line);
+      for (const std::string& line : file_notes(files)) console.note(line);
       return describe_files(files);
     }
     try {
@@ -146,7 +148,7 @@ class Inspect : public Command {
           !chosen_.preset.empty() || !chosen_.config.empty() || !chosen_.assignments.empty();
       if (chose || !picture_.empty()) throw;
       const auto files = report_files(paths_, settings, console.progress("Reading"));
-      for (const std::string& line : skipped_files(files)) console.note(line);
+      for (const std::string& line : file_notes(files)) console.note(line);
       Report report = describe_files(files);
       report.json["problem"] = error.what();
       report.text +=

@@ -4,6 +4,7 @@
 #include "app/feature_options.h"
 #include "core/analysis/restoration/restoration.h"
 #include "core/data/image_writer.h"
+#include "core/data/options.h"
 #include "core/data/whole_image.h"
 #include "core/run/run_file.h"
 
@@ -54,19 +55,21 @@ class Restore : public Command {
     const Run run = load_run(run_, Reading::latest);
     require_image_writable(out_);
     if (!before_.empty()) require_image_writable(before_);
-    const Settings settings = reading_settings(Settings(), assignments_);
-    const WholeImage photograph = load_whole_image(image_, index_, settings);
+    const Settings settings = reading_settings({}, assignments_, run);
+    const WholeImage photograph = load_whole_image(image_, index_, settings, run.preprocess.get());
     Image damaged = with_channels(photograph.image, grey_ ? 1 : photograph.image.channels);
     std::optional<Image> original;
     if (!original_.empty()) {
       original =
-          with_channels(load_whole_image(original_, index_, settings).image, damaged.channels);
+          with_channels(load_whole_image(original_, index_, settings, run.preprocess.get()).image,
+                        damaged.channels);
     }
     if (added_ > 0) {
       original = damaged;
       damaged = with_noise(damaged, added_ * kNoiseUnit, options_.seed);
     }
-    const Image mask = mask_.empty() ? Image() : load_mask(mask_);
+    const Image mask =
+        mask_.empty() ? Image() : downscaled(load_mask(mask_), DataOptions(settings).downscale);
     if (!mask_.empty()) damaged = painted_out(damaged, mask);
     const double psnr_before = original ? psnr(damaged, *original) : 0;
 
@@ -74,8 +77,12 @@ class Restore : public Command {
     const Image restored = mask_.empty() ? denoised(damaged, run, console, report)
                                          : fill_in(damaged, mask, run.model(), *run.preprocess,
                                                    options_, console.progress("Filling in"));
-    write_image(out_, restored, photograph.full_scale);
-    if (!before_.empty()) write_image(before_, damaged, photograph.full_scale);
+    write_image_like(out_, restored, photograph);
+    if (photograph.typed == 0 && !keeps_any_range(out_, photograph)) {
+      console.note(fmt::format("{} is clipped to 0 to {:g}. A .tif or .npy keeps every value.",
+                               out_.string(), photograph.full_scale));
+    }
+    if (!before_.empty()) write_image_like(before_, damaged, photograph);
     if (original) {
       const double psnr_after = psnr(restored, *original);
       report.json.update({{"psnr_before", psnr_before}, {"psnr", psnr_after}});
@@ -89,8 +96,8 @@ class Restore : public Command {
   /// Masks are saved as 0 and 1 as often as 0 and 255, so the brightest value counts as white.
   static Image load_mask(const std::filesystem::path& file) {
     Image mask = with_channels(load_whole_image(file).image, 1);
-    mask.full_scale = std::max(std::ranges::max(mask.pixels), 1e-9F);
-    return in_shares(std::move(mask));
+    const float brightest = std::max(std::ranges::max(mask.pixels), 1e-9F);
+    return in_shares(std::move(mask), brightest);
   }
 
   Image denoised(const Image& noisy, const Run& run, Console& console, Report& report) const {

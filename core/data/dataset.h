@@ -15,8 +15,6 @@
 
 namespace patchscope {
 
-using Paths = std::vector<std::filesystem::path>;
-
 /// The `data.*` keys.
 const std::vector<Setting>& data_settings();
 
@@ -54,13 +52,14 @@ struct Patches {
 
 /// Other data under a run's preprocessing, with nothing held out. Items that have the patch's
 /// size come whole and in order; larger images give random patches. `count` is the most to take;
-/// 0 means every whole item, or 1,000 patches.
+/// 0 means every whole item, or 1,000 patches. A run's `settings` go through for_later_data()
+/// first.
 Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Settings& settings,
                      int count = 0, const Progress& progress = {});
 
-/// The files that loading would try, in its order. It opens none of them. With no paths, the
-/// bundled photographs.
-Paths list_files(const Paths& paths);
+/// The files and archives that loading would try, in its order. With no paths, the bundled
+/// photographs.
+Paths list_files(const Paths& paths, const Progress& progress = {});
 
 /// Image `index` of a file as patches are cut from it: in shares of full scale, with the patch's
 /// channels, and downscaled. So Image::copy_patch() gives raw patches.

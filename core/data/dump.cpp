@@ -12,7 +12,9 @@ namespace {
 
 ReadOptions plain_read_options(const Settings& settings) {
   const DataOptions options(settings);
-  return read_options(options, {.shape = {options.patch_size, options.patch_size, 1}});
+  return read_options(options,
+                      {.shape = {options.patch_size, options.patch_size, options.colour ? 3 : 1},
+                       .srgb_to_linear = options.srgb_to_linear});
 }
 
 }  // namespace
@@ -28,7 +30,8 @@ std::vector<FileReport> dump_pixels(const Paths& paths, const Settings& settings
                                     const std::filesystem::path& out, const Progress& progress) {
   require_writable(out);
   const Sources sources = find_sources(paths, progress);
-  const ReadOptions options = plain_read_options(settings);
+  ReadOptions options = plain_read_options(settings);
+  options.hide_transparent = false;
   PatchShape shape;
   const auto measure = [&](const StreamedImage& item) {
     const Image& image = item.image;

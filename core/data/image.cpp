@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/data/report.h"
 #include "core/data/size_limits.h"
 
 namespace patchscope {
@@ -91,20 +90,8 @@ Image upright(Image image, int orientation) {
   return result;
 }
 
-double likely_full_scale(double peak) {
-  // Noise, filtering and highlights overshoot white, so each scale has room above it.
-  if (peak <= 16) return 1;
-  if (peak <= 2 * 255) return 255;
-  return peak <= 2 * 65535 ? 65535 : peak;
-}
-
-Image in_shares(Image image, double untyped_scale) {
-  float scale = image.full_scale > 0 ? image.full_scale : untyped_scale;
-  if (scale <= 0) {
-    PixelCounts counts;
-    counts.add(image);
-    scale = likely_full_scale(counts.peak());
-  }
+Image in_shares(Image image, double white) {
+  const float scale = white;
   // Division, unlike a reciprocal, gives an 8-bit image and its 16-bit copy the same shares.
   for (float& value : image.pixels) value /= scale;
   image.full_scale = 1;

@@ -45,10 +45,7 @@ Image resampled(const Image& image, int height, int width);
 /// Turns the pixels upright, given an EXIF or TIFF orientation from 1 to 8.
 Image upright(Image image, int orientation);
 
-/// The full scale of numbers whose type implies none, from the largest magnitude among them.
-double likely_full_scale(double peak);
-/// With pixels as shares of full scale. `untyped_scale` serves where the number type implies none;
-/// 0 asks for the likely one.
-Image in_shares(Image image, double untyped_scale = 0);
+/// With pixels as shares of `white`.
+Image in_shares(Image image, double white);
 
 }  // namespace patchscope

@@ -1,5 +1,6 @@
 #include "core/data/loading_stages.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/data/whitening.h"
@@ -10,15 +11,11 @@ namespace {
 // Typical speeds. Only their proportions matter.
 constexpr double kBytesReadPerSecond = 2e8;
 constexpr double kValuesCutPerSecond = 2e8;
-constexpr double kValuesPreparedPerSecond = 2e8;
+constexpr double kValuesPreparedPerSecond = 4e8;
 
 double seconds_to_read(const Sources& sources) {
   double bytes = 0;
-  for (const Source& source : sources) {
-    std::error_code missing;
-    const std::uintmax_t size = std::filesystem::file_size(source.file, missing);
-    bytes += missing ? 0 : size;
-  }
+  for (const Source& source : sources) bytes += source.file.size();
   return bytes / kBytesReadPerSecond;
 }
 
@@ -31,11 +28,24 @@ void LoadingStages::expect(double count, double size, double dimension) {
   to_project_ = seconds_to_project(count, size, dimension);
 }
 
-Progress LoadingStages::reading(const Sources& sources, const Sources& later) {
-  return next(seconds_to_read(sources) + std::exchange(to_cut_, 0),
-              seconds_to_read(later) + to_prepare_ + to_fit_ + to_project_);
+Progress LoadingStages::unpacking(const Paths& paths) {
+  // What an archive holds is not known yet, but it will have to be read too.
+  const bool archives =
+      std::ranges::any_of(paths, [](const auto& path) { return !archive_stem(path).empty(); });
+  return next(archives ? 1 : 0, 3);
 }
 
+Progress LoadingStages::reading(const Sources& sources, const Sources& later) {
+  return next(seconds_to_read(sources),
+              seconds_to_read(later) + to_cut_ + 2 * to_prepare_ + to_fit_ + to_project_);
+}
+
+Progress LoadingStages::cutting(const Sources& sources, const Sources& later) {
+  return next(seconds_to_read(sources) + std::exchange(to_cut_, 0),
+              seconds_to_read(later) + 2 * to_prepare_ + to_fit_ + to_project_);
+}
+
+Progress LoadingStages::scaling() { return next(to_prepare_, to_prepare_ + to_fit_ + to_project_); }
 Progress LoadingStages::preparing() { return next(to_prepare_, to_fit_ + to_project_); }
 Progress LoadingStages::fitting() { return next(to_fit_, to_project_); }
 Progress LoadingStages::projecting() { return next(to_project_, 0); }

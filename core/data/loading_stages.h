@@ -16,7 +16,11 @@ class LoadingStages {
   void expect(double count, double size, double dimension);
 
   /// Each takes the next part of the bar. `later` are the files that will be read after these.
+  Progress unpacking(const Paths& paths);
   Progress reading(const Sources& sources, const Sources& later);
+  /// Reading, and cutting the training patches too.
+  Progress cutting(const Sources& sources, const Sources& later);
+  Progress scaling();
   Progress preparing();
   Progress fitting();
   Progress projecting();

@@ -1,6 +1,7 @@
 #include "core/data/options.h"
 
 #include "core/data/dataset.h"
+#include "core/data/formats/array_layout.h"
 
 namespace patchscope {
 namespace {
@@ -9,6 +10,8 @@ bool takes_log(const Settings& settings) { return settings.flag("data.log"); }
 bool whitens(const Settings& settings) { return settings.text("data.whitening") != "none"; }
 
 std::vector<Setting> declare_data_settings() {
+  std::vector<std::string> layouts = array_layouts();
+  layouts.insert(layouts.begin(), "auto");
   std::vector<Setting> settings = {
       {.key = "data.patch_size",
        .label = "Patch size",
@@ -127,20 +130,35 @@ std::vector<Setting> declare_data_settings() {
        .initial = 0.0,
        .low = 0,
        .high = 1e30,
-       .help = "The value of white in files of floats or wide integers. 0 picks 1, 255 or 65,535 "
-               "by the largest value.",
+       .help = "The value of white, such as 4095 for 12 bits in a 16-bit file. 0 goes by the "
+               "number type or, for floats, picks 1, 255 or 65,535 by the largest value.",
        .advanced = true},
       {.key = "data.layout",
        .label = "Array layout",
        .initial = "auto",
-       .choices = {"auto", "hw", "hwc", "chw", "nhw", "hwn", "nhwc", "nchw", "hwcn", "nd", "dn"},
+       .choices = layouts,
        .help = "The axes of an array: n counts items, h and w are height and width, c is colour, "
                "and d is a flattened item.",
+       .advanced = true},
+      {.key = "data.item_order",
+       .label = "Order within an item",
+       .initial = "auto",
+       .choices = item_orders(),
+       .help = "How an item was flattened: row by row (hwc), one colour plane after another (chw), "
+               "or column by column, as MATLAB does (cwh).",
+       .advanced = true},
+      {.key = "data.item_width",
+       .label = "Width of an item",
+       .initial = 0,
+       .low = 0,
+       .high = 65536,
+       .help = "The width in pixels of a flattened item. 0 finds it from the data.",
        .advanced = true},
       {.key = "data.variable",
        .label = "Array name",
        .initial = "",
-       .help = "Which array to read from an .npz, MATLAB or HDF5 file that holds several.",
+       .help = "Which array to read from an .npz, MATLAB or HDF5 file that holds several. A group, "
+               "or a pattern such as img*, picks many.",
        .advanced = true},
   };
   for (Setting& setting : settings) setting.section = Section::data;
@@ -180,6 +198,8 @@ DataOptions::DataOptions(const Settings& settings) {
   seed = all.integer("data.seed");
   full_scale = all.number("data.full_scale");
   layout = all.text("data.layout");
+  item_order = all.text("data.item_order");
+  item_width = all.integer("data.item_width");
   variable = all.text("data.variable");
 }
 

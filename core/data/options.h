@@ -11,6 +11,9 @@ namespace patchscope {
 inline constexpr int kUsualPatches = 100'000;
 inline constexpr int kUsualHeldOut = 1000;
 
+/// Preprocess::reading_version for a new run.
+inline constexpr int kReadingVersion = 2;
+
 /// The `data.*` settings as typed values; data_settings() explains each.
 struct DataOptions {
   /// Ignores other keys, and gives missing ones their defaults.
@@ -36,6 +39,8 @@ struct DataOptions {
   std::uint64_t seed;
   double full_scale;
   std::string layout;
+  std::string item_order;
+  int item_width;
   std::string variable;
 };
 

@@ -65,6 +65,12 @@ PatchCollector::PatchCollector(DataOptions options, PatchShape shape, Quota quot
   if (shape_.height > 0) start_samplers();
 }
 
+int PatchCollector::Numbering::number_of(std::uint64_t content) {
+  const int number = content == 0 ? count : by_content.try_emplace(content, count).first->second;
+  if (number == count) ++count;
+  return number;
+}
+
 void PatchCollector::start_samplers() {
   if (shape_.size() > kMostPatchValues) {
     throw InputError(fmt::format(
@@ -106,33 +112,35 @@ void PatchCollector::add_whole(StreamedImage item) {
     return;
   }
   if (item.index == 0 && quota_.most == 0) {
-    check_memory(2.0 * sizeof(float) * shape_.size() * (item.count + whole_.size()),
+    check_memory(2.0 * sizeof(float) * shape_.size() * (item.from->count + whole_.size()),
                  "With no limit in data.patches, the patches");
   }
-  whole_.push_back({std::move(item.image.pixels), item.image.full_scale, std::move(item.label)});
+  whole_.push_back(
+      {std::move(item.image.pixels), item.image.full_scale, std::move(item.label), item.source});
+  whole_numbers_.push_back(whole_items_.number_of(item.content));
 }
 
 void PatchCollector::add_larger(const StreamedImage& item, Region region) {
-  const int number = larger_images_++;
-  if (!held_quota_) return samplers_[0].offer(item.image, region, item.label, progress_);
+  const int number = larger_images_.number_of(item.content);
+  if (!held_quota_) return samplers_[0].offer(item, region, progress_);
 
   // A strip would take much more than its share from each of many small images.
   const double share = options_.held_out_share;
-  const bool many_small = item.count * share >= 1 && region.height * share < shape_.height;
+  const bool many_small = item.from->count * share >= 1 && region.height * share < shape_.height;
   if (options_.split == "region" && !many_small) {
     if (const auto strip = cut_usable_strip(item.image, region, shape_, share)) {
-      samplers_[0].offer(item.image, region, item.label, progress_);
-      samplers_[1].offer(item.image, *strip, item.label, progress_);
+      samplers_[0].offer(item, region, progress_);
+      samplers_[1].offer(item, *strip, progress_);
       return;
     }
   }
   // Starting from the second image leaves one on each side as soon as there are two.
   const bool held = number % std::lround(1 / share) == 1;
-  samplers_[held ? 1 : 0].offer(item.image, region, item.label, progress_);
+  samplers_[held ? 1 : 0].offer(item, region, progress_);
 }
 
 void PatchCollector::hold_out_whole_items(Collected& result) {
-  const std::int64_t count = whole_.size();
+  const std::int64_t count = whole_items_.count;
   std::int64_t held = 0;
   if (held_quota_ && count > 1) {
     held = std::clamp<std::int64_t>(count * options_.held_out_share, 1, held_quota_->from_images());
@@ -140,9 +148,10 @@ void PatchCollector::hold_out_whole_items(Collected& result) {
   // Neighbours in an array may overlap, so its end is held out. Labelled items may be sorted by
   // class, so there the held-out ones are spread evenly.
   const bool spread = count > 0 && !whole_.front().label.empty();
-  for (std::int64_t i = 0; i < count; ++i) {
+  for (std::size_t place = 0; place < whole_.size(); ++place) {
+    const std::int64_t i = whole_numbers_[place];
     const bool out = spread ? (i + 1) * held / count > i * held / count : i >= count - held;
-    (out ? result.held_out : result.patches).push_back(std::move(whole_[i]));
+    (out ? result.held_out : result.patches).push_back(std::move(whole_[place]));
   }
   whole_.clear();
 }
@@ -160,12 +169,13 @@ std::vector<std::string> PatchCollector::notes(std::int64_t kept) const {
   if (too_small_ > 0) {
     lines.push_back(fmt::format(
         "Left out {} too small for a patch of {} × {}, such as {}. See data.patch_size, "
-        "data.downscale, data.margin and, for arrays, data.layout.",
+        "data.downscale, data.margin and, for arrays, data.layout and data.item_width.",
         too_small_ == 1 ? "1 image" : fmt::format("{} images", too_small_), shape_.width,
         shape_.height, first_too_small_));
   }
   if (not_finite > 0) {
-    lines.push_back(fmt::format("Left out patches with NaN or infinite pixels: {}.", not_finite));
+    lines.push_back(
+        fmt::format("Left out patches with NaN, infinite or transparent pixels: {}.", not_finite));
   }
   // A few are usual, in a clipped sky or a deep shadow.
   if (flat_patches() > kept / 2)

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 
 #include "core/data/options.h"
 #include "core/data/patch_sampler.h"
-#include "core/data/sources.h"
 
 namespace patchscope {
 
@@ -23,7 +23,8 @@ struct Collected {
 };
 
 /// Turns a stream of images into raw patches, in their files' own units, and holds some out if it
-/// is given a quota for that. No pixel is on both sides.
+/// is given a quota for that. No pixel is on both sides, and neither are two images with the same
+/// `content`.
 class PatchCollector {
  public:
   /// A `shape` with no height takes its size from the first image. `progress` serves only to stop.
@@ -37,6 +38,14 @@ class PatchCollector {
   std::int64_t flat_patches() const;
 
  private:
+  /// Counts images, and gives a repeat the number of its original.
+  struct Numbering {
+    int number_of(std::uint64_t content);
+
+    int count = 0;
+    std::unordered_map<std::uint64_t, int> by_content;
+  };
+
   void start_samplers();
   void add_whole(StreamedImage item);
   void add_larger(const StreamedImage& item, Region region);
@@ -50,7 +59,9 @@ class PatchCollector {
   Progress progress_;
   std::vector<RawPatch> whole_;
   std::vector<PatchSampler> samplers_;  ///< For the patches, then for the held-out ones.
-  int larger_images_ = 0;
+  std::vector<int> whole_numbers_;
+  Numbering whole_items_;
+  Numbering larger_images_;
   int whole_not_finite_ = 0;
   int too_small_ = 0;
   std::string first_too_small_;

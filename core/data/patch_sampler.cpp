@@ -70,8 +70,9 @@ bool has_usable_patch(const Image& image, const Region& region, const PatchShape
 PatchSampler::PatchSampler(PatchShape shape, int capacity, std::uint64_t seed)
     : shape_(shape), capacity_(capacity), seed_(seed) {}
 
-void PatchSampler::offer(const Image& image, const Region& region, const std::string& label,
+void PatchSampler::offer(const StreamedImage& item, const Region& region,
                          const Progress& progress) {
+  const Image& image = item.image;
   const int columns = region.width - shape_.width + 1;
   const int positions = (region.height - shape_.height + 1) * columns;
   Random random(seed_, "patches", fingerprint(image));
@@ -95,7 +96,8 @@ void PatchSampler::offer(const Image& image, const Region& region, const std::st
       ++flat_;
     } else {
       patch.full_scale = image.full_scale;
-      patch.label = label;
+      patch.label = item.label;
+      patch.source = item.source;
       patch.arrival = arrival;
       if (full) {
         std::ranges::pop_heap(kept_, {}, &RawPatch::arrival);

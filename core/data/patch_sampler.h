@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/progress.h"
-#include "core/data/image.h"
+#include "core/data/image_stream.h"
 
 namespace patchscope {
 
@@ -13,6 +13,7 @@ struct RawPatch {
   std::vector<float> values;
   double full_scale = 0;  ///< Of the image that it came from.
   std::string label;
+  int source = 0;  ///< As in StreamedImage.
   double arrival = 0;
 };
 
@@ -43,8 +44,7 @@ class PatchSampler {
   PatchSampler(PatchShape shape, int capacity, std::uint64_t seed);
 
   /// Patches that are flat or not finite are passed over, and counted.
-  void offer(const Image& image, const Region& region, const std::string& label,
-             const Progress& progress);
+  void offer(const StreamedImage& item, const Region& region, const Progress& progress);
   /// In random order. It leaves the sampler empty.
   std::vector<RawPatch> take();
 

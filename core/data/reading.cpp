@@ -5,16 +5,20 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/data/duplicates.h"
 
 namespace patchscope {
 namespace {
 
 /// From all of a file's images, since one dark item would mislead.
-double likely_scale_of_file(const std::filesystem::path& path, const ReadOptions& options) {
-  const ImageFile file = open_image_file(path, options);
+PixelCounts pixels_of_file(const StreamedImage& first, const Progress& progress) {
   PixelCounts counts;
-  for (int index = 0; index < file.count; ++index) counts.add(file.image(index));
-  return likely_full_scale(counts.peak());
+  counts.add(first.image);
+  for (int index = 1; index < first.from->count; ++index) {
+    counts.add(first.from->image(index));
+    progress.check();
+  }
+  return counts;
 }
 
 void fill_gaps_with_mean(Image& image) {
@@ -33,15 +37,23 @@ void fill_gaps_with_mean(Image& image) {
 }  // namespace
 
 ReadOptions read_options(const DataOptions& options, const Preprocess& preprocess) {
-  return {options.layout, options.variable, preprocess.shape, preprocess.as_is};
+  return {.layout = options.layout,
+          .item_order = options.item_order,
+          .item_width = options.item_width,
+          .variable = options.variable,
+          .patch = preprocess.shape,
+          .vectors = preprocess.as_is,
+          .hide_transparent = true,
+          .to_srgb = preprocess.srgb_to_linear};
 }
 
-double untyped_scale(const DataOptions& options, const Preprocess& preprocess) {
-  if (options.full_scale > 0) return options.full_scale;
-  return preprocess.scale_from_type ? 0 : preprocess.pixel_scale;
+ReadOptions as_version_1(ReadOptions options) {
+  options.as_version_1 = true;
+  options.hide_transparent = options.to_srgb = false;
+  return options;
 }
 
-Image conform(Image image, const DataOptions& options, const Preprocess& preprocess) {
+Image conform(Image image, double white, const DataOptions& options, const Preprocess& preprocess) {
   const PatchShape& patch = preprocess.shape;
   if (preprocess.as_is) {
     if (std::ssize(image.pixels) != patch.size()) {
@@ -55,33 +67,38 @@ Image conform(Image image, const DataOptions& options, const Preprocess& preproc
     return vector;
   }
   image = downscaled(with_channels(std::move(image), patch.channels), options.downscale);
-  return in_shares(std::move(image), untyped_scale(options, preprocess));
+  return in_shares(std::move(image), white);
 }
 
 std::vector<std::string> stream_conforming(const Sources& sources, const DataOptions& options,
                                            const Preprocess& preprocess,
                                            const std::function<void(StreamedImage)>& visit,
-                                           const Progress& progress) {
-  const ReadOptions reading = read_options(options, preprocess);
-  double file_scale = 0;
+                                           const Progress& progress, bool with_keys) {
+  const FullScale scale(preprocess, options.full_scale);
+  PixelCounts whole_file;
   std::int64_t gaps = 0;
   const auto treat = [&](StreamedImage item) {
-    if (item.index == 0) file_scale = untyped_scale(options, preprocess);
-    if (item.image.full_scale == 0) {
-      if (file_scale == 0) file_scale = likely_scale_of_file(item.file, reading);
-      item.image.full_scale = file_scale;
+    const double typed = item.image.full_scale;
+    if (item.index == 0 && scale.needs_pixels(typed)) {
+      whole_file = pixels_of_file(item, progress);
+      scale.check(typed, whole_file, item.file);
     }
+    if (with_keys) item.content = content_key(item.image);
     PixelCounts counts;
     counts.add(item.image);
     refuse_signed_log(preprocess, counts, item.file);
-    gaps += counts.nan + counts.infinite;
-    if (counts.nan + counts.infinite > 0) fill_gaps_with_mean(item.image);
-    item.image = conform(std::move(item.image), options, preprocess);
+    const std::int64_t missing = counts.nan + counts.infinite + counts.transparent;
+    gaps += missing;
+    if (missing > 0) fill_gaps_with_mean(item.image);
+    item.image =
+        conform(std::move(item.image), scale.white(typed, whole_file), options, preprocess);
     visit(std::move(item));
   };
-  std::vector<std::string> notes = skipped_files(stream_images(sources, reading, treat, progress));
+  std::vector<std::string> notes =
+      file_notes(stream_images(sources, read_options(options, preprocess), treat, progress));
   if (gaps > 0) {
-    notes.push_back(fmt::format("NaN or infinite values were given their image's mean: {}.", gaps));
+    notes.push_back(fmt::format(
+        "NaN, infinite or transparent values were given their image's mean: {}.", gaps));
   }
   return notes;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/data/full_scale.h"
+#include "core/data/image_stream.h"
 #include "core/data/options.h"
-#include "core/data/sources.h"
 
 // How later data are read for a run, so that they meet its preprocessing as its own data did.
 
@@ -9,18 +10,18 @@ namespace patchscope {
 
 ReadOptions read_options(const DataOptions& options, const Preprocess& preprocess);
 
-/// The full scale for files of floats: the setting's, the run's, or 0 if neither knows.
-double untyped_scale(const DataOptions& options, const Preprocess& preprocess);
+/// For the own files of a run whose Preprocess::reading_version is 1.
+ReadOptions as_version_1(ReadOptions options);
 
-/// In shares of full scale, with the patch's channels, and downscaled.
-Image conform(Image image, const DataOptions& options, const Preprocess& preprocess);
+/// In shares of `white`, with the patch's channels, and downscaled.
+Image conform(Image image, double white, const DataOptions& options, const Preprocess& preprocess);
 
-/// Streams images that conform() has treated. NaN and infinite pixels become their image's mean.
-/// Returns what the user should be told.
+/// Streams images that conform() has treated. NaN, infinite and transparent pixels become their
+/// image's mean. Returns what the user should be told. `content` is set if `with_keys`.
 std::vector<std::string> stream_conforming(const Sources& sources, const DataOptions& options,
                                            const Preprocess& preprocess,
                                            const std::function<void(StreamedImage)>& visit,
-                                           const Progress& progress = {});
+                                           const Progress& progress = {}, bool with_keys = false);
 
 /// Throws InputError if the preprocessing takes a log and `counts` show negative values.
 void refuse_signed_log(const Preprocess& preprocess, const PixelCounts& counts,

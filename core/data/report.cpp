@@ -9,17 +9,39 @@ namespace patchscope {
 
 void PixelCounts::add(const Image& image) {
   const float white = image.full_scale > 0 ? image.full_scale : NAN;
-  PixelCounts own{.total = std::ssize(image.pixels)};
-  for (const float value : image.pixels) {
-    if (!std::isfinite(value)) {
-      ++(std::isnan(value) ? own.nan : own.infinite);
-      continue;
-    }
-    own.zero += value == 0 ? 1 : 0;
-    own.saturated += value == white ? 1 : 0;
-    own.low = std::min(own.low, value);
-    own.high = std::max(own.high, value);
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  // At most 2³⁰ values, so the counts fit in vector lanes as wide as the pixels.
+  int nan = 0;
+  int finite = 0;
+  int zero = 0;
+  int saturated = 0;
+  float least = kInfinity;
+  float most = -kInfinity;
+  const float* values = image.pixels.data();
+  const int count = image.pixels.size();
+#pragma omp simd reduction(+ : nan, finite, zero, saturated) reduction(min : least) reduction(max : most)
+  for (int i = 0; i < count; ++i) {
+    const float value = values[i];
+    const bool ordinary = std::abs(value) < kInfinity;
+    nan += std::isnan(value) ? 1 : 0;
+    finite += ordinary ? 1 : 0;
+    zero += value == 0 ? 1 : 0;
+    saturated += value == white ? 1 : 0;
+    const float for_least = ordinary ? value : kInfinity;
+    const float for_most = ordinary ? value : -kInfinity;
+    least = for_least < least ? for_least : least;
+    most = for_most > most ? for_most : most;
   }
+  PixelCounts own{.total = count,
+                  .nan = nan - image.transparent,
+                  .transparent = image.transparent,
+                  .infinite = count - finite - nan,
+                  .zero = zero,
+                  .saturated = saturated,
+                  .low = least,
+                  .high = most};
+  own.fractions = !fractions && image.full_scale == 0 &&
+                  std::ranges::any_of(image.pixels, [](float v) { return v > std::floor(v); });
   own.flat_images = own.low == own.high ? 1 : 0;
   add(own);
 }
@@ -27,6 +49,8 @@ void PixelCounts::add(const Image& image) {
 void PixelCounts::add(const PixelCounts& other) {
   total += other.total;
   nan += other.nan;
+  transparent += other.transparent;
+  fractions = fractions || other.fractions;
   infinite += other.infinite;
   zero += other.zero;
   saturated += other.saturated;
@@ -37,11 +61,19 @@ void PixelCounts::add(const PixelCounts& other) {
 
 double PixelCounts::peak() const { return std::max({0.0F, high, -low}); }
 
-std::vector<std::string> skipped_files(const std::vector<FileReport>& files) {
+std::vector<std::string> file_notes(const std::vector<FileReport>& files) {
+  constexpr std::size_t kMostNamed = 20;
   std::vector<std::string> lines;
+  std::size_t skipped = 0;
   for (const FileReport& file : files) {
-    if (file.used()) continue;
+    if (!file.remark.empty())
+      lines.push_back(fmt::format("{}: {}", file.path.string(), file.remark));
+    if (file.used() || file.copy || ++skipped > kMostNamed) continue;
     lines.push_back(fmt::format("Skipped {}: {}", file.path.string(), file.problem));
+  }
+  if (skipped > kMostNamed) {
+    lines.push_back(fmt::format("Skipped {} more files. `patchscope inspect` names them all.",
+                                skipped - kMostNamed));
   }
   return lines;
 }

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/data/image.h"
+#include "core/data/input_file.h"
+#include "core/data/names.h"
 
 namespace patchscope {
 
@@ -14,10 +16,12 @@ namespace patchscope {
 struct PixelCounts {
   std::int64_t total = 0;
   std::int64_t nan = 0;
+  std::int64_t transparent = 0;
   std::int64_t infinite = 0;
   std::int64_t zero = 0;
   std::int64_t saturated = 0;
   std::int64_t flat_images = 0;  ///< Images of one value throughout.
+  bool fractions = false;  ///< Whether any value of a type that implies no scale is not whole.
   float low = std::numeric_limits<float>::infinity();
   float high = -std::numeric_limits<float>::infinity();
 
@@ -30,8 +34,12 @@ struct PixelCounts {
 /// What became of one file.
 struct FileReport {
   std::filesystem::path path;
-  std::string problem;  ///< Why it was skipped; empty if it was used.
-  std::string format;   ///< "PNG, 16 bit"
+  InputFile file;             ///< To read it again.
+  Part part = Part::unnamed;  ///< The same.
+  std::string problem;        ///< Why it was skipped; empty if it was used.
+  bool copy = false;          ///< It was skipped because all its images are in other files too.
+  std::string remark;         ///< What else the user should be told.
+  std::string format;         ///< "PNG, 16 bit"
   std::uint64_t bytes = 0;
   std::string hash;  ///< Of the file's bytes: "crc32:1c291ca3".
   int images = 0;
@@ -43,7 +51,8 @@ struct FileReport {
   bool used() const { return problem.empty(); }
 };
 
-/// One line for each file that was skipped, with its name and the reason.
-std::vector<std::string> skipped_files(const std::vector<FileReport>& files);
+/// The files that were skipped, other than copies, with the reasons; and what was left out of the
+/// others. Past a screenful it only counts them.
+std::vector<std::string> file_notes(const std::vector<FileReport>& files);
 
 }  // namespace patchscope

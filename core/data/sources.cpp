@@ -6,20 +6,52 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "core/base/error.h"
-#include "core/data/formats/bytes.h"
+#include "core/data/formats/readers.h"
 
 namespace patchscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  fs::path target = fs::canonical(path, error);
-  return error ? path : target;
+bool is_hidden(const fs::path& name) {
+  return name.string().starts_with('.') || name == "__MACOSX";
+}
+
+/// Whether a file that is not named like images is text, or else holds no items. Tables of labels
+/// and of attributes lie beside many a set of pictures, but only a wide table holds images.
+bool is_a_note(const InputFile& file) {
+  static const std::set<std::string> extensions{".txt", ".md", ".json", ".xml", ".html",
+                                                ".pdf", ".db", ".ini",  ".pyc", ".meta"};
+  constexpr std::size_t kSniffed = 1 << 16;
+  constexpr int kNarrowestItem = 64;
+  if (extensions.contains(extension_of(file.path())) || named_like_labels(file.path())) return true;
+  try {
+    const Bytes bytes = file.bytes();
+    const std::string_view head = bytes.text().substr(0, kSniffed);
+    const auto count = [&](std::string_view letters) {
+      return std::ranges::count_if(
+          head, [&](char c) { return letters.find(c) != std::string_view::npos; });
+    };
+    if (head.find('\0') != std::string_view::npos) return false;
+    return !named_like_table(file.path()) ||
+           count(",;\t") < (kNarrowestItem - 1) * std::max<long>(count("\n") - 1, 1);
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
+/// For a file met in a folder or an archive. What cannot be read is listed, so that it is counted.
+void add_if_data(Source source, Sources& sources) {
+  const fs::path& path = source.file.path();
+  const bool archive = !archive_stem(path).empty() && !source.file.in_archive();
+  if (!archive && !named_like_images(path)) {
+    if (is_a_note(source.file)) return;
+    if (path.has_extension() && !named_like_table(path))
+      source.problem = why_unreadable(source.file);
+  }
+  sources.push_back(std::move(source));
 }
 
 struct FolderWalk {
@@ -27,26 +59,30 @@ struct FolderWalk {
   Sources found;
   std::set<fs::path> seen;
 
-  void add_file(const fs::path& file, const std::string& label) {
-    if (seen.insert(resolved(file)).second) found.push_back({file, label});
-  }
+  bool is_new(const fs::path& path) { return seen.insert(resolved_path(path)).second; }
 
-  void add_folder(const fs::path& folder, const std::string& label, const fs::path& root) {
-    if (!seen.insert(resolved(folder)).second) return;
+  /// `place` says where the folder lies.
+  void add_folder(const fs::path& folder, Source place, const fs::path& root) {
+    if (!is_new(folder)) return;
     std::error_code error;
     std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
-    // Listed, the folder is reported among the files that cannot be read.
-    if (error) found.push_back({folder, label});
+    if (error)
+      found.push_back(
+          {.file = folder, .problem = "The folder cannot be read: " + error.message() + "."});
     std::ranges::sort(entries);
     for (const fs::directory_entry& entry : entries) {
       progress.check();
-      const std::string name = entry.path().filename();
-      if (name.starts_with('.') || name == "__MACOSX") continue;
+      if (is_hidden(entry.path().filename())) continue;
       if (entry.is_symlink(error) && is_detour(entry, root)) continue;
+      Source inner = place;
+      inner.file = entry.path();
       if (entry.is_directory(error)) {
-        add_folder(entry, folder == root ? name : label, root);
-      } else if (named_like_images(entry)) {
-        add_file(entry, label);
+        inner.folders.push_back(entry.path().filename());
+        add_folder(entry, std::move(inner), root);
+      } else if (!seen.contains(resolved_path(entry))) {
+        const std::size_t before = found.size();
+        add_if_data(std::move(inner), found);
+        if (found.size() > before && found.back().problem.empty()) is_new(entry);
       }
     }
   }
@@ -55,8 +91,8 @@ struct FolderWalk {
   static bool is_detour(const fs::path& link, const fs::path& root) {
     std::error_code error;
     if (!fs::exists(link, error)) return error == std::errc::too_many_symbolic_link_levels;
-    const fs::path target = resolved(link);
-    const fs::path top = resolved(root);
+    const fs::path target = resolved_path(link);
+    const fs::path top = resolved_path(root);
     const auto [in_target, in_top] = std::ranges::mismatch(target, top);
     if (in_target == target.end()) return true;
     return in_top == top.end() &&
@@ -66,71 +102,138 @@ struct FolderWalk {
   }
 };
 
-bool is_standard_test_file(const Source& source) {
-  const std::string name = source.file.filename();
-  return name.starts_with("t10k-images") || name == "test_batch.bin";
-}
-
-Sources keep_only(const std::vector<fs::path>& only, Sources sources) {
-  if (only.empty()) return sources;
-  std::map<fs::path, Source> by_file;
-  for (Source& source : sources) by_file.emplace(source.file, source);
-  sources.clear();
-  for (const fs::path& file : only) {
-    if (auto found = by_file.extract(file)) sources.push_back(std::move(found.mapped()));
-  }
-  return sources;
-}
-
-void fingerprint_file(FileReport& report) {
-  const Bytes bytes = map_file(report.path);
-  report.bytes = bytes.size;
-  report.hash = fmt::format("crc32:{:08x}", crc32_z(0, bytes.data(), bytes.size));
-}
-
-FileReport stream_file(const Source& source, const ReadOptions& options,
-                       const std::function<void(StreamedImage)>& visit, const Progress& progress) {
-  FileReport report{.path = source.file};
-  ImageFile file;
-  Image image;
-  try {
-    file = open_image_file(source.file, options);
-    image = file.image(0);
-    fingerprint_file(report);
-  } catch (const InputError& error) {
-    report.problem = error.what();
-    return report;
-  }
-  report.format = file.format;
-  report.images = file.count;
-  report.shape = image.shape();
-  report.full_scale = image.full_scale;
-  for (int index = 0; index < file.count; ++index) {
-    StreamedImage item{index == 0 ? std::exchange(image, {}) : file.image(index),
-                       file.labels.empty() ? source.label : file.labels[index], source.file, index,
-                       file.count};
-    report.pixels.add(item.image);
-    visit(std::move(item));
+void add_members(const Source& archive, Sources& sources, const Progress& progress) {
+  Sources members;
+  for (const InputFile& file : InputFile::unpack(archive.file.path(), progress)) {
+    const fs::path inner = file.path().lexically_relative(archive.file.path());
+    if (std::ranges::any_of(inner, is_hidden)) continue;
+    const fs::path folder = inner.parent_path();
+    add_if_data({.file = file, .folders = {folder.begin(), folder.end()}}, members);
     progress.check();
-    if (index % (file.count / 100 + 1) == 0) progress.report((index + 1.0) / file.count);
   }
-  return report;
+  if (members.empty()) throw InputError("The archive holds no image or array.");
+  // An archive of a folder stands for that folder, and is named for it.
+  const auto wrapped = [&](const Source& member) {
+    return !member.folders.empty() && member.folders.front() == members.front().folders.front();
+  };
+  std::string name = archive_stem(archive.file.path());
+  while (std::ranges::all_of(members, wrapped)) {
+    name = members.front().folders.front();
+    for (Source& member : members) member.folders.erase(member.folders.begin());
+  }
+  for (Source& member : members) {
+    member.root = archive.folders.empty() ? name : archive.root;
+    member.folders.insert(member.folders.begin(), archive.folders.begin(), archive.folders.end());
+    sources.push_back(std::move(member));
+  }
+}
+
+/// A gzip file ends with the checksum and the length of its contents.
+bool same_contents(const InputFile& packed, const InputFile& plain) try {
+  const Bytes a = packed.bytes();
+  const Bytes b = plain.bytes();
+  if (packed.path().filename() == plain.path().filename()) return a.text() == b.text();
+  constexpr std::size_t kTrailer = 8;
+  return a.size > kTrailer &&
+         a.little_endian(a.size - 4, 4) == static_cast<std::uint32_t>(b.size) &&
+         a.little_endian(a.size - kTrailer, 4) == crc32_z(0, b.data(), b.size);
+} catch (const InputError&) {
+  return false;
+}
+
+/// Downloads are often unpacked beside themselves.
+void mark_packed_copies(Sources& sources, const Progress& progress) {
+  // Many folders may each have a "0.png", so a file in an archive must match in its label too.
+  const auto key = [](const Source& source) {
+    return without_gz(source.file.path()).filename() /
+           (source.folders.empty() ? "" : source.folders.back());
+  };
+  const auto packing = [](const Source& source) {
+    return (source.file.in_archive() ? 2 : 0) + (extension_of(source.file.path()) == ".gz" ? 1 : 0);
+  };
+  if (std::ranges::none_of(sources, packing)) return;
+  std::multimap<fs::path, const Source*> by_name;
+  for (const Source& source : sources) by_name.emplace(key(source), &source);
+  for (Source& source : sources) {
+    if (packing(source) == 0) continue;
+    for (const fs::path& name :
+         {key(source), without_gz(source.file.path()).filename() / source.root}) {
+      for (auto [other, end] = by_name.equal_range(name); other != end && source.problem.empty();
+           ++other) {
+        progress.check();
+        if (packing(*other->second) < packing(source) &&
+            same_contents(source.file, other->second->file)) {
+          source.problem =
+              fmt::format("It is a packed copy of {}.", other->second->file.path().string());
+        }
+      }
+    }
+  }
+}
+
+/// The root, the folders and the file's own name, each with those above it in its `rest`.
+std::vector<PartName> names_along(const Source& source) {
+  std::vector<PartName> names;
+  std::string above;
+  const auto add = [&](const std::string& name) {
+    names.emplace_back(name).rest.insert(0, above);
+    if (!name.empty()) above += name + '/';
+  };
+  add(source.root);
+  std::ranges::for_each(source.folders, add);
+  add(without_gz(source.file.path()).stem());
+  return names;
+}
+
+void mark_parts(Sources& sources) {
+  std::vector<PartName> names;
+  std::vector<std::pair<Source*, std::size_t>> owners;
+  for (Source& source : sources) {
+    const std::vector<PartName> along = names_along(source);
+    for (std::size_t depth = 0; depth < along.size() && source.problem.empty(); ++depth) {
+      if (along[depth].part == Part::unnamed) continue;
+      names.push_back(along[depth]);
+      owners.emplace_back(&source, depth);
+    }
+  }
+  const std::vector<Part> parts = parts_named(names);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const auto [source, depth] = owners[i];
+    if (parts[i] == Part::unnamed || source->part != Part::unnamed) continue;
+    source->part = parts[i];
+    // The classes are the folders below the part's, or else those above it.
+    std::vector<std::string>& folders = source->folders;
+    if (depth == 0) source->root.clear();
+    if (depth == folders.size() && depth > 0) {
+      folders.pop_back();
+    } else if (depth < folders.size()) {
+      folders.erase(folders.begin(), folders.begin() + depth);
+    }
+  }
 }
 
 }  // namespace
 
-Sources find_sources(const std::vector<fs::path>& paths, const Progress& progress) {
+fs::path resolved_path(const fs::path& path) {
+  std::error_code error;
+  fs::path target = fs::canonical(path, error);
+  return error ? path : target;
+}
+
+Sources walk_paths(const Paths& paths, const Progress& progress) {
   if (paths.empty()) throw InputError("No data were given.");
   FolderWalk walk{progress};
   for (const fs::path& path : paths) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error) throw InputError(fmt::format("{}: {}.", path.string(), error.message()));
+    const bool labels =
+        named_like_labels(path) ||
+        (path.filename().string().find("labels") != std::string::npos && !named_like_images(path));
     if (fs::is_directory(status)) {
-      walk.add_folder(path, paths.size() > 1 ? resolved(path).filename() : "", path);
-    } else if (paths.size() == 1 || path.filename().string().find("labels") == std::string::npos ||
-               named_like_images(path)) {
-      walk.add_file(path, "");
+      walk.add_folder(path, {.root = paths.size() > 1 ? resolved_path(path).filename() : ""}, path);
+    } else if ((paths.size() == 1 || !labels) && walk.is_new(path)) {
+      walk.found.push_back({path});
     }
   }
   if (walk.found.empty()) {
@@ -139,44 +242,32 @@ Sources find_sources(const std::vector<fs::path>& paths, const Progress& progres
   return walk.found;
 }
 
-SplitSources find_split_sources(const std::vector<fs::path>& paths,
-                                const std::vector<fs::path>& test_paths, const Progress& progress,
-                                const std::vector<fs::path>& only) {
-  SplitSources split{.train = keep_only(only, find_sources(paths, progress))};
-  if (split.train.empty()) throw InputError("None of the training files is there.");
-  if (!test_paths.empty()) {
-    split.test = keep_only(only, find_sources(test_paths, progress));
-  } else if (!std::ranges::all_of(split.train, is_standard_test_file)) {
-    std::ranges::copy_if(split.train, std::back_inserter(split.test), is_standard_test_file);
+Sources open_up(Sources sources, const Progress& progress) {
+  Sources opened;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    Source& source = sources[i];
+    if (source.problem.empty() && !archive_stem(source.file.path()).empty()) {
+      const std::size_t first = opened.size();
+      try {
+        add_members(source, opened,
+                    progress.part(1.0 * i / sources.size(), (i + 1.0) / sources.size()));
+        // As with a folder, the name of the only archive is no label.
+        for (std::size_t m = first; m < opened.size() && sources.size() == 1; ++m)
+          opened[m].root = source.root;
+        continue;
+      } catch (const InputError& error) {
+        source.problem = error.what();
+      }
+    }
+    opened.push_back(std::move(source));
   }
-  std::set<fs::path> tested;
-  for (const Source& source : split.test) tested.insert(resolved(source.file));
-  std::erase_if(split.train, [&](const Source& s) { return tested.contains(resolved(s.file)); });
-  if (split.train.empty()) {
-    throw InputError(
-        "Every training file is among the test data too, so none is left to train on.");
-  }
-  return split;
+  mark_packed_copies(opened, progress);
+  mark_parts(opened);
+  return opened;
 }
 
-std::vector<FileReport> stream_images(const Sources& sources, const ReadOptions& options,
-                                      const std::function<void(StreamedImage)>& visit,
-                                      const Progress& progress) {
-  std::vector<FileReport> reports;
-  const double count = sources.size();
-  for (const Source& source : sources) {
-    const double done = reports.size();
-    progress.report(done / count);
-    reports.push_back(
-        stream_file(source, options, visit, progress.part(done / count, (done + 1) / count)));
-  }
-  if (std::ranges::none_of(reports, &FileReport::used)) {
-    const FileReport& first = reports.at(0);
-    const std::string lead =
-        count > 1 ? fmt::format("None of the {} files is a usable image. ", reports.size()) : "";
-    throw InputError(fmt::format("{}{}: {}", lead, first.path.string(), first.problem));
-  }
-  return reports;
+Sources find_sources(const Paths& paths, const Progress& progress) {
+  return open_up(walk_paths(paths, progress), {progress.stop});
 }
 
 std::vector<std::string> sorted_classes(const std::vector<std::string>& names) {

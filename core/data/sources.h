@@ -1,55 +1,42 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "core/base/progress.h"
 #include "core/data/image_file.h"
-#include "core/data/report.h"
 
-// From the paths that a user gives to a stream of images. These throw InputError or Cancelled.
+// From the paths that a user gives to the files under them. These throw InputError or Cancelled.
 
 namespace patchscope {
 
 struct Source {
-  std::filesystem::path file;
-  std::string label;  ///< From the folders that it lies in; may be empty.
+  InputFile file;
+  /// The folder or archive that it was found in, if that is one of several; otherwise empty.
+  std::string root;
+  std::vector<std::string> folders;  ///< Those between the path that was given and the file.
+  Part part = Part::unnamed;         ///< As its name or its folder's says.
+  std::string problem;               ///< Why it will be skipped, if that is known already.
+
+  /// The first folder, or else the root. It may be empty.
+  const std::string& label() const { return folders.empty() ? root : folders.front(); }
 };
 using Sources = std::vector<Source>;
 
 /// Each file once, however many links lead to it, in the order of the paths and then of the names.
-/// Within folders it passes over hidden files and those that are not named like images. A file's
-/// label is the first folder below its path, or the path itself if that is one of several folders.
-Sources find_sources(const std::vector<std::filesystem::path>& paths,
-                     const Progress& progress = {});
+/// Within folders it passes over hidden files and notes. Archives are left closed.
+Sources walk_paths(const Paths& paths, const Progress& progress = {});
 
-struct SplitSources {
-  Sources train;
-  Sources test;
-};
+/// Replaces each archive by its files, marks packed copies of other files, and takes the folders of
+/// a split, such as "train" and "test", for parts and not for labels.
+Sources open_up(Sources sources, const Progress& progress = {});
 
-/// No file is on both sides. With no `test_paths`, the test files that come with MNIST and CIFAR-10
-/// are the test side. If `only` lists any files, it takes just those, in that order.
-SplitSources find_split_sources(const std::vector<std::filesystem::path>& paths,
-                                const std::vector<std::filesystem::path>& test_paths,
-                                const Progress& progress = {},
-                                const std::vector<std::filesystem::path>& only = {});
+/// Both of the above.
+Sources find_sources(const Paths& paths, const Progress& progress = {});
 
-struct StreamedImage {
-  Image image;  ///< In its file's own units.
-  std::string label;
-  std::filesystem::path file;
-  int index = 0;  ///< Within its file.
-  int count = 1;  ///< Of its file.
-};
-
-/// Hands over one image at a time, and reports on each file. One that cannot be read whole is
-/// skipped, and it is an error if all are.
-std::vector<FileReport> stream_images(const Sources& sources, const ReadOptions& options,
-                                      const std::function<void(StreamedImage)>& visit,
-                                      const Progress& progress = {});
+/// With links followed, where that is possible.
+std::filesystem::path resolved_path(const std::filesystem::path& path);
 
 /// The distinct names in order: by value if all are whole numbers, and otherwise by their letters.
 std::vector<std::string> sorted_classes(const std::vector<std::string>& names);

@@ -60,13 +60,21 @@ std::vector<Thumbnail> make_thumbnails(const std::vector<FileReport>& files,
   std::vector<FileReport> used;
   std::ranges::copy_if(files, std::back_inserter(used), &FileReport::used);
   const DataOptions options(settings);
+  ReadOptions reading = read_options(options, preprocess);
+  if (preprocess.reading_version == 1) reading = as_version_1(reading);
+  reading.progress = {progress.stop};
+  const FullScale scale = FullScale::of_own_files(preprocess, options, files);
   const int chosen = std::min<int>(count, used.size());
   std::vector<Thumbnail> thumbnails;
   for (int f = 0; f < chosen; ++f) {
-    const std::filesystem::path& path = used[f * used.size() / chosen].path;
-    const ImageFile file = open_image_file(path, read_options(options, preprocess));
+    const FileReport& report = used[f * used.size() / chosen];
+    const std::filesystem::path& path = report.path;
+    reading.part = report.part;
+    const ImageFile file = open_image_file(report.file, reading);
     for (int index = 0; index < std::min(file.count, count / chosen); ++index) {
-      Image image = in_shares(file.image(index));
+      Image image = file.image(index);
+      const double white = scale.white(image.full_scale, report.pixels);
+      image = in_shares(std::move(image), white);
       const int factor = (std::max(image.height, image.width) + side - 1) / side;
       const std::string suffix = file.count > 1 ? fmt::format(" [{}]", index) : "";
       image = downscaled(std::move(image), factor);
@@ -115,6 +123,7 @@ std::string odd_pixels_text(const PixelCounts& counts) {
     if (count > 0) parts.push_back(fmt::format("{} {}", count_text(count), kind));
   };
   add(counts.nan, "NaN");
+  add(counts.transparent, "transparent");
   add(counts.infinite, "infinite");
   add(counts.zero, "zero");
   add(counts.saturated, "saturated");

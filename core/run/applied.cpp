@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/quantities.h"
+#include "core/data/full_scale.h"
 
 namespace patchscope {
 namespace {
@@ -28,7 +29,8 @@ const Record* current_extra(const Run& run, const char* name) {
 }  // namespace
 
 FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth) {
-  FeatureMap map{run.latest->model, run.preprocess, run.settings(), options};
+  FeatureMap map{run.latest->model, run.preprocess, for_later_data(run.settings(), *run.preprocess),
+                 options};
   if (depth == 0) return map;
   const Record* stack = current_extra(run, kStackExtra);
   if (stack == nullptr) {

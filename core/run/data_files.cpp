@@ -8,7 +8,6 @@
 
 #include "core/base/error.h"
 #include "core/data/image_file.h"
-#include "core/data/sources.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {
@@ -66,8 +65,8 @@ std::shared_ptr<const ProtectedFiles> protect_inputs(const Paths& paths, const P
       continue;
     }
     try {
-      for (const Source& source : find_sources({path}, progress)) {
-        if (!is_run_among_data(source.file)) files.push_back({source.file});
+      for (const fs::path& file : list_files({path}, progress)) {
+        if (!is_run_among_data(file)) files.push_back({file});
       }
     } catch (const InputError&) {
       continue;
@@ -82,8 +81,12 @@ std::shared_ptr<const ProtectedFiles> protect_training_files(std::vector<DataFil
 
 std::vector<DataFile> used_files(const Dataset& dataset) {
   std::vector<DataFile> files;
-  for (const FileReport& file : dataset.files) {
-    if (file.used()) files.push_back({fs::absolute(file.path), file.hash});
+  std::set<fs::path> listed;
+  for (const FileReport& report : dataset.files) {
+    // An archive stands for all that is in it.
+    const fs::path& file = report.file.container();
+    if (!report.used() || !listed.insert(file).second) continue;
+    files.push_back({fs::absolute(file), report.file.in_archive() ? file_hash(file) : report.hash});
   }
   return files;
 }

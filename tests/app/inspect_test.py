@@ -131,10 +131,10 @@ class InspectTest(ProgramTest):
     def test_cifar_and_the_survey(self):
         images = RANDOM.integers(0, 256, (30, 32, 32, 3), np.uint8)
         records = np.c_[np.arange(30) % 2, images.transpose(0, 3, 1, 2).reshape(30, -1)]
-        for name in ("data_batch_1.bin", "test_batch.bin"):
-            records.astype(np.uint8).tofile(self.folder / name)
+        records[:20].astype(np.uint8).tofile(self.folder / "data_batch_1.bin")
+        records[20:].astype(np.uint8).tofile(self.folder / "test_batch.bin")
         (self.folder / "batches.meta.txt").write_text("\ufeff" + "\r\n".join("abcdefghij"), "utf-8")
-        self.assert_decodes({"data_batch_1.bin": images})
+        self.assert_decodes({"data_batch_1.bin": images[:20]})
 
         report = self.report("inspect", ".", "--set", "data.patches=500", "--picture", "sheet.png")
         self.assertEqual(report["classes"], ["a", "b"])

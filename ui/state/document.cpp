@@ -231,7 +231,7 @@ void Document::attach(Started started, bool new_model) {
 
   QStringList notes;
   if (dataset_ && dataset_is_new) {
-    for (const std::string& note : skipped_files(dataset_->files)) notes << to_qt(note);
+    for (const std::string& note : dataset_->notes) notes << to_qt(note);
   }
   if (!notes.empty()) emit remark(notes.join('\n'));
 }

@@ -121,7 +121,7 @@ class Document : public QObject {
   void forked(const patchscope::Trainable& copy);
   /// A command failed or the run diverged. The message says what to do next.
   void problem(const QString& message);
-  /// The files that loading skipped, one a line.
+  /// What loading skipped, left out or guessed, one a line.
   void remark(const QString& message);
   void data_moved(const QString& message);
 

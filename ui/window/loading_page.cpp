@@ -11,6 +11,7 @@ LoadingPage::LoadingPage(Workspace& workspace)
       progress_(new QProgressBar),
       cancel_(new QPushButton(tr("Cancel"))),
       remedy_(new QWidget),
+      readings_(new ReadingChooser),
       form_(new SettingsForm) {
   heading_->setWordWrap(true);
   auto* retry = new QPushButton(tr("Try Again"));
@@ -23,6 +24,7 @@ LoadingPage::LoadingPage(Workspace& workspace)
   buttons->addWidget(retry);
   auto* remedy = new QVBoxLayout(remedy_);
   remedy->setContentsMargins({});
+  remedy->addWidget(readings_);
   remedy->addLayout(buttons);
   remedy->addWidget(new Card(tr("Settings"), form_));
 
@@ -45,6 +47,12 @@ LoadingPage::LoadingPage(Workspace& workspace)
   connect(cancel_, &QPushButton::clicked, this,
           [this] { workspace_.current()->loading()->cancel(); });
   connect(retry, &QPushButton::clicked, this, [this] { workspace_.current()->train(); });
+  connect(readings_, &ReadingChooser::found, this,
+          [this](int count) { readings_->setVisible(count > 1); });
+  connect(readings_, &ReadingChooser::chosen, this, [this](const Settings& settings) {
+    workspace_.current()->set_all(settings, tr("Array layout"));
+    workspace_.current()->train();
+  });
   connect(close, &QPushButton::clicked, this, [this] { workspace_.close(workspace_.current()); });
   connect(form_, &SettingsForm::edited, this, [this](const std::string& key, const Value& value) {
     if (workspace_.current()) workspace_.current()->set(key, value);
@@ -70,6 +78,7 @@ void LoadingPage::refresh() {
   cancel_->setVisible(loading);
   remedy_->setHidden(loading);
   if (loading) return;
+  readings_->show_data(document->data_paths().train, document->settings());
   std::vector<Setting> offered;
   for (const Section section : {Section::data, Section::model}) {
     std::ranges::copy(section_declarations(document->settings(), section),

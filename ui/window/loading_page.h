@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 
+#include "ui/pages/data/reading_chooser.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/settings_form.h"
 
@@ -25,6 +26,7 @@ class LoadingPage : public QScrollArea {
   QProgressBar* progress_;
   QPushButton* cancel_;
   QWidget* remedy_;
+  ReadingChooser* readings_;
   SettingsForm* form_;
   QMetaObject::Connection watching_;
 };

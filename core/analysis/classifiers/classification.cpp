@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "core/analysis/classifiers/selection.h"
 #include "core/analysis/features/features.h"
 #include "core/base/error.h"
+#include "core/data/reading.h"
+#include "core/data/split.h"
 
 namespace patchscope {
 namespace {
@@ -45,25 +48,27 @@ struct Experiment {
 
  private:
   void name_classes();
+  std::vector<int> usable_places(int training_images);
 };
 
 Experiment::Experiment(const FeatureMap& map, const ClassificationTask& task,
                        const Progress& progress) {
-  const SplitSources sources = find_split_sources(task.train, task.test, progress);
+  const SplitSources sources =
+      find_split_sources(task.train, task.test,
+                         read_options(DataOptions(map.settings), *map.preprocess), {progress.stop});
   images = list_images(map, sources.train, progress);
+  std::ranges::copy(sources.notes, std::back_inserter(images.notes));
   const int training_images = images.labels.size();
   if (!sources.test.empty()) {
     const ImageList more = list_images(map, sources.test, {progress.stop});
     std::ranges::copy(more.sources, std::back_inserter(images.sources));
     std::ranges::copy(more.labels, std::back_inserter(images.labels));
+    std::ranges::copy(more.contents, std::back_inserter(images.contents));
     std::ranges::copy(more.notes, std::back_inserter(images.notes));
   }
 
-  std::vector<int> places;
-  for (int place = 0; place < std::ssize(images.labels); ++place) {
-    if (!images.labels[place].empty()) places.push_back(place);
-  }
   name_classes();
+  std::vector<int> places = usable_places(training_images);
   std::vector<std::string> names = images.labels;
   std::ranges::replace(names, "", classes.front());
   const std::vector<int> labels = class_indices(names, classes);
@@ -86,6 +91,39 @@ Experiment::Experiment(const FeatureMap& map, const ClassificationTask& task,
   }
 }
 
+/// The images that have a label, each once. Of one that is on both sides, the test side's stays.
+std::vector<int> Experiment::usable_places(int training_images) {
+  std::unordered_set<std::uint64_t> seen;
+  std::vector<int> places;
+  const auto take = [&](int first, int end) {
+    int repeats = 0;
+    for (int place = first; place < end; ++place) {
+      if (images.labels[place].empty()) continue;
+      const std::uint64_t content = images.contents[place];
+      if (content == 0 || seen.insert(content).second) {
+        places.push_back(place);
+      } else {
+        ++repeats;
+      }
+    }
+    return repeats;
+  };
+  const int among_test = take(training_images, images.labels.size());
+  const std::size_t tested = places.size();
+  const int among_training = take(0, training_images);
+  if (places.size() == tested && among_training > 0) {
+    throw InputError(
+        "Every labelled image is a copy of one in the test data, so none is left to train on.");
+  }
+  if (among_training + among_test > 0) {
+    images.notes.push_back(fmt::format(
+        "Left out copies of other images, so that none is both trained and tested on: {}.",
+        among_training + among_test));
+  }
+  std::ranges::sort(places);
+  return places;
+}
+
 void Experiment::name_classes() {
   classes = sorted_classes(images.labels);
   if (std::erase(classes, "") > 0) {
@@ -95,7 +133,7 @@ void Experiment::name_classes() {
   if (classes.size() < 2 || classes.size() > kMostClasses) {
     throw InputError(fmt::format(
         "Classification needs 2 to {} classes, and the labels name {}. Give a folder with one "
-        "subfolder for each class, MNIST or CIFAR-10 files, or X.npy beside X.labels.npy.",
+        "subfolder for each class, or arrays that come with their labels.",
         kMostClasses, classes.size()));
   }
 }

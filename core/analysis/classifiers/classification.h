@@ -10,7 +10,7 @@ namespace patchscope {
 
 struct ClassificationTask {
   Paths train;
-  /// If empty: the test files of MNIST or CIFAR-10 among `train`, or else a fifth of its images.
+  /// If empty: what is named as test data among `train`, or else a fifth of its images.
   Paths test;
   std::string classifier = "logistic";
   int labels = 0;  ///< The most labelled examples, drawn evenly from the classes. 0 takes all.

@@ -4,30 +4,17 @@
 
 #include "core/analysis/features/feature_map.h"
 #include "core/data/dataset.h"
-#include "core/data/sources.h"
+#include "core/data/image_stream.h"
 
 // The features of whole files and folders. These throw InputError or Cancelled.
 
 namespace patchscope {
 
-struct WrittenFeatures {
-  std::int64_t rows = 0;
-  int columns = 0;
-  /// Empty unless every image has a label. Then each row's is in `labels_file`: the label itself
-  /// if all are whole numbers, and otherwise its place in `classes`.
-  std::vector<std::string> classes;
-  std::filesystem::path labels_file;
-  std::vector<std::string> notes;
-};
-
-/// Writes (N, F) float32 a chunk at a time, and the labels beside it.
-WrittenFeatures write_features(const FeatureMap& map, const Paths& paths,
-                               const std::filesystem::path& out, const Progress& progress = {});
-
 /// What a first, quick pass over some files finds.
 struct ImageList {
   Sources sources;
-  std::vector<std::string> labels;  ///< One for each image, in order; empty where it has none.
+  std::vector<std::string> labels;      ///< One for each image, in order; empty where it has none.
+  std::vector<std::uint64_t> contents;  ///< The content_key() of each.
   std::vector<std::string> notes;
 };
 ImageList list_images(const FeatureMap& map, Sources sources, const Progress& progress = {});
@@ -46,8 +33,8 @@ struct TrainedStack {
   int images = 0;
   std::vector<std::string> notes;
 };
-/// On the features of at most `most_images` of the images, evenly spread; 0 takes them all. The
-/// test files of MNIST and CIFAR-10 are left out. The layers that the map uses stay, at the bottom.
+/// On the features of at most `most_images` of the images, evenly spread; 0 takes them all. Files
+/// named as test data are left out. The layers that the map uses stay, at the bottom.
 TrainedStack train_stack_on(const FeatureMap& map, const Paths& paths, int most_images,
                             const StackTraining& training, const Progress& progress = {});
 

@@ -48,7 +48,7 @@ void ImageEncoder::check_grid(const Pending& image, const StreamedImage& item) {
       item.file.string(), grid.second, grid.first, first_grid_.second, first_grid_.first));
 }
 
-void ImageEncoder::add(const StreamedImage& item) {
+int ImageEncoder::add(const StreamedImage& item) {
   const Image& image = item.image;
   const PatchShape& patch = map_.preprocess->shape;
   const int width = image.width - 2 * image.padding;
@@ -69,6 +69,7 @@ void ImageEncoder::add(const StreamedImage& item) {
       if (++filled_ == batch_.rows()) encode_batch();
     }
   }
+  return map_.options.per_patch ? grid.rows * grid.columns : 1;
 }
 
 void ImageEncoder::finish() {

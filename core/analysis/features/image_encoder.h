@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/analysis/features/feature_map.h"
-#include "core/data/sources.h"
+#include "core/data/image_stream.h"
 
 namespace patchscope {
 
@@ -19,8 +19,8 @@ class ImageEncoder {
   ImageEncoder(FeatureMap map, FeatureSink sink, const Progress& progress);
 
   /// Takes an image that conform() has treated. Throws InputError if it is smaller than a patch, or
-  /// would give other features than those before it.
-  void add(const StreamedImage& item);
+  /// would give other features than those before it. Returns how many rows it will give.
+  int add(const StreamedImage& item);
   /// Hands over what is left.
   void finish();
 

@@ -19,17 +19,29 @@ Image with_noise(Image image, double noise, std::uint64_t seed) {
 
 double estimate_noise(const Image& image) {
   constexpr double kMedianOfUnitGaussian = 0.6745;
+  // A blank background or a clipped highlight has no noise, and blocks at its edge have only some.
+  const auto blank = [&](int y, int x, int c) {
+    if (y < 1 || x < 1 || y >= image.height || x >= image.width) return false;
+    const float value = image.at(y, x, c);
+    return image.at(y - 1, x, c) == value && image.at(y, x - 1, c) == value &&
+           image.at(y - 1, x - 1, c) == value;
+  };
   std::vector<float> details;
   for (int y = 1; y < image.height; y += 2) {
     for (int x = 1; x < image.width; x += 2) {
       for (int c = 0; c < image.channels; ++c) {
+        if (blank(y, x, c) || blank(y - 2, x, c) || blank(y + 2, x, c) || blank(y, x - 2, c) ||
+            blank(y, x + 2, c))
+          continue;
         const float detail = image.at(y, x, c) - image.at(y - 1, x, c) - image.at(y, x - 1, c) +
                              image.at(y - 1, x - 1, c);
         if (std::isfinite(detail)) details.push_back(std::abs(detail) / 2);
       }
     }
   }
-  if (details.empty()) return 0;
+  // What is left of a drawing with no noise is its few corners.
+  constexpr std::size_t kValuesForEachDetail = 100;
+  if (details.size() <= image.pixels.size() / kValuesForEachDetail) return 0;
   const auto middle = details.begin() + std::ssize(details) / 2;
   std::ranges::nth_element(details, middle);
   return *middle / kMedianOfUnitGaussian;

@@ -33,7 +33,8 @@ Image fill_in(const Image& damaged, const Image& mask, const Model& model,
 Image painted_out(Image image, const Image& mask, float value = 0);
 /// Not clipped.
 Image with_noise(Image image, double noise, std::uint64_t seed);
-/// The deviation of an image's white noise, from the median size of its finest diagonal detail.
+/// The deviation of an image's white noise, from the median size of its finest diagonal detail
+/// outside its blank areas.
 double estimate_noise(const Image& image);
 /// In decibels, for a peak of 1, after clipping `image` to that range. Throws InputError if the
 /// sizes differ.

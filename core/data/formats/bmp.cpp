@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <opencv2/imgcodecs.hpp>
 
+#include "core/data/formats/colour.h"
 #include "core/data/formats/readers.h"
 #include "core/data/size_limits.h"
 
@@ -30,9 +31,26 @@ void check_bmp_header(const Bytes& bytes) {
   }
 }
 
+/// Empty unless the header gives a mask for alpha. Without one, the fourth byte means nothing.
+std::vector<float> bmp_alpha(const Bytes& bytes, const Image& image) {
+  constexpr int kShortestHeaderWithAlpha = 56;
+  if (bytes.little_endian(14, 4) < kShortestHeaderWithAlpha || bytes.little_endian(28, 2) != 32 ||
+      bytes.little_endian(30, 4) != 3 || bytes.little_endian(66, 4) != 0xFF000000) {
+    return {};
+  }
+  const bool top_row_first = static_cast<std::int32_t>(bytes.little_endian(22, 4)) < 0;
+  const unsigned char* raster = bytes.data() + bytes.little_endian(10, 4);
+  std::vector<float> alpha;
+  for (int y = 0; y < image.height; ++y) {
+    const std::size_t row = top_row_first ? y : image.height - 1 - y;
+    for (int x = 0; x < image.width; ++x) alpha.push_back(raster[4 * (row * image.width + x) + 3]);
+  }
+  return alpha;
+}
+
 }  // namespace
 
-Image read_bmp(const Bytes& bytes) {
+Image read_bmp(const Bytes& bytes, const ReadOptions& options) {
   check_bmp_header(bytes);
   cv::Mat bgr;
   try {
@@ -49,6 +67,9 @@ Image read_bmp(const Bytes& bytes) {
       for (int c = 0; c < 3; ++c) image.at(y, x, c) = pixel[2 - c];
       grey = grey && pixel[0] == pixel[1] && pixel[1] == pixel[2];
     }
+  }
+  if (const std::vector<float> alpha = bmp_alpha(bytes, image); !alpha.empty()) {
+    return finish_picture(with_alpha(image, alpha), {}, options);
   }
   // The format has no grey images, only palettes of greys.
   const bool palette = bytes.little_endian(14, 4) > 12 && bytes.little_endian(28, 2) <= 8;

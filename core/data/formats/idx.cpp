@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <map>
 
 #include "core/data/formats/array.h"
@@ -13,32 +12,24 @@
 namespace patchscope {
 namespace {
 
-Bytes inflate_exactly(gzFile file, double size) {
-  void* data = nullptr;
-  Bytes bytes = allocate_bytes(size, &data);
-  if (gzfread(data, 1, bytes.size, file) != bytes.size) {
-    throw InputError("The file is truncated or damaged.");
-  }
-  return bytes;
-}
-
-Array read_idx(const std::filesystem::path& path) {
+Array read_idx(const InputFile& input, const Progress& progress) {
   using Kind = NumberType::Kind;
   static const std::map<std::uint64_t, NumberType> types{
       {0x08, {Kind::unsigned_integer, 1, true}}, {0x09, {Kind::signed_integer, 1, true}},
       {0x0B, {Kind::signed_integer, 2, true}},   {0x0C, {Kind::signed_integer, 4, true}},
       {0x0D, {Kind::floating, 4, true}},         {0x0E, {Kind::floating, 8, true}}};
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  const Owned<gzFile_s, gzclose> file(gzopen(input.on_disk()->c_str(), "rbe"));
   if (!file) throw InputError("The file cannot be opened.");
-  const Bytes magic = inflate_exactly(file.get(), 4);
+  const auto read = [&](void* out, std::size_t count) { return gzread(file.get(), out, count); };
+  const Bytes magic = read_exactly(4, read);
   const auto type = types.find(magic.big_endian(0, 3));
   if (type == types.end()) throw InputError("It is not an IDX file.");
 
   Array array{.type = type->second};
   for (int axis = 0; axis < magic.data()[3]; ++axis) {
-    array.shape.push_back(inflate_exactly(file.get(), 4).big_endian(0, 4));
+    array.shape.push_back(read_exactly(4, read).big_endian(0, 4));
   }
-  array.bytes = inflate_exactly(file.get(), value_count(array.shape) * array.type.bytes);
+  array.bytes = read_exactly(value_count(array.shape) * array.type.bytes, read, progress);
   // Only a read past the end has zlib compare the checksum.
   const bool at_end = gzgetc(file.get()) < 0;
   int status = Z_OK;
@@ -51,7 +42,7 @@ Array read_idx(const std::filesystem::path& path) {
 }  // namespace
 
 std::vector<std::filesystem::path> idx_labels_paths(const std::filesystem::path& images) {
-  std::string name = extension_of(images) == ".gz" ? images.stem() : images.filename();
+  std::string name = without_gz(images).filename();
   const std::string original = name;
   const std::map<std::string, std::string> swaps{
       {"images", "labels"}, {"idx3", "idx1"}, {"IMAGES", "LABELS"}, {"IDX3", "IDX1"}};
@@ -63,22 +54,20 @@ std::vector<std::filesystem::path> idx_labels_paths(const std::filesystem::path&
   return {labels, labels + ".gz", labels + ".GZ"};
 }
 
-ImageFile open_idx(const std::filesystem::path& file, const ReadOptions& options) {
-  ImageFile images = open_array("IDX", read_idx(file), options);
-  const std::vector<std::filesystem::path> places = idx_labels_paths(file);
-  const auto labels = std::ranges::find_if(places, [](const std::filesystem::path& place) {
-    std::error_code ignored;
-    return is_regular_file(place, ignored);
-  });
-  if (labels != places.end()) {
+ImageFile open_idx(const InputFile& file, const ReadOptions& options) {
+  const Array images = read_idx(file, options.progress);
+  for (const std::filesystem::path& path : idx_labels_paths(file.path())) {
+    if (!file.neighbour(path).exists()) continue;
+    Array labels;
     try {
-      attach_labels(images, read_idx(*labels));
+      labels = read_idx(file.neighbour(path), {options.progress.stop});
     } catch (const InputError& error) {
-      throw InputError(fmt::format("Its labels, {}, cannot be used. {}",
-                                   labels->filename().string(), error.what()));
+      throw InputError(fmt::format("Its labels, {}, cannot be used. {}", path.filename().string(),
+                                   error.what()));
     }
+    return open_labelled_array("IDX", images, labels, options);
   }
-  return images;
+  return open_array("IDX", images, options);
 }
 
 }  // namespace patchscope

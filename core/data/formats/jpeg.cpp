@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/data/formats/colour.h"
 #include "core/data/formats/readers.h"
 #include "core/data/size_limits.h"
 
@@ -26,9 +27,12 @@ namespace {
 
 /// Where data are missing or corrupt, libjpeg only warns, and paints the rest grey.
 void heed_jpeg_warning(j_common_ptr jpeg, int level) {
-  constexpr std::array kHarmless = {JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM,
-                                    JWRN_NOT_SEQUENTIAL};
-  if (level < 0 && std::ranges::count(kHarmless, jpeg->err->msg_code) == 0) throw_jpeg_error(jpeg);
+  constexpr std::array kHarmless = {JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM, JWRN_NOT_SEQUENTIAL,
+                                    JWRN_BOGUS_ICC};
+  const int code = jpeg->err->msg_code;
+  const bool spare_bytes_allowed = *static_cast<const bool*>(jpeg->client_data);
+  if (level >= 0 || (code == JWRN_EXTRANEOUS_DATA && spare_bytes_allowed)) return;
+  if (std::ranges::count(kHarmless, code) == 0) throw_jpeg_error(jpeg);
 }
 
 struct JpegDecoder : jpeg_decompress_struct {
@@ -36,6 +40,7 @@ struct JpegDecoder : jpeg_decompress_struct {
     err = jpeg_std_error(&errors);
     errors.error_exit = throw_jpeg_error;
     errors.emit_message = heed_jpeg_warning;
+    client_data = &spare_bytes_allowed;
     jpeg_create_decompress(this);
   }
   ~JpegDecoder() { jpeg_destroy_decompress(this); }
@@ -49,7 +54,17 @@ struct JpegDecoder : jpeg_decompress_struct {
     return 1;
   }
 
+  std::string profile() {
+    JOCTET* icc = nullptr;
+    unsigned size = 0;
+    jpeg_read_icc_profile(this, &icc, &size);
+    const Owned<JOCTET, std::free> owner(icc);
+    return {icc, icc + size};
+  }
+
   jpeg_error_mgr errors{};
+  /// Between headers they do no harm. After pixels they mean that the decoder lost its place.
+  bool spare_bytes_allowed = true;
 };
 
 /// Adobe's programs store the paper that shows, and others the ink that covers it.
@@ -62,14 +77,17 @@ void append_cmyk_row(const std::vector<JSAMPLE>& row, bool adobe, std::vector<fl
 
 }  // namespace
 
-Image read_jpeg(const Bytes& bytes) {
+Image read_jpeg(const Bytes& bytes, const ReadOptions& options) {
   JpegDecoder jpeg;
   jpeg_mem_src(&jpeg, bytes.data(), bytes.size);
   jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
+  jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xFFFF);
   jpeg_read_header(&jpeg, TRUE);
+  jpeg.spare_bytes_allowed = options.as_version_1;
   check_image_size(jpeg.image_height, jpeg.image_width);
   if (jpeg.out_color_space == JCS_UNKNOWN) throw InputError("The JPEG's colour space is unknown.");
   const int orientation = jpeg.orientation();
+  const std::string profile = jpeg.profile();
   jpeg_start_decompress(&jpeg);
 
   // The image grows as rows arrive, so a header that lies about the size costs no memory.
@@ -79,6 +97,7 @@ Image read_jpeg(const Bytes& bytes) {
   image.pixels.reserve(image.offset(image.height, 0));
   std::vector<JSAMPLE> row(jpeg.output_width * jpeg.output_components);
   while (jpeg.output_scanline < jpeg.output_height) {
+    options.progress.check();
     JSAMPROW start = row.data();
     jpeg_read_scanlines(&jpeg, &start, 1);
     if (jpeg.out_color_space == JCS_CMYK) {
@@ -88,7 +107,7 @@ Image read_jpeg(const Bytes& bytes) {
     }
   }
   jpeg_finish_decompress(&jpeg);
-  return upright(std::move(image), orientation);
+  return finish_picture(upright(std::move(image), orientation), profile, options);
 }
 
 }  // namespace patchscope

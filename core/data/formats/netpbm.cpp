@@ -84,7 +84,7 @@ Image read_pixmap(NetpbmWords words, PatchShape shape, bool plain) {
 
 }  // namespace
 
-Image read_netpbm(const Bytes& bytes) {
+Image read_netpbm(const Bytes& bytes, const ReadOptions& /*options*/) {
   const char kind = bytes.big_endian(1, 1);
   NetpbmWords words{bytes.text().substr(2)};
   const auto width = words.next<long long>();

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/formats/bytes.h"
+#include "core/data/formats/colour.h"
 #include "core/data/formats/number_type.h"
 #include "core/data/size_limits.h"
 
@@ -33,7 +33,8 @@ struct TiffLayout {
   int samples;
   int photometric;
   bool planar;
-  int colours = 1;  ///< How many of the samples are not alpha or other extras.
+  int colours = 1;     ///< How many of the samples are not alpha or other extras.
+  bool alpha = false;  ///< The sample after the colours.
   NumberType type;
   bool packed = false;  ///< The samples do not fill a number type, as 4 and 12 bits do not.
 };
@@ -60,6 +61,11 @@ TiffLayout::TiffLayout(TIFF* file)
         "CMYK and JPEG-compressed YCbCr are.",
         samples, photometric));
   }
+
+  std::uint16_t extras = 0;
+  std::uint16_t* kinds = nullptr;
+  TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+  alpha = samples > colours && extras > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 
   const int format = tiff_field<std::uint16_t>(file, TIFFTAG_SAMPLEFORMAT);
   type = NumberType::native(NumberType::Kind::unsigned_integer, bits / 8);
@@ -89,8 +95,8 @@ void TiffLayout::read(const unsigned char* row, int first, int step, float* out,
   }
 }
 
-/// One grey image for each colour sample.
-std::vector<Image> read_planes(TIFF* file, const TiffLayout& page) {
+/// One grey image for each colour sample, and one for alpha.
+std::vector<Image> read_planes(TIFF* file, const TiffLayout& page, const Progress& progress) {
   const bool tiled = TIFFIsTiled(file) != 0;
   const long long tile_width =
       tiled ? tiff_field<std::uint32_t>(file, TIFFTAG_TILEWIDTH) : page.width;
@@ -101,11 +107,12 @@ std::vector<Image> read_planes(TIFF* file, const TiffLayout& page) {
   void* room = nullptr;
   const Bytes tile = allocate_bytes(tiled ? TIFFTileSize(file) : TIFFStripSize(file), &room);
 
-  std::vector<Image> planes(page.colours);
+  std::vector<Image> planes(page.colours + (page.alpha ? 1 : 0));
   for (long long top = 0; top < page.height; top += tile_height) {
     for (long long left = 0; left < page.width; left += tile_width) {
       const int rows = std::min(tile_height, page.height - top);
-      for (int c = 0; c < page.colours; ++c) {
+      progress.check();
+      for (int c = 0; c < std::ssize(planes); ++c) {
         if (c == 0 || page.planar) {
           const tmsize_t got =
               tiled ? TIFFReadTile(file, room, left, top, 0, c)
@@ -127,14 +134,21 @@ std::vector<Image> read_planes(TIFF* file, const TiffLayout& page) {
   return planes;
 }
 
-Image through_palette(TIFF* file, const Image& indices) {
+Image through_palette(TIFF* file, const Image& indices, const TiffLayout& page,
+                      const ReadOptions& options) {
   std::array<std::uint16_t*, 3> palette{};
   if (TIFFGetField(file, TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2]) == 0) {
     throw InputError("The TIFF's palette is missing.");
   }
+  // The standard asks for 16 bits, but some programs store 8.
+  const bool eight_bits =
+      !options.as_version_1 && std::ranges::all_of(palette, [&](const std::uint16_t* map) {
+        return *std::max_element(map, map + (1 << page.bits)) < 256;
+      });
   Image image(indices.height, indices.width, 3, 255);
   for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    image.pixels[i] = palette[i % 3][static_cast<int>(indices.pixels[i / 3])] >> 8;
+    image.pixels[i] =
+        palette[i % 3][static_cast<int>(indices.pixels[i / 3])] >> (eight_bits ? 0 : 8);
   }
   return image;
 }
@@ -156,14 +170,42 @@ Image from_planes(const std::vector<Image>& planes, const TiffLayout& page) {
   return image;
 }
 
+Image assemble(TIFF* file, const TiffLayout& page, const std::vector<Image>& planes,
+               const ReadOptions& options) {
+  Image image = page.photometric == PHOTOMETRIC_PALETTE
+                    ? through_palette(file, planes[0], page, options)
+                    : from_planes(planes, page);
+  if (page.alpha) image = with_alpha(image, planes.back().pixels);
+  std::uint32_t size = 0;
+  const char* icc = nullptr;
+  TIFFGetField(file, TIFFTAG_ICCPROFILE, &size, &icc);
+  return finish_picture(
+      upright(std::move(image), tiff_field<std::uint16_t>(file, TIFFTAG_ORIENTATION)), {icc, size},
+      options);
+}
+
 }  // namespace
 
-Image read_tiff_page(tiff* file) {
+Image read_tiff_page(tiff* file, const ReadOptions& options) {
   const TiffLayout page(file);
-  const std::vector<Image> planes = read_planes(file, page);
-  return upright(page.photometric == PHOTOMETRIC_PALETTE ? through_palette(file, planes[0])
-                                                         : from_planes(planes, page),
-                 tiff_field<std::uint16_t>(file, TIFFTAG_ORIENTATION));
+  return assemble(file, page, read_planes(file, page, options.progress), options);
+}
+
+Image read_tiff_frame(tiff* file, const Bytes& frame, const ReadOptions& options) {
+  TiffLayout page(file);
+  page.type.big_endian = TIFFIsBigEndian(file) != 0;
+  const std::size_t row_bytes = TIFFScanlineSize(file);
+  std::vector<Image> planes;
+  for (int c = 0; c < page.colours + (page.alpha ? 1 : 0); ++c) {
+    Image& plane = planes.emplace_back(page.height, page.width, 1, page.white());
+    for (int y = 0; y < page.height; ++y) {
+      const Bytes row =
+          frame.from(((page.planar ? c * page.height : 0) + y) * row_bytes).first(row_bytes);
+      page.read(row.data(), page.planar ? 0 : c, page.planar ? 1 : page.samples, &plane.at(y, 0),
+                page.width);
+    }
+  }
+  return assemble(file, page, planes, options);
 }
 
 }  // namespace patchscope

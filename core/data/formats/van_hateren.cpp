@@ -5,7 +5,7 @@
 
 namespace patchscope {
 
-Image read_van_hateren(const Bytes& bytes) {
+Image read_van_hateren(const Bytes& bytes, const ReadOptions& /*options*/) {
   constexpr int kHeight = 1024;
   constexpr int kWidth = 1536;
   constexpr NumberType kType{.bytes = 2, .big_endian = true};

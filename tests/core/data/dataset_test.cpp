@@ -103,10 +103,11 @@ class DatasetTest : public QObject {
   void items_of_the_patch_size_come_whole_and_in_order() {
     const Matrix items = Random(0, "items").normal_matrix(500, 36);
     const Folder folder;
-    write_npy(folder / "square.npy", items.values(), {6, 6});
+    const Matrix others = Random(1, "items").normal_matrix(500, 36);
+    write_npy(folder / "square.npy", others.values(), {6, 6});
     write_npy(folder / "flat.npy", items.values(), {36});
     const Dataset data = load_dataset({folder / "square.npy"}, {folder / "flat.npy"}, untouched());
-    QCOMPARE(*data.train, items);
+    QCOMPARE(*data.train, others);
     QCOMPARE(*data.held_out, items);
     QCOMPARE(load_patches({folder / "flat.npy"}, Preprocess::identity(36), {}).whitened, items);
     QVERIFY(refusal([&] {

@@ -5,6 +5,8 @@
 #include <QTreeView>
 
 #include "core/base/atomic_file.h"
+#include "core/data/npy_writer.h"
+#include "core/numeric/random.h"
 #include "core/run/applied.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
@@ -55,6 +57,25 @@ class DataAndApplyTest : public QObject {
     QVERIFY(eventually([&] {
       return rig.document().has_model() && rig.document().run().preprocess->shape.width == 5;
     }));
+  }
+
+  void an_ambiguous_array_offers_a_thumbnail_of_each_reading() {
+    WindowRig rig;
+    write_npy(rig.path("noise.npy"), Random(0, "noise").normal_matrix(256, 256).values(), {256});
+    rig.drop({rig.path("noise.npy")});
+    QListWidget* readings = nullptr;
+    QVERIFY(eventually([&] {
+      const auto lists = rig.window().findChildren<QListWidget*>("data-readings");
+      const auto shown = std::ranges::find_if(lists, &QWidget::isVisible);
+      return (readings = shown == lists.end() ? nullptr : *shown) != nullptr;
+    }));
+    const auto in_columns = readings->findItems("256 of 16 × 16, grey\ndn", Qt::MatchExactly);
+    QCOMPARE(in_columns.size(), 1);
+    QVERIFY(!in_columns[0]->icon().isNull());
+    QTest::mouseClick(readings->viewport(), Qt::LeftButton, {},
+                      readings->visualItemRect(in_columns[0]).center());
+    QVERIFY(eventually([&] { return rig.document().has_model(); }));
+    QCOMPARE(rig.document().run().settings().text("data.layout"), "dn");
   }
 
   void a_photograph_is_denoised_and_filled_in() {

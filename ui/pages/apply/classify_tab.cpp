@@ -6,6 +6,7 @@
 
 #include "core/analysis/features/features.h"
 #include "core/base/quantities.h"
+#include "core/export/feature_files.h"
 #include "core/run/applied.h"
 #include "core/run/data_files.h"
 #include "ui/figures/views/classification_views.h"

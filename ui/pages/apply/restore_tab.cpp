@@ -200,13 +200,13 @@ void RestoreTab::start_restoring() {
 
 void RestoreTab::save() {
   const auto restored = restored_;
-  const double full_scale = subject_->original.full_scale;
-  const std::filesystem::path file =
-      ask_where_to_save(*this, tr("Save the restored photograph"), "restored", "png");
+  const WholeImage source{{}, subject_->original.full_scale, subject_->original.typed};
+  const std::filesystem::path file = ask_where_to_save(
+      *this, tr("Save the restored photograph"), "restored", source.typed > 0 ? "png" : "tif");
   if (file.empty()) return;
   saving_.start(
       [=](const Progress&) {
-        write_image(file, restored->image, full_scale);
+        write_image_like(file, restored->image, source);
         return true;
       },
       [](bool /*written*/) {});

@@ -52,6 +52,7 @@ DataPage::DataPage(Workspace& workspace)
       thumbnails_(new QListWidget),
       table_(new QTreeView),
       table_model_(new FileTable(this)),
+      readings_(new ReadingChooser),
       files_card_(make_files_card()),
       stages_(new FigureView),
       histogram_(new FigureView),
@@ -88,6 +89,8 @@ DataPage::DataPage(Workspace& workspace)
           [this](const std::string& key, const Value& value) { document().set(key, value); });
   connect(paths_, &PathChooser::chosen, this,
           [this] { document().set_data_paths(paths_->paths()); });
+  connect(readings_, &ReadingChooser::chosen, this,
+          [this](const Settings& settings) { document().set_all(settings, tr("Array layout")); });
   connect(reload_, &QPushButton::clicked, this,
           [this] { emit this->workspace().request_reset(&document()); });
 }
@@ -112,10 +115,12 @@ Card* DataPage::make_files_card() {
   stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   stack->addWidget(thumbnails_);
   stack->addWidget(table_);
+  stack->addWidget(readings_);
   auto* choice = new Segments(tr("View of the files"));
   choice->setObjectName("data-view");
-  choice->set_labels({tr("Pictures"), tr("Report")});
+  choice->set_labels({tr("Pictures"), tr("Report"), tr("Array Layout")});
   connect(choice, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
+  connect(stack, &QStackedWidget::currentChanged, this, &DataPage::show_readings);
   auto* card = new Card(tr("Files"), stack);
   card->add_control(choice);
   return card;
@@ -153,7 +158,7 @@ void DataPage::show_dataset(const Dataset& data) {
   std::int64_t images = 0;
   for (const FileReport& file : files_) images += file.images;
   QString note = images == 1 ? tr("1 image") : tr("%1 images").arg(to_qt(count_text(images)));
-  if (const auto skipped = skipped_files(files_).size(); skipped > 0)
+  if (const auto skipped = std::ranges::count(files_, false, &FileReport::used); skipped > 0)
     note += tr("; %1 skipped").arg(skipped);
   if (data.flat_patches > 0)
     note += tr("; %1 flat patches left out").arg(to_qt(count_text(data.flat_patches)));
@@ -185,7 +190,13 @@ void DataPage::show_memory() {
                        .arg(to_qt(size_text(memory.loading)), to_qt(size_text(memory.training))));
 }
 
+void DataPage::show_readings() {
+  if (ready() && !readings_->isHidden())
+    readings_->show_data(document().data_paths().train, document().settings());
+}
+
 void DataPage::refresh() {
+  show_readings();
   paths_->set_paths(document().data_paths());
   form_->show_values(document().settings(), &run().settings());
   reload_->setEnabled(document().needs_reset());

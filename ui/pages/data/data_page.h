@@ -6,6 +6,7 @@
 
 #include "ui/pages/data/file_table.h"
 #include "ui/pages/data/path_chooser.h"
+#include "ui/pages/data/reading_chooser.h"
 #include "ui/pages/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
@@ -29,6 +30,7 @@ class DataPage : public Page {
   void read_again();
   void show_dataset(const Dataset& data);
   void show_memory();
+  void show_readings();
 
   PathChooser* paths_;
   SettingsForm* form_;
@@ -38,6 +40,7 @@ class DataPage : public Page {
   QListWidget* thumbnails_;
   QTreeView* table_;
   FileTable* table_model_;
+  ReadingChooser* readings_;
   Card* files_card_;
   FigureView* stages_;
   FigureView* histogram_;

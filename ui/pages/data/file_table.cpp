@@ -19,7 +19,7 @@ std::string file_cell(const FileReport& file, int column) {
   if (column == kFormat) return file.format;
   if (column == kContents) return contents_text(file) + (file.test ? ", test" : "");
   if (column == kRange) return fmt::format("{:g} to {:g}", file.pixels.low, file.pixels.high);
-  return odd_pixels_text(file.pixels);
+  return file.remark.empty() ? odd_pixels_text(file.pixels) : file.remark;
 }
 
 }  // namespace

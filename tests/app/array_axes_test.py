@@ -1,0 +1,137 @@
+"""Arrays are read along the right axes, and the right arrays of a file are read."""
+import unittest
+
+import h5py
+import numpy as np
+from scipy.io import savemat
+
+from pictures import WHOLE, DataTest, colour_pictures, pictures, sets
+
+
+def by_columns(items):
+    """One item a row, flattened as MATLAB does it."""
+    return items.transpose(0, *range(items.ndim - 1, 0, -1)).reshape(len(items), -1)
+
+
+class ArrayAxesTest(DataTest):
+    def assert_npy(self, stored, expected, *options):
+        np.save(self.path("a.npy"), stored)
+        self.assert_reads("a.npy", expected, *options)
+
+    def assert_mat(self, stored, expected, *options, **others):
+        savemat(self.path("a.mat"), {"X": stored, **others}, do_compression=True)
+        self.assert_reads("a.mat", expected, *options)
+
+    def test_flattened_items_lie_in_rows_or_in_columns(self):
+        for count, height, width in (300, 28, 28), (600, 16, 16), (256, 16, 16), (40, 30, 22):
+            items = pictures(count, height, width)
+            self.assert_npy(items.reshape(count, -1), items)
+            self.assert_npy(items.reshape(count, -1).T, items)
+            self.assert_mat(by_columns(items), items)
+            self.assert_mat(by_columns(items).T, items)
+
+    def test_a_square_number_of_items_is_not_their_size(self):
+        items = pictures(400, 32, 32)
+        for size in 0, 20, 32:
+            self.assert_mat(by_columns(items), items, *sets(patch_size=size))
+
+    def test_frames_of_a_video_are_items(self):
+        scene = pictures(1, 28, 420)[0]
+        frames = np.stack([scene[:, t:t + 20] for t in range(400)])
+        self.assert_mat(by_columns(frames).T, frames)
+
+    def test_labels_count_the_items(self):
+        noise = np.random.default_rng(0).integers(0, 256, (64, 10, 10), np.uint8)
+        self.assert_mat(by_columns(noise), noise, gnd=np.arange(64) % 4)
+        self.assert_mat(by_columns(noise).T, noise, y=np.eye(4)[np.arange(64) % 4])
+
+    def test_colour_planes_are_not_interleaved(self):
+        items = colour_pictures(50, 32, 32)
+        planes = items.transpose(0, 3, 1, 2).reshape(50, -1)
+        self.assert_npy(planes, items)
+        self.assert_npy(items.reshape(50, -1), items)
+        self.assert_mat(planes, items, labels=np.arange(50) % 10)
+        self.assert_mat(by_columns(items).T, items)
+
+    def test_stacks_count_their_items_first_or_last(self):
+        for shape in (200, 28, 28), (10, 96, 80), (24, 24, 24), (3, 64, 64):
+            items = pictures(*shape)
+            self.assert_npy(items, items)
+            self.assert_mat(items, items)
+            if len(items) > 3:
+                self.assert_npy(items.transpose(1, 2, 0), items)
+                self.assert_mat(items.transpose(1, 2, 0), items)
+        digits = pictures(120, 16, 16)
+        self.assert_mat(by_columns(digits).T.reshape(256, 24, 5, order="F"), digits)
+
+    def test_colour_comes_first_or_last(self):
+        items = colour_pictures(6, 40, 48)
+        self.assert_npy(items[0].transpose(2, 0, 1), items[:1])
+        self.assert_npy(items.transpose(0, 3, 1, 2), items)
+        self.assert_npy(items.transpose(1, 2, 3, 0), items)
+        self.assert_mat(items, items)
+
+    def test_a_picture_stays_a_picture(self):
+        for height, width in (1024, 1024), (256, 256), (600, 256), (100, 2000):
+            picture = pictures(1, height, width)
+            self.assert_npy(picture[0], picture)
+            self.assert_mat(picture[0], picture)
+        for period in 32, 31:
+            stripes = 40 * np.sin(2 * np.pi * np.arange(1024) / period)
+            texture = (pictures(1, 1024, 1024) // 4 + 90 + stripes).astype(np.uint8)
+            self.assert_npy(texture[0], texture)
+
+    def test_settings_decide_what_the_numbers_cannot(self):
+        vectors = np.random.default_rng(0).laplace(size=(1000, 105)).astype("f4")
+        savemat(self.path("a.mat"), {"X": vectors})
+        self.assert_refused("data.layout", "inspect", "a.mat")
+        self.assert_reads("a.mat", vectors[:, None], *sets(layout="nd"))
+        self.assert_reads("a.mat", vectors.reshape(-1, 21, 5),
+                          *sets(layout="nd", item_order="hwc", item_width=5))
+
+    def test_every_command_takes_the_same_settings(self):
+        items = pictures(60, 12, 12)
+        np.save(self.path("a.npy"), items)
+        np.savez(self.path("two.npz"), a=items[::-1], b=items, labels=np.arange(60) % 2)
+        self.fit("run.h5", "--data=a.npy", *WHOLE)
+        chosen = ["--data=two.npz", *sets(variable="b", layout="nhw"), *WHOLE]
+        self.assertEqual(self.report("evaluate", "run.h5", *chosen)["per_item"],
+                         self.report("evaluate", "run.h5", "--data=a.npy")["per_item"])
+        for command in (["compare", "run.h5"], ["features", "--out=f.npy"], ["classify"],
+                        ["restore", "--out=r.npy"], ["stack", "--layers=4", "--epochs=1"]):
+            self.report(command[0], "run.h5", *command[1:], *chosen)
+        self.assert_refused("trained with 10", "evaluate", "run.h5", *sets(components=11))
+
+    def test_a_series_of_arrays_is_one_set(self):
+        items = pictures(12, 20, 24)
+        names = ["ant", "bée"] * 6
+        cells = np.empty((1, 12), object)
+        cells[0] = list(items)
+        savemat(self.path("cells.mat"), {"faces": cells, "labels": np.array(names, object)})
+        records = np.array(list(zip(items, names)), [("image", object), ("label", object)])
+        savemat(self.path("records.mat"), {"set": records}, do_compression=True)
+        savemat(self.path("fields.mat"), {"set": {"images": items, "labels": names}})
+        np.savez(self.path("series.npz"), *items, labels=names)
+        with h5py.File(self.path("each.h5"), "w") as file:
+            file.update({f"img{i}": item for i, item in enumerate(items)}, labels=names)
+        with h5py.File(self.path("cells73.mat"), "w", userblock_size=512) as file:
+            file.update({f"#refs#/{i}": item.T for i, item in enumerate(items)})
+            file["faces"] = np.array([[file[f"#refs#/{i}"].ref] for i in range(12)], h5py.ref_dtype)
+            file["labels"] = np.array([[ord(c) for c in name] for name in names], "u2").T
+            file["labels"].attrs["MATLAB_int_decode"] = 2
+        for name in "cells.mat records.mat fields.mat series.npz each.h5 cells73.mat".split():
+            self.assert_reads(name, items)
+            self.assertEqual(self.report("inspect", name, *sets(patch_size=8, components=9))
+                             ["classes"], names[:2], name)
+
+    def test_groups_are_classes(self):
+        with h5py.File(self.path("a.h5"), "w") as file:
+            for i, item in enumerate(pictures(8, 12, 12)):
+                file[f"{['cat', 'dog'][i % 2]}/{i}.png"] = item
+        report = self.report("inspect", "a.h5", *sets(patch_size=0, components=3))
+        self.assertEqual((report["images"], report["classes"]), (8, ["cat", "dog"]))
+        self.assert_reads("a.h5", pictures(8, 12, 12)[1::2], *sets(variable="dog"))
+
+
+if __name__ == "__main__":
+    unittest.main()
