@@ -14,72 +14,69 @@ def by_columns(items):
 
 
 class ArrayAxesTest(DataTest):
-    def assert_npy(self, stored, expected, *options):
-        np.save(self.path("a.npy"), stored)
-        self.assert_reads("a.npy", expected, *options)
-
-    def assert_mat(self, stored, expected, *options, **others):
-        savemat(self.path("a.mat"), {"X": stored, **others}, do_compression=True)
-        self.assert_reads("a.mat", expected, *options)
+    def assert_stored(self, expected, *options, npy=(), mat=(), **others):
+        """Each array, in a file of its own, reads as `expected`."""
+        for i, array in enumerate(npy):
+            np.save(self.path(f"{i}.npy"), array)
+        for i, array in enumerate(mat):
+            savemat(self.path(f"{i}.mat"), {"X": array, **others}, do_compression=True)
+        names = [f"{i}.npy" for i in range(len(npy))] + [f"{i}.mat" for i in range(len(mat))]
+        self.assert_all_read(names, expected, *options)
 
     def test_flattened_items_lie_in_rows_or_in_columns(self):
         for count, height, width in (300, 28, 28), (600, 16, 16), (256, 16, 16), (40, 30, 22):
             items = pictures(count, height, width)
-            self.assert_npy(items.reshape(count, -1), items)
-            self.assert_npy(items.reshape(count, -1).T, items)
-            self.assert_mat(by_columns(items), items)
-            self.assert_mat(by_columns(items).T, items)
+            rows = items.reshape(count, -1)
+            self.assert_stored(items, npy=[rows, rows.T],
+                               mat=[by_columns(items), by_columns(items).T])
 
     def test_a_square_number_of_items_is_not_their_size(self):
         items = pictures(400, 32, 32)
         for size in 0, 20, 32:
-            self.assert_mat(by_columns(items), items, *sets(patch_size=size))
+            self.assert_stored(items, *sets(patch_size=size), mat=[by_columns(items)])
 
     def test_frames_of_a_video_are_items(self):
         scene = pictures(1, 28, 420)[0]
         frames = np.stack([scene[:, t:t + 20] for t in range(400)])
-        self.assert_mat(by_columns(frames).T, frames)
+        self.assert_stored(frames, mat=[by_columns(frames).T])
 
     def test_labels_count_the_items(self):
         noise = np.random.default_rng(0).integers(0, 256, (64, 10, 10), np.uint8)
-        self.assert_mat(by_columns(noise), noise, gnd=np.arange(64) % 4)
-        self.assert_mat(by_columns(noise).T, noise, y=np.eye(4)[np.arange(64) % 4])
+        arrays = [by_columns(noise), by_columns(noise).T]
+        self.assert_stored(noise, mat=arrays, gnd=np.arange(64) % 4)
+        self.assert_stored(noise, mat=arrays, y=np.eye(4)[np.arange(64) % 4])
 
     def test_colour_planes_are_not_interleaved(self):
         items = colour_pictures(50, 32, 32)
         planes = items.transpose(0, 3, 1, 2).reshape(50, -1)
-        self.assert_npy(planes, items)
-        self.assert_npy(items.reshape(50, -1), items)
-        self.assert_mat(planes, items, labels=np.arange(50) % 10)
-        self.assert_mat(by_columns(items).T, items)
+        self.assert_stored(items, npy=[planes, items.reshape(50, -1)],
+                           mat=[planes, by_columns(items).T])
 
     def test_stacks_count_their_items_first_or_last(self):
-        for shape in (200, 28, 28), (10, 96, 80), (24, 24, 24), (3, 64, 64):
+        for shape in (200, 28, 28), (10, 96, 80), (24, 24, 24):
             items = pictures(*shape)
-            self.assert_npy(items, items)
-            self.assert_mat(items, items)
-            if len(items) > 3:
-                self.assert_npy(items.transpose(1, 2, 0), items)
-                self.assert_mat(items.transpose(1, 2, 0), items)
+            arrays = [items, items.transpose(1, 2, 0)]
+            self.assert_stored(items, npy=arrays, mat=arrays)
         digits = pictures(120, 16, 16)
-        self.assert_mat(by_columns(digits).T.reshape(256, 24, 5, order="F"), digits)
+        self.assert_stored(digits, mat=[by_columns(digits).T.reshape(256, 24, 5, order="F")])
 
     def test_colour_comes_first_or_last(self):
         items = colour_pictures(6, 40, 48)
-        self.assert_npy(items[0].transpose(2, 0, 1), items[:1])
-        self.assert_npy(items.transpose(0, 3, 1, 2), items)
-        self.assert_npy(items.transpose(1, 2, 3, 0), items)
-        self.assert_mat(items, items)
+        self.assert_stored(items[:1], npy=[items[0].transpose(2, 0, 1)])
+        self.assert_stored(pictures(3, 40, 48), npy=[pictures(3, 40, 48)])
+        arrays = [items, items.transpose(0, 3, 1, 2), items.transpose(1, 2, 3, 0)]
+        self.assert_stored(items, npy=arrays, mat=arrays)
 
     def test_a_picture_stays_a_picture(self):
-        for height, width in (1024, 1024), (256, 256), (600, 256), (100, 2000):
-            picture = pictures(1, height, width)
-            self.assert_npy(picture[0], picture)
-            self.assert_mat(picture[0], picture)
-        for period in 32, 31:
-            stripes = 40 * np.sin(2 * np.pi * np.arange(1024) / period)
-            texture = (pictures(1, 1024, 1024) // 4 + 90 + stripes).astype(np.uint8)
-            self.assert_npy(texture[0], texture)
+        def grating(length, period):
+            return 40 * np.sin(2 * np.pi * np.arange(length) / period)
+
+        large = pictures(1, 1024, 1024)[0]
+        weave = large[:320, :256] // 8 + 110 + grating(320, 7)[:, None] + grating(256, 16.3)
+        stripes = [large // 4 + 90 + grating(1024, period) for period in (31, 32)]
+        for picture in large, large[:256, :256], large[:600, :256], large[:60], weave, *stripes:
+            picture = picture.astype(np.uint8)
+            self.assert_stored(picture[None], npy=[picture], mat=[picture])
 
     def test_settings_decide_what_the_numbers_cannot(self):
         vectors = np.random.default_rng(0).laplace(size=(1000, 105)).astype("f4")
@@ -119,10 +116,13 @@ class ArrayAxesTest(DataTest):
             file["faces"] = np.array([[file[f"#refs#/{i}"].ref] for i in range(12)], h5py.ref_dtype)
             file["labels"] = np.array([[ord(c) for c in name] for name in names], "u2").T
             file["labels"].attrs["MATLAB_int_decode"] = 2
-        for name in "cells.mat records.mat fields.mat series.npz each.h5 cells73.mat".split():
-            self.assert_reads(name, items)
-            self.assertEqual(self.report("inspect", name, *sets(patch_size=8, components=9))
-                             ["classes"], names[:2], name)
+        files = "cells.mat records.mat fields.mat series.npz each.h5 cells73.mat".split()
+        self.assert_all_read(files, items)
+        np.save(self.path("a.npy"), items)
+        self.fit("run.h5", "--data=a.npy", *sets(patch_size=0, components=3))
+        report = self.report("features", "run.h5", "--out=f.npy", "--data", *files)
+        self.assertEqual(report["classes"], names[:2])
+        self.assertEqual(np.load(self.folder / "f.labels.npy").tolist(), [0, 1] * 6 * len(files))
 
     def test_groups_are_classes(self):
         with h5py.File(self.path("a.h5"), "w") as file:

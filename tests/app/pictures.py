@@ -49,6 +49,12 @@ class DataTest(ProgramTest):
     def assert_reads(self, name, expected, *options):
         np.testing.assert_array_equal(self.decoded(name, *options), expected, name)
 
+    def assert_all_read(self, names, expected, *options):
+        """In one call, since starting the program takes most of these tests' time."""
+        self.report("inspect", *names, "--dump", ".out.npy", *options)
+        np.testing.assert_array_equal(np.load(self.folder / ".out.npy"),
+                                      np.concatenate([expected] * len(names)))
+
     def fit(self, out, *options):
         self.report("train", "--set=model.kind=grbm", "--set=model.size=8", "--iterations=2",
                     "--out", out, *options)

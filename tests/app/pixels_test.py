@@ -160,9 +160,10 @@ class PixelsTest(DataTest):
             subprocess.run(["heif-enc", *options, "-q", "100", "-o", name, "a.png"],
                            cwd=self.folder, check=True, capture_output=True)
             self.assertLess(np.abs(self.decoded(name) - large).mean(), 4)
-        for name in "a.gif", "a.jp2", "a.exr", "a.heic", "a.avif":
+        names = ["a.gif", "a.jp2", "a.exr", "a.heic", "a.avif"]
+        for name in names:
             self.path(name).write_bytes(self.path(name).read_bytes()[:-400])
-            self.assert_refused(name, "inspect", name)
+        self.assert_refused("None of the 5 files", "inspect", *names)
 
     def test_cifar_100(self):
         items = colour_pictures(30, 32, 32)
@@ -190,8 +191,8 @@ class PixelsTest(DataTest):
             for i, row in enumerate(rows))
         self.path("excel.csv.gz").write_bytes(gzip.compress(excel.encode()))
         classes = {"bare.csv": [], "pandas.csv": [], "excel.csv.gz": ["a;b", "c"]}
+        self.assert_all_read([*tables, "excel.csv.gz"], items)
         for name in *tables, "excel.csv.gz":
-            self.assert_reads(name, items)
             self.assertEqual(self.report("inspect", name, *WHOLE)["classes"],
                              classes.get(name, ["0", "1"]))
         self.path("bare.csv").write_text(self.path("bare.csv").read_text()[:-20])

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cmath>
 
 #include "core/data/formats/flat_item.h"
@@ -20,10 +21,34 @@ constexpr double kRoughnessMargin = 0.15;
 constexpr double kSamePicture = 0.5;
 /// An axis shorter than this gives too little evidence.
 constexpr int kShortAxis = 8;
+/// So does an array with fewer values.
+constexpr int kFewValues = 512;
 
-bool stands_out(double items, double pixels) {
-  return items > kUnrelated && pixels < items - kRoughnessMargin;
-}
+/// Places two apart differ this much more than neighbours do, or more, in all that varies
+/// gradually.
+constexpr double kGrowth = 1.08;
+
+/// How an array varies along one axis.
+struct Trend {
+  Trend(const Array& array, Axis axis)
+      : size(axis.size),
+        measurable(size >= kShortAxis && value_count(array.shape) >= kFewValues),
+        step(difference(array, axis)),
+        roughness(patchscope::roughness(array, axis)),
+        gradual(difference(array, axis, 2) > kGrowth * step) {}
+
+  bool smooth() const { return measurable && (gradual || roughness < kUnrelated); }
+  /// As items do, even when they are sorted by class.
+  bool jumps_unlike(const Trend& pixels) const {
+    return measurable && !gradual && roughness > pixels.roughness + kRoughnessMargin;
+  }
+
+  std::int64_t size;
+  bool measurable;
+  double step;  ///< The mean difference between neighbours.
+  double roughness;
+  bool gradual;
+};
 
 double aspect(double a, double b) { return std::max(a / b, b / a); }
 
@@ -33,43 +58,49 @@ bool has_patch_size(Axis flat, const PatchShape& patch) {
          (patch.height == 1 && flat.size == patch.size());
 }
 
-/// The frames of a video resemble their neighbours as a picture's rows do, and a periodic texture
-/// has matching lines as flattened items do. But only items drift from line to line, and have a
-/// seam where a line ends or differ more than their pixels do.
-bool holds_similar_items(const Array& array, Axis items, const FlatItem& item) {
-  constexpr double kDrift = 1.2;
-  constexpr double kContrast = 1.4;
-  constexpr double kMostAnisotropy = 2.5;
-  const double along = difference(array, item.fast);
-  const double across = difference(array, item.slow);
-  if (across > kMostAnisotropy * along || difference(array, item.slow, 2) < kDrift * across)
+/// Whether what lies along an axis comes back within a few dozen places.
+bool repeats(const Array& array, Axis axis) {
+  constexpr int kLongestPeriod = 32;
+  constexpr double kReturn = 0.6;
+  double furthest = 0;
+  for (int lag = 1; lag <= std::min<std::int64_t>(kLongestPeriod, axis.size / 2); ++lag) {
+    const double distance = difference(array, axis, lag);
+    if (distance < kReturn * furthest) return true;
+    furthest = std::max(furthest, distance);
+  }
+  return false;
+}
+
+/// A periodic texture has matching lines, as flattened pictures do. But pictures change from line
+/// to line. They either jump from item to item or, like the frames of a video, have a seam where a
+/// line ends and do not repeat.
+bool holds_pictures(const Array& array, Axis items, const FlatItem& item) {
+  constexpr double kSeam = 1.6;
+  if (value_count(array.shape) < kFewValues || !lines_match(array, item) ||
+      !Trend(array, item.slow).gradual)
     return false;
-  return aspect(difference_past_end(array, item.fast), along) > kContrast ||
-         difference(array, items) > kContrast * std::max(along, across);
+  if (!Trend(array, items).gradual) return true;
+  return aspect(difference_past_end(array, item.fast), difference(array, item.fast)) > kSeam &&
+         !repeats(array, items);
 }
 
 /// One way to take two axes for a list of flattened items, and the evidence for it.
 struct ItemList {
-  ItemList(const Array& array, Layout layout, Axis items, Axis flat, const ReadOptions& options)
+  ItemList(const Array& array, Layout layout, Axis item_axis, Axis flat, const ReadOptions& options)
       : layout(std::move(layout)),
-        items(items),
-        flat(flat),
+        items(array, item_axis),
         patch_sized(has_patch_size(flat, options.patch)),
-        item_roughness(roughness(array, items)),
-        unrelated(items.size >= kShortAxis && stands_out(item_roughness, roughness(array, flat))) {
-    if (options.item_width > 0 && flat.size % options.item_width != 0) return;
-    const FlatItem item = fold_item(array, flat, options);
-    folds = lines_match(array, item) && (unrelated || patch_sized || options.item_width > 0 ||
-                                         holds_similar_items(array, items, item));
-  }
+        square(PatchShape::holding(std::min<std::int64_t>(flat.size, INT_MAX)).height > 1),
+        unrelated(items.jumps_unlike({array, flat})),
+        folds((options.item_width == 0 || flat.size % options.item_width == 0) &&
+              holds_pictures(array, item_axis, fold_item(array, flat, options))) {}
 
   Layout layout;
-  Axis items;
-  Axis flat;
+  Trend items;
   bool patch_sized;
-  double item_roughness;
-  bool unrelated;      ///< Its items are, while the values within one are not.
-  bool folds = false;  ///< Its items fold into pictures.
+  bool square;     ///< An item has as many values as a square picture.
+  bool unrelated;  ///< Its items are, while the values within one are not.
+  bool folds;      ///< Its items fold into pictures.
 };
 
 Layout layout_of_two_axes(const Array& array, const ReadOptions& options, const ArrayHints& hints) {
@@ -93,15 +124,17 @@ Layout layout_of_two_axes(const Array& array, const ReadOptions& options, const 
   if (const auto* list = only([](const ItemList& l) { return l.folds; })) return list->layout;
   if (hints.expected == Expected::one_picture) return "hw";
   if (options.patch.height == 0 || (takes_vectors && usual.patch_sized)) return usual.layout;
-  if (const auto* list = only([](const ItemList& l) { return l.unrelated && l.patch_sized; }))
+  if (const auto* list = only([](const ItemList& l) {
+        return l.unrelated && (l.patch_sized || (l.square && !l.items.smooth()));
+      }))
     return list->layout;
 
   // Very small patches are too short to be told from a row of pixels.
   constexpr int kTinyPatch = 64;
   const double items = usual.items.size;
-  const double values = usual.flat.size;
+  const double values = other.items.size;
   const bool squarish = aspect(items, values) < 1.6;
-  const bool smooth = std::max(usual.item_roughness, other.item_roughness) < kUnrelated;
+  const bool smooth = usual.items.smooth() && other.items.smooth();
   if (usual.patch_sized && !squarish && (!smooth || values <= kTinyPatch)) return usual.layout;
   if (smooth) return "hw";
   if (hints.expected == Expected::items_in_rows) return "nd";
@@ -144,26 +177,28 @@ Layout layout_of_three_axes(const Array& array, const ReadOptions& options,
   }
   if (const Layout lists = stacked_lists(array, options); !lists.empty()) return lists;
 
-  const double across_items = roughness(array, items);
-  const double across_middle = roughness(array, middle);
-  const double across_side = roughness(array, side);
+  const Trend across_items(array, items);
+  const Trend across_middle(array, middle);
+  const Trend across_side(array, side);
   const auto patch_sized = [&](Axis end) {
     return std::minmax(end.size, middle.size) ==
            std::minmax<std::int64_t>(patch.height, patch.width);
   };
   if (patch_sized(side) && items.size != side.size) return usual;
-  if (items.size >= kShortAxis && stands_out(across_items, across_side)) return usual;
-  if (side.size >= kShortAxis && stands_out(across_side, std::max(across_items, across_middle)))
+  if (across_items.jumps_unlike(across_side)) return usual;
+  if (across_side.jumps_unlike(across_items) && across_side.jumps_unlike(across_middle))
     return other;
   // Both ends are smooth, as in a video, or neither is. Pictures are seldom long and thin.
   const double usual_aspect = aspect(side.size, middle.size);
   const double other_aspect = aspect(items.size, middle.size);
   if ((other_aspect == 1 && usual_aspect > 1) || (usual_aspect > 4 && other_aspect <= 2))
     return other;
-  const bool side_is_rough =
-      usual_aspect > 1 && side.size >= kShortAxis &&
-      across_side > std::max(across_items, across_middle) + 2 * kRoughnessMargin;
-  return side_is_rough ? "" : usual;
+  // Along both sides of most pictures, neighbours differ by about as much.
+  constexpr double kUnusualAnisotropy = 1.6;
+  const double anisotropy = across_side.step / across_middle.step;
+  const bool side_is_odd =
+      anisotropy > std::max(kUnusualAnisotropy, aspect(across_items.step, across_middle.step));
+  return usual_aspect > 1 && (side_is_odd || usual_aspect > 2 * other_aspect) ? "" : usual;
 }
 
 Layout layout_of_four_axes(const Array& array) {

@@ -69,9 +69,9 @@ class SamplersTest : public QObject {
   }
 
   void jitter_cools_a_chain_that_half_a_period_would_only_mirror() {
-    KnownTarget standard_normal;
-    standard_normal.set_beta(0);
-    const auto final_square = [&](bool jitter) {
+    const auto final_square = [](bool jitter) {
+      KnownTarget standard_normal;
+      standard_normal.set_beta(0);
       Random random(0, "test");
       Chains chains(2);
       chains.position.fill(5);
