@@ -33,7 +33,8 @@ def score(name: str, run: pathlib.Path) -> None:
 
 def draw(preset: str, seconds: int, out: pathlib.Path, *data: str) -> None:
     run = out / f"{preset}.h5"
-    patchscope("train", "--preset", preset, *data, "--seconds", seconds, "--overwrite", "--out", run)
+    patchscope("train", "--preset", preset, *data, "--seconds", seconds, "--overwrite",
+               "--out", run)
     for number in (1, 3, 4, 5, 6, 7):
         patchscope("figure", run, f"ranzato-{number}", "--out", out / f"{preset}-{number}.png")
 
