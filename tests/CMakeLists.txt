@@ -9,6 +9,8 @@ function(add_suite folder)
   add_executable(${folder}_tests ${sources} support/suite.cpp)
   use_automoc(${folder}_tests)
   target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  # GCC 12 mistakes a source file inside a batch for a header, and warns of its local types.
+  target_compile_options(${folder}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_compile_definitions(${folder}_tests PRIVATE
     PATCHSCOPE_SOURCE_DIR="${source_from_here}")
   target_link_libraries(${folder}_tests PRIVATE Qt6::Test ${ARGN})

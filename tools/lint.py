@@ -30,8 +30,7 @@ def project_files(folders: list[str], *suffixes: str) -> list[str]:
 
 
 def compile_flags(command: str) -> list[str]:
-    """The flags alone, less the precompiled header, which only GCC can read."""
-    command = re.sub(r"-include \S+cmake_pch\S+|-fpch-preprocess| -o \S+| -c \S+", "", command)
+    command = re.sub(r" -o \S+| -c \S+", "", command)
     return shlex.split(command)[1:] + EXTRA_FLAGS
 
 
@@ -51,9 +50,19 @@ def tidy(unit: Path, sources: list[str], flags: list[str]) -> bool:
     return result.returncode == 0
 
 
+def compile_commands(build: Path) -> dict[str, str]:
+    """By source file. The files of a batch share its command."""
+    commands = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        files = [entry["file"]]
+        if "/Unity/" in entry["file"]:
+            files = re.findall(r'#include "(.*)"', Path(entry["file"]).read_text())
+        commands.update(dict.fromkeys(files, entry["command"]))
+    return commands
+
+
 def tidy_folders(build: Path, sources: list[str]) -> bool:
-    database = json.loads((build / "compile_commands.json").read_text())
-    commands = {entry["file"]: entry["command"] for entry in database}
+    commands = compile_commands(build)
     folders: dict[str, list[str]] = defaultdict(list)
     for source in sources:
         # Each benchmark is a program of its own.
