@@ -142,7 +142,6 @@ RawSides cut_patches(const Paths& paths, const Paths& test_paths, const Paths& o
   const Progress stop = stages.unmeasured();
   Harvester harvester{options, preprocess, data.notes};
   ReadOptions& reading = harvester.reading;
-  reading.progress = stop;
   if (!is_new && preprocess.reading_version == 1) reading = as_version_1(reading);
   const SplitSources sources =
       find_split_sources(paths, test_paths, reading, stages.unpacking(paths), only);
@@ -179,8 +178,9 @@ RawSides cut_patches(const Paths& paths, const Paths& test_paths, const Paths& o
 
   Harvest test;
   if (has_test) {
+    CopyFilter test_copies;
     PatchCollector tester(options, preprocess.shape, held_quota, std::nullopt, stop);
-    test = harvester.collect(sources.test, tester, filter(copies = {}),
+    test = harvester.collect(sources.test, tester, filter(test_copies),
                              stages.reading(sources.test, {}));
     for (const FileReport& file : test.files) data.files.emplace_back(file).test = true;
     if (is_new) check_scales(test.files, FullScale(preprocess, options.full_scale));

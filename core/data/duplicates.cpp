@@ -53,13 +53,14 @@ std::uint64_t content_key(const Image& image) {
 }
 
 void CopyFilter::reserve_for_testing(const Image& image) {
-  if (const std::uint64_t key = content_key(image); key != 0) first_source_[key] = kTestData;
+  if (const std::uint64_t key = content_key(image); key != 0)
+    first_source_.entries[key] = kTestData;
 }
 
 bool CopyFilter::admit(StreamedImage& item) {
   item.content = content_key(item.image);
   if (item.content == 0) return true;
-  const int original = first_source_.try_emplace(item.content, item.source).first->second;
+  const int original = first_source_.entries.try_emplace(item.content, item.source).first->second;
   if (original == item.source) return true;
   Copies& copies = copies_[item.source];
   ++(original == kTestData ? copies.of_test_data : copies.of_earlier);

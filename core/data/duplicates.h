@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -14,6 +15,13 @@ namespace patchscope {
 /// whether grey is stored as colour. It is 0 for an image so plain that another could equal it by
 /// chance.
 std::uint64_t content_key(const Image& image);
+
+/// A number for each content_key(). Its entries lie in an arena: scattered among the patches, they
+/// would keep the patches' memory from being used again.
+struct ContentTable {
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_map<std::uint64_t, int> entries{&arena};
+};
 
 /// Keeps copies out of one stream of images. Repeats within a file pass, as a part of the data.
 class CopyFilter {
@@ -38,7 +46,7 @@ class CopyFilter {
     int original = 0;  ///< The source of the last one that was seen.
   };
 
-  std::unordered_map<std::uint64_t, int> first_source_;
+  ContentTable first_source_;
   std::map<int, Copies> copies_;  ///< By source.
 };
 

@@ -38,7 +38,8 @@ bool named_like_labels(const std::filesystem::path& file) {
   // "y_train.npy" is one, but "y1.npy" may be a picture.
   const std::string stem = file.stem();
   return extension_of(file) == ".npy" && label_rank(stem) > 0 &&
-         (extension_of(stem) == ".labels" || PartName(stem).part != Part::unnamed);
+         (stem == "labels" || extension_of(stem) == ".labels" ||
+          PartName(stem).part != Part::unnamed);
 }
 
 bool named_like_table(const std::filesystem::path& file) {

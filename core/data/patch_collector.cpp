@@ -66,7 +66,8 @@ PatchCollector::PatchCollector(DataOptions options, PatchShape shape, Quota quot
 }
 
 int PatchCollector::Numbering::number_of(std::uint64_t content) {
-  const int number = content == 0 ? count : by_content.try_emplace(content, count).first->second;
+  const int number =
+      content == 0 ? count : by_content.entries.try_emplace(content, count).first->second;
   if (number == count) ++count;
   return number;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 
+#include "core/data/duplicates.h"
 #include "core/data/options.h"
 #include "core/data/patch_sampler.h"
 
@@ -43,7 +43,7 @@ class PatchCollector {
     int number_of(std::uint64_t content);
 
     int count = 0;
-    std::unordered_map<std::uint64_t, int> by_content;
+    ContentTable by_content;
   };
 
   void start_samplers();

@@ -28,7 +28,8 @@ Sources keep_only(const Paths& only, Sources sources) {
 }
 
 /// A file with arrays for several parts comes once for each.
-Sources with_parts(Sources sources, const ReadOptions& options, const Progress& progress) {
+Sources with_parts(Sources sources, ReadOptions options, const Progress& progress) {
+  options.progress = {progress.stop};
   if (!options.as_version_1) sources = open_up(std::move(sources), progress);
   Sources result;
   for (Source& source : sources) {

@@ -197,6 +197,8 @@ class PixelsTest(DataTest):
                              classes.get(name, ["0", "1"]))
         self.path("bare.csv").write_text(self.path("bare.csv").read_text()[:-20])
         self.assert_refused("Line 30", "inspect", "bare.csv")
+        self.path("last.csv").write_text("#N/A" + self.path("last.csv").read_text())
+        self.assert_refused('Line 1 has "#N/A', "inspect", "last.csv")
 
     def test_an_archive_is_its_folder(self):
         for i, picture in enumerate(GREY):

@@ -4,6 +4,7 @@
     tests/bench/loading.py FOLDER
 
 The larger sets are hard links to copies of FOLDER's images, so they are read from the page cache.
+Each link is decoded and compared, and then left out as a copy before patches are cut from it.
 """
 
 import os

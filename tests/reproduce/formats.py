@@ -52,8 +52,18 @@ def picture(path: pathlib.Path) -> Array:
     return by_pillow(path)
 
 
+def leaves(value: Any) -> list[Array]:
+    """The arrays of real numbers in a variable, which may be a cell array or a structure."""
+    array = np.asarray(value)
+    if array.dtype.names:
+        return [leaf for name in array.dtype.names for leaf in leaves(array[name])]
+    if array.dtype == object:
+        return [leaf for cell in array.flat if isinstance(cell, np.ndarray) for leaf in leaves(cell)]
+    return [array] if array.dtype.kind in "biuf" else []
+
+
 def largest(arrays: Any) -> Array:
-    values = [np.asarray(arrays[name]) for name in arrays if not name.startswith("__")]
+    values = [leaf for name in arrays if not name.startswith("__") for leaf in leaves(arrays[name])]
     return max(values, key=lambda array: sum(size > 1 for size in array.shape))
 
 

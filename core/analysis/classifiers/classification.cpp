@@ -74,7 +74,8 @@ Experiment::Experiment(const FeatureMap& map, const ClassificationTask& task,
   const std::vector<int> labels = class_indices(names, classes);
 
   std::size_t trained = std::ranges::lower_bound(places, training_images) - places.begin();
-  if (sources.test.empty()) {
+  // The test files of a competition come without their labels.
+  if (task.test.empty() && trained == places.size()) {
     // The split ignores the seed, so that every run is tested on the same images.
     const Side all = draw_side(places, labels, 0, 0);
     places = stratified_order(all.labels, 0);

@@ -32,13 +32,20 @@ std::optional<float> csv_number(std::string cell, char separator) {
   return error == std::errc() && stop == end ? std::optional<float>(value) : std::nullopt;
 }
 
+InputError stray_text(std::size_t line, const std::string& text, std::size_t column) {
+  return InputError(fmt::format("Line {} has \"{:.40}\" in column {}, where a number belongs.",
+                                line, text, column + 1));
+}
+
 /// The numbers of a table, and the text of the few columns that have any.
 struct CsvTable {
   void add(CsvRow row, char separator) {
     constexpr std::size_t kMostTextColumns = 3;
     ++line;
+    // Some programs end each line with a separator.
+    const std::size_t cells = row.size();
     while (!row.empty() && row.back().empty()) row.pop_back();
-    if (row.empty() || row.front().starts_with('#')) return;
+    if (row.empty()) return;
     std::vector<float> values;
     std::vector<std::size_t> words;
     for (const std::string& cell : row) {
@@ -55,15 +62,14 @@ struct CsvTable {
       }
       columns = std::max(row.size(), header.size());
     }
-    if (row.size() != columns) {
+    if (row.size() > columns || cells < columns) {
       throw InputError(fmt::format("Line {} has {} values, where the others have {}.", line,
                                    row.size(), columns));
     }
+    values.resize(columns, NAN);
     for (const std::size_t column : words) {
-      if (rows > 0 && !texts.contains(column) && !is_label_column(column)) {
-        throw InputError(fmt::format("Line {} has \"{:.40}\" in column {}, where a number belongs.",
-                                     line, row[column], column + 1));
-      }
+      if (!texts.contains(column)) first_text_line[column] = line;
+      if (first_text_line.size() > kMostTextColumns) throw stray_text(line, row[column], column);
       texts[column].resize(rows);
       texts[column].push_back(row[column]);
     }
@@ -85,6 +91,13 @@ struct CsvTable {
     return column < header.size() && label_rank(header[column]) > 0;
   }
 
+  bool has_number(std::size_t column) const {
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (!std::isnan(at(row, column))) return true;
+    }
+    return false;
+  }
+
   float at(std::size_t row, std::size_t column) const { return numbers[row * columns + column]; }
 
   std::string cell(std::size_t row, std::size_t column) const {
@@ -99,6 +112,7 @@ struct CsvTable {
   std::size_t columns = 0;
   std::vector<float> numbers;
   std::map<std::size_t, CsvRow> texts;
+  std::map<std::size_t, std::size_t> first_text_line;
 };
 
 char csv_separator(std::string_view start) {
@@ -152,6 +166,11 @@ CsvTable read_csv(const InputFile& input, const Progress& progress) {
     progress.report(gzoffset(file.get()) / packed_size);
   }
   if (table.rows == 0) throw InputError("It holds no row of numbers.");
+  for (const auto& [column, cells] : table.texts) {
+    if (!table.has_number(column) || table.is_label_column(column)) continue;
+    const auto text = std::ranges::find_if_not(cells, &std::string::empty);
+    throw stray_text(table.first_text_line[column], *text, column);
+  }
   return table;
 }
 
@@ -195,6 +214,7 @@ std::optional<std::size_t> label_column(const CsvTable& table,
   }
   if (table.texts.size() == 1) return table.texts.begin()->first;
   const int count = columns.size();
+  if (count == 0) return std::nullopt;
   constexpr int kSmallestSide = 4;
   if (!table.texts.empty() || PatchShape::holding(count).height > 1 ||
       PatchShape::holding(count - 1).height < kSmallestSide) {
@@ -216,7 +236,10 @@ ImageFile open_csv(const InputFile& file, const ReadOptions& options) {
   const auto table = std::make_shared<CsvTable>(read_csv(file, options.progress));
   std::vector<std::size_t> columns(table->columns);
   std::iota(columns.begin(), columns.end(), 0);
-  std::erase_if(columns, [&](std::size_t column) { return numbers_the_rows(*table, column); });
+  std::erase_if(columns, [&](std::size_t column) {
+    return numbers_the_rows(*table, column) ||
+           (!table->has_number(column) && !table->texts.contains(column));
+  });
   std::vector<std::string> labels;
   if (const auto labelled = label_column(*table, columns)) {
     for (std::size_t row = 0; row < table->rows; ++row)

@@ -232,8 +232,8 @@ InputError hdf5_failure() {
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, look, &too_new);
   if (!too_new) return InputError("The file is truncated or damaged, or is not HDF5.");
   return InputError(fmt::format(
-      "It was written by a newer HDF5 than this program's {}.{}. Write it again without h5py's "
-      "libver=\"latest\", or convert it with that HDF5's h5repack --low=0 --high=2.",
+      "It was written by a newer HDF5 than this program's {}.{}. Load it with h5py, and save its "
+      "arrays with numpy.savez, or to a file opened without libver=\"latest\".",
       H5_VERS_MAJOR, H5_VERS_MINOR));
 }
 

@@ -133,22 +133,30 @@ std::vector<std::filesystem::path> npy_labels_paths(const std::filesystem::path&
     if (at == std::string::npos) continue;
     const std::filesystem::path labels =
         file.parent_path() / (std::string(stem).replace(at, from.size(), to) + ".npy");
-    if (named_like_labels(labels)) paths.push_back(labels);
+    if (named_like_labels(labels) || stem == from) paths.push_back(labels);
   }
   return paths;
 }
 
 ImageFile open_npy(const InputFile& file, const ReadOptions& options) {
   const Array array = parse_npy(file.bytes());
+  if (const InputFile own = file.neighbour(npy_labels_path(file.path())); own.exists()) {
+    return open_labelled_array("NumPy", array, parse_npy(own.bytes()), options);
+  }
+  // The other names only suggest labels, so the images are read with them or without.
+  std::vector<std::string> labels;
+  std::string remark;
   for (const std::filesystem::path& path : npy_labels_paths(file.path())) {
-    if (const InputFile labels = file.neighbour(path); labels.exists()) {
-      if (path == npy_labels_path(file.path()))
-        return open_labelled_array("NumPy", array, parse_npy(labels.bytes()), options);
-      if (!options.as_version_1)
-        return open_array("NumPy", array, options, labels_in(parse_npy(labels.bytes())));
+    if (options.as_version_1 || !labels.empty() || !file.neighbour(path).exists()) continue;
+    try {
+      labels = labels_in(parse_npy(file.neighbour(path).bytes()));
+    } catch (const InputError& error) {
+      remark = fmt::format("{} cannot give its labels. {}", path.filename().string(), error.what());
     }
   }
-  return open_array("NumPy", array, options);
+  ImageFile images = open_array("NumPy", array, options, labels);
+  images.remark = remark;
+  return images;
 }
 
 NamedArrays list_npz(const InputFile& file, const ReadOptions& options) {
