@@ -19,7 +19,10 @@ std::uint64_t content_key(const Image& image);
 /// A number for each content_key(). Its entries lie in an arena: scattered among the patches, they
 /// would keep the patches' memory from being used again.
 struct ContentTable {
-  std::pmr::monotonic_buffer_resource arena;
+  /// Large enough to be mapped apart from the heap. Only what is used of it takes memory.
+  static constexpr std::size_t kFirstBlock = 1 << 26;
+
+  std::pmr::monotonic_buffer_resource arena{kFirstBlock};
   std::pmr::unordered_map<std::uint64_t, int> entries{&arena};
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 // Typical speeds. Only their proportions matter.
 constexpr double kBytesReadPerSecond = 2e8;
-constexpr double kValuesCutPerSecond = 2e8;
+constexpr double kValuesCutPerSecond = 5e7;
 constexpr double kValuesPreparedPerSecond = 4e8;
 
 double seconds_to_read(const Sources& sources) {

@@ -116,9 +116,8 @@ void PatchCollector::add_whole(StreamedImage item) {
     check_memory(2.0 * sizeof(float) * shape_.size() * (item.from->count + whole_.size()),
                  "With no limit in data.patches, the patches");
   }
-  whole_.push_back(
-      {std::move(item.image.pixels), item.image.full_scale, std::move(item.label), item.source});
-  whole_numbers_.push_back(whole_items_.number_of(item.content));
+  whole_.push_back({std::move(item.image.pixels), item.image.full_scale, std::move(item.label),
+                    item.source, whole_items_.number_of(item.content)});
 }
 
 void PatchCollector::add_larger(const StreamedImage& item, Region region) {
@@ -149,10 +148,10 @@ void PatchCollector::hold_out_whole_items(Collected& result) {
   // Neighbours in an array may overlap, so its end is held out. Labelled items may be sorted by
   // class, so there the held-out ones are spread evenly.
   const bool spread = count > 0 && !whole_.front().label.empty();
-  for (std::size_t place = 0; place < whole_.size(); ++place) {
-    const std::int64_t i = whole_numbers_[place];
+  for (RawPatch& item : whole_) {
+    const std::int64_t i = item.number;
     const bool out = spread ? (i + 1) * held / count > i * held / count : i >= count - held;
-    (out ? result.held_out : result.patches).push_back(std::move(whole_[place]));
+    (out ? result.held_out : result.patches).push_back(std::move(item));
   }
   whole_.clear();
 }
@@ -196,9 +195,10 @@ Collected PatchCollector::finish() {
   if (!held_quota_) return result;
   append_up_to(result.held_out, samplers_[1].take(), held_quota_->most);
   if (result.held_out.empty()) {
-    throw InputError(
-        "The data give too few patches to hold any out. Add images or test data, or see data.split "
-        "and data.patch_size.");
+    result.notes.insert(result.notes.begin(),
+                        "The data give too few patches to hold any out. Add images or test data, "
+                        "or see data.split and data.patch_size.");
+    throw InputError(fmt::format("{}", fmt::join(result.notes, " ")));
   }
   return result;
 }

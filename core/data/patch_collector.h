@@ -59,7 +59,6 @@ class PatchCollector {
   Progress progress_;
   std::vector<RawPatch> whole_;
   std::vector<PatchSampler> samplers_;  ///< For the patches, then for the held-out ones.
-  std::vector<int> whole_numbers_;
   Numbering whole_items_;
   Numbering larger_images_;
   int whole_not_finite_ = 0;

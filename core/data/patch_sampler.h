@@ -14,6 +14,7 @@ struct RawPatch {
   double full_scale = 0;  ///< Of the image that it came from.
   std::string label;
   int source = 0;  ///< As in StreamedImage.
+  int number = 0;  ///< Of a whole item, among the distinct ones.
   double arrival = 0;
 };
 

@@ -68,6 +68,10 @@ std::vector<std::string> file_notes(const std::vector<FileReport>& files) {
   for (const FileReport& file : files) {
     if (!file.remark.empty())
       lines.push_back(fmt::format("{}: {}", file.path.string(), file.remark));
+    if (file.images > 1 && file.pixels.flat_images > file.images / 10 + 1) {
+      lines.push_back(fmt::format("{}: {} of its {} images are blank. Was it written to its end?",
+                                  file.path.string(), file.pixels.flat_images, file.images));
+    }
     if (file.used() || file.copy || ++skipped > kMostNamed) continue;
     lines.push_back(fmt::format("Skipped {}: {}", file.path.string(), file.problem));
   }

@@ -22,7 +22,7 @@ constexpr int kPanelRows = 384;
 
 // Typical speeds. Only their proportions matter, since they divide up the progress bar.
 constexpr double kMultipliesPerSecond = 5e10;
-constexpr double kSecondsPerCubedSize = 2e-10;
+constexpr double kSecondsPerCubedSize = 4e-10;
 
 double seconds_for_moments(double count, double size) {
   return count * size * size / 2 / kMultipliesPerSecond;

@@ -1,4 +1,5 @@
 """Arrays are read along the right axes, and the right arrays of a file are read."""
+import itertools
 import unittest
 
 import h5py
@@ -123,6 +124,13 @@ class ArrayAxesTest(DataTest):
         report = self.report("features", "run.h5", "--out=f.npy", "--data", *files)
         self.assertEqual(report["classes"], names[:2])
         self.assertEqual(np.load(self.folder / "f.labels.npy").tolist(), [0, 1] * 6 * len(files))
+
+    def test_small_drawings_stay_whole_whatever_they_are_called(self):
+        strokes = (np.abs(pictures(200, 28, 28) - 128.0) < 12).astype(np.uint8) * 255
+        strokes[:, :, :5] = strokes[:, :, -5:] = 0
+        names = ["".join(letters) for letters in itertools.product("abcdef", repeat=3)]
+        np.savez(self.path("a.npz"), **dict(zip(names, strokes)))
+        self.assert_reads("a.npz", strokes)
 
     def test_groups_are_classes(self):
         with h5py.File(self.path("a.h5"), "w") as file:

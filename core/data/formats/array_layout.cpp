@@ -80,6 +80,9 @@ bool holds_pictures(const Array& array, Axis items, const FlatItem& item) {
       !Trend(array, item.slow).gradual)
     return false;
   if (!Trend(array, items).gradual) return true;
+  // The strokes of one small drawing can match by chance.
+  constexpr int kSmallestFrame = 200;
+  if (item.fast.size * item.slow.size < kSmallestFrame) return false;
   return aspect(difference_past_end(array, item.fast), difference(array, item.fast)) > kSeam &&
          !repeats(array, items);
 }
@@ -121,6 +124,8 @@ Layout layout_of_two_axes(const Array& array, const ReadOptions& options, const 
   if (options.vectors) return usual.layout;
   if (const auto* list = only([](const ItemList& l) { return l.folds && l.unrelated; }))
     return list->layout;
+  if (hints.expected == Expected::one_picture && aspect(axes[0].size, axes[1].size) < 2)
+    return "hw";
   if (const auto* list = only([](const ItemList& l) { return l.folds; })) return list->layout;
   if (hints.expected == Expected::one_picture) return "hw";
   if (options.patch.height == 0 || (takes_vectors && usual.patch_sized)) return usual.layout;
@@ -129,8 +134,8 @@ Layout layout_of_two_axes(const Array& array, const ReadOptions& options, const 
       }))
     return list->layout;
 
-  // Very small patches are too short to be told from a row of pixels.
-  constexpr int kTinyPatch = 64;
+  // Very small patches may be too short to be told from a row of pixels.
+  constexpr int kTinyPatch = 200;
   const double items = usual.items.size;
   const double values = other.items.size;
   const bool squarish = aspect(items, values) < 1.6;

@@ -97,7 +97,7 @@ FlatItem fold_item(const Array& array, Axis flat, const ReadOptions& options) {
 }
 
 bool lines_match(const Array& array, const FlatItem& item) {
-  if (item.fast.size < kShortestLine || item.slow.size < 3) return false;
+  if (item.fast.size < kShortestLine || item.slow.size < kShortestLine) return false;
   return difference(array, item.slow) <
          kClearlyCloser * difference(array, item.fast, item.fast.size / 2);
 }

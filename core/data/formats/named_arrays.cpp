@@ -41,6 +41,16 @@ bool is_one_series(const Chosen& arrays) {
   });
 }
 
+/// Whatever their names, this many arrays that each have the shape of a picture are pictures.
+bool is_an_album(const Chosen& arrays) {
+  constexpr std::size_t kFewest = 5;
+  return arrays.size() >= kFewest && std::ranges::all_of(arrays, [](const NamedArray* array) {
+           const ArrayShape& shape = array->shape;
+           const bool picture = shape.size() == 2 || (shape.size() == 3 && shape[2] <= 3);
+           return picture && std::max(shape[0], shape[1]) <= 2 * std::min(shape[0], shape[1]);
+         });
+}
+
 bool answers_to(const std::string& name, const std::string& wanted) {
   const bool within = name.starts_with(wanted) &&
                       std::string_view("/.{(").find(name[wanted.size()]) != std::string_view::npos;
@@ -101,7 +111,8 @@ Chosen choose_images(const NamedArrays& file, const ReadOptions& options) {
       chosen.push_back(&array);
     }
   }
-  if (chosen.empty() || (wanted.empty() && !is_one_series(chosen))) ask_for_a_name(file, options);
+  if (chosen.empty() || (wanted.empty() && !is_one_series(chosen) && !is_an_album(chosen)))
+    ask_for_a_name(file, options);
   std::ranges::sort(chosen, naturally_before, &NamedArray::name);
   return chosen;
 }
