@@ -62,7 +62,7 @@ struct FolderWalk {
   bool is_new(const fs::path& path) { return seen.insert(resolved_path(path)).second; }
 
   /// `place` says where the folder lies.
-  void add_folder(const fs::path& folder, Source place, const fs::path& root) {
+  void add_folder(const fs::path& folder, const Source& place, const fs::path& root) {
     if (!is_new(folder)) return;
     std::error_code error;
     std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
@@ -78,7 +78,7 @@ struct FolderWalk {
       inner.file = entry.path();
       if (entry.is_directory(error)) {
         inner.folders.push_back(entry.path().filename());
-        add_folder(entry, std::move(inner), root);
+        add_folder(entry, inner, root);
       } else if (!seen.contains(resolved_path(entry))) {
         const std::size_t before = found.size();
         add_if_data(std::move(inner), found);

@@ -11,7 +11,7 @@ namespace patchscope {
 namespace {
 
 /// Empty where the array is ambiguous.
-using Layout = std::string;
+using Layout = std::string_view;
 
 /// An axis of at least this roughness() has unrelated neighbours.
 constexpr double kUnrelated = 0.85;
@@ -90,7 +90,7 @@ bool holds_pictures(const Array& array, Axis items, const FlatItem& item) {
 /// One way to take two axes for a list of flattened items, and the evidence for it.
 struct ItemList {
   ItemList(const Array& array, Layout layout, Axis item_axis, Axis flat, const ReadOptions& options)
-      : layout(std::move(layout)),
+      : layout(layout),
         items(array, item_axis),
         patch_sized(has_patch_size(flat, options.patch)),
         square(PatchShape::holding(std::min<std::int64_t>(flat.size, INT_MAX)).height > 1),
@@ -273,7 +273,7 @@ std::string_view explain_layouts(int axes) {
 
 std::optional<ImageAxes> image_axes(const Array& array, const ReadOptions& options,
                                     const ArrayHints& hints) {
-  ImageAxes result{layout_of(array, options, hints)};
+  ImageAxes result{std::string(layout_of(array, options, hints))};
   if (result.layout.empty()) return std::nullopt;
   const std::vector<Axis> axes = axes_of(array);
   for (std::size_t i = 0; i < axes.size(); ++i) {

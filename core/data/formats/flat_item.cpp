@@ -56,9 +56,9 @@ PatchShape shape_of_width(int size, const ReadOptions& options) {
 
 FlatItem::FlatItem(Axis flat, PatchShape shape, std::string_view order) {
   std::size_t step = flat.step;
-  for (auto letter = order.rbegin(); letter != order.rend(); ++letter) {
-    Axis& axis = *letter == 'h' ? rows : *letter == 'w' ? columns : colours;
-    axis = {*letter == 'h' ? shape.height : *letter == 'w' ? shape.width : shape.channels, step};
+  for (const char letter : std::string(order.rbegin(), order.rend())) {
+    Axis& axis = letter == 'h' ? rows : letter == 'w' ? columns : colours;
+    axis = {letter == 'h' ? shape.height : letter == 'w' ? shape.width : shape.channels, step};
     step *= axis.size;
   }
   const bool by_rows = order.find('h') < order.find('w');

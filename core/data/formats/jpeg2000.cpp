@@ -54,7 +54,8 @@ Image from_components(const opj_image_t& decoded) {
   const float gain = widened ? 255 / white : 1;
   Image image(first.h, first.w, planes.size(), widened ? 255 : white);
   for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    image.pixels[i] = gain * planes[i % planes.size()].data[i / planes.size()];
+    const std::size_t pixel = i / planes.size();
+    image.pixels[i] = gain * planes[i % planes.size()].data[pixel];
   }
   return image;
 }

@@ -217,12 +217,12 @@ std::vector<NamedArray> list_version_4(const Bytes& bytes) {
     const std::size_t storage = field(0) % 1000 / 10;
     if (field(0) >= 2000 || storage >= kStorage.size()) throw damaged_matlab();
     const std::string_view name = file.rest.from(20).first(field(4)).text();
-    const Array array{.type = mat_number_type(kStorage[storage], file.big_endian),
-                      .shape = {field(1), field(2)},
-                      .column_major = true,
-                      .items_last = true,
-                      .bytes = file.rest.from(20 + name.size()),
-                      .declared_type = NumberType{NumberType::Kind::floating, 8}};
+    Array array{.type = mat_number_type(kStorage[storage], file.big_endian),
+                .shape = {field(1), field(2)},
+                .column_major = true,
+                .items_last = true,
+                .bytes = file.rest.from(20 + name.size()),
+                .declared_type = NumberType{NumberType::Kind::floating, 8}};
     const double size = value_count(array.shape) * array.type.bytes * (field(3) != 0 ? 2 : 1);
     if (size > array.bytes.size) throw truncated();
     if (field(0) % 10 == 0 && field(3) == 0) {

@@ -205,7 +205,7 @@ ImageFile joined(int count, const std::function<ImageFile(int, const Progress&)>
 /// In a series, "cats/3" is a cat, and the items of "train7" are sevens.
 std::string label_in_name(const std::string& name, int images) {
   if (const std::size_t slash = name.rfind('/'); slash != std::string::npos) {
-    const std::string group = leaf_of(name.substr(0, slash));
+    std::string group = leaf_of(name.substr(0, slash));
     const PartName parted(group);
     if (parted.part == Part::unnamed || !parted.rest.empty()) return group;
   }
