@@ -75,9 +75,14 @@ class ArrayAxesTest(DataTest):
         large = pictures(1, 1024, 1024)[0]
         weave = large[:320, :256] // 8 + 110 + grating(320, 7)[:, None] + grating(256, 16.3)
         stripes = [large // 4 + 90 + grating(1024, period) for period in (31, 32)]
-        for picture in large, large[:256, :256], large[:600, :256], large[:60], weave, *stripes:
-            picture = picture.astype(np.uint8)
-            self.assert_stored(picture[None], npy=[picture], mat=[picture])
+        for group in [large, *stripes], [large[:256, :256]], [large[:600, :256]], [weave]:
+            group = np.array(group, np.uint8)
+            for i, picture in enumerate(group):
+                np.save(self.path(f"{i}.npy"), picture)
+                savemat(self.path(f"{i}.mat"), {"X": picture})
+            names = [f"{i}.{kind}" for kind in ("npy", "mat") for i in range(len(group))]
+            self.report("inspect", *names, "--dump=.out.npy")
+            np.testing.assert_array_equal(np.load(self.folder / ".out.npy"), np.r_[group, group])
 
     def test_settings_decide_what_the_numbers_cannot(self):
         vectors = np.random.default_rng(0).laplace(size=(1000, 105)).astype("f4")

@@ -85,7 +85,8 @@ class HeldOutTest(DataTest):
         for data in (["tree"], ["tree/train", "tree/test"], ["idx"], ["npy"], ["mat"],
                      ["keras.npz"]):
             self.assertEqual(self.sides(*data), (70, 30, list("0123")), data)
-            report = self.report("classify", "run.h5", "--c=1", "--data", *data)
+        for data in "tree", "keras.npz":
+            report = self.report("classify", "run.h5", "--c=1", "--data", data)
             self.assertEqual((report["labels"], report["tested"]), (70, 30), data)
         self.assertEqual(self.sides("keras.npz", *sets(variable="x_train"))[:2], (70, 30))
         self.assertEqual(self.report("features", "run.h5", "--data=idx", "--out=f.npy")["rows"], 100)

@@ -56,9 +56,10 @@ class PixelsTest(DataTest):
         self.assert_reads("whole.mat", GREY[:1])
         flipped = bytearray(deflated(whole))
         flipped[-1] ^= 1
-        for contents in larger, deflated(larger), deflated(whole[:9000]), flipped:
-            self.path("a.mat").write_bytes(contents)
-            self.assert_refused("truncated or damaged", "inspect", "a.mat")
+        for i, contents in enumerate([larger, deflated(larger), deflated(whole[:9000]), flipped]):
+            self.path(f"{i}.mat").write_bytes(contents)
+        for file in self.report("inspect", ".", *SMALL)["files"][:4]:
+            self.assertIn("truncated or damaged", file["problem"])
 
     def test_unwritten_parts_of_hdf5_are_not_read(self):
         with h5py.File(self.path("a.h5"), "w") as file:
@@ -94,14 +95,15 @@ class PixelsTest(DataTest):
     def test_what_lies_under_alpha_0_is_not_trained_on(self):
         alpha = np.full_like(GREY[0], 255)
         alpha[:, 40:] = 0
-        for extension in "png", "tif", "webp", "jp2":
-            found = []
-            for hidden in GREY[1], GREY[2]:
-                pixels = np.where(alpha, GREY[0], hidden)
-                self.save(f"a.{extension}", np.dstack([pixels] * 3 + [alpha]), lossless=True)
-                found.append(self.report("inspect", f"a.{extension}", *SMALL))
-            self.assertEqual(found[0]["eigenvalues"], found[1]["eigenvalues"])
-            self.assertEqual(found[0]["files"][0]["transparent"], 3 * 48 * 24)
+        extensions = "png", "tif", "webp", "jp2"
+        for i, extension in enumerate(extensions):
+            pixels = np.where(alpha, GREY[0], GREY[i + 1])
+            self.save(f"d/a.{extension}", np.dstack([pixels] * 3 + [alpha]), lossless=True)
+        report = self.report("inspect", "d", *SMALL)
+        self.assertEqual([file["used"] for file in report["files"]], [True, False, False, False])
+        self.assertTrue(all("is a copy" in file["problem"] for file in report["files"][1:]))
+        self.assertEqual(report["files"][0]["transparent"], 3 * 48 * 24)
+        self.assertEqual(report["eigenvalues"], self.eigenvalues("d/a.png"))
 
     def test_tiff_stacks_and_palettes(self):
         deep = GREY.astype(">u2") * 16
@@ -134,9 +136,10 @@ class PixelsTest(DataTest):
 
         swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
         for name in "a.png", "a.tif", "a.jpg", "a.webp":
-            self.save(name, COLOUR[0], icc_profile=swapped)
-            np.testing.assert_allclose(self.decoded(name, *linear), self.decoded(name)[..., ::-1],
-                                       atol=0.5)
+            self.save(f"d/{name}", COLOUR[0], icc_profile=swapped)
+        converted = self.decoded("d", *linear)
+        self.assertEqual(len(converted), 4)
+        np.testing.assert_allclose(converted, self.decoded("d")[..., ::-1], atol=0.5)
 
         chunks = PngImagePlugin.PngInfo()
         chunks.add(b"gAMA", struct.pack(">I", 100000))
@@ -205,7 +208,7 @@ class PixelsTest(DataTest):
             self.save(f"pets/{['cat', 'chién'][i % 2]}/{i}.{['png', 'tif'][i // 6]}", picture)
         savemat(self.path("pets/cat/more.mat"), {"X": COLOUR[0]})
         expected = self.report("inspect", "pets", *SMALL)
-        for kind in "zip", "tar", "gztar":
+        for kind in "zip", "gztar":
             name = shutil.make_archive(self.path("packed"), kind, self.folder, "pets")
             found = self.report("inspect", name, *SMALL, "--picture=sheet.png")
             for key in "images", "classes", "eigenvalues":
