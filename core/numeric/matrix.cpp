@@ -23,8 +23,13 @@ void Matrix::fill(float value) { std::ranges::fill(values_, value); }
 
 Matrix Matrix::transposed() const {
   Matrix result(cols_, rows_);
-  for (int r = 0; r < rows_; ++r) {
-    for (int c = 0; c < cols_; ++c) result(c, r) = (*this)(r, c);
+  // A few rows at a time, so that each line of the result is written while it is in cache.
+  constexpr int kBand = 8;
+  for (int first = 0; first < rows_; first += kBand) {
+    const int last = std::min(first + kBand, rows_);
+    for (int c = 0; c < cols_; ++c) {
+      for (int r = first; r < last; ++r) result(c, r) = (*this)(r, c);
+    }
   }
   return result;
 }

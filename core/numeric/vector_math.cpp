@@ -36,6 +36,12 @@ void exp_kernel(std::span<float> values) {
     store_at(exp(load_at(values, i)), values, i);
 }
 
+void log_kernel(std::span<float> values) {
+  for (std::size_t i = 0; i < values.size(); i += kWidth) {
+    store_at(log(hn::Max(hn::Abs(load_at(values, i)), splat(1e-30F))), values, i);
+  }
+}
+
 void logistic_kernel(std::span<float> values) {
   for (std::size_t i = 0; i < values.size(); i += kWidth) {
     store_at(sigmoid(load_at(values, i)), values, i);
@@ -73,6 +79,7 @@ HWY_EXPORT(add_scaled_kernel);
 HWY_EXPORT(scale_kernel);
 HWY_EXPORT(multiply_kernel);
 HWY_EXPORT(exp_kernel);
+HWY_EXPORT(log_kernel);
 HWY_EXPORT(logistic_kernel);
 HWY_EXPORT(dot_kernel);
 HWY_EXPORT(finite_kernel);
@@ -87,6 +94,12 @@ void scale(std::span<float> values, float factor) {
 }
 
 void exponentiate(std::span<float> values) { HWY_DYNAMIC_DISPATCH(exp_kernel)(values); }
+
+void log_magnitudes(std::span<float> values) { HWY_DYNAMIC_DISPATCH(log_kernel)(values); }
+
+void multiply_values(std::span<float> values, std::span<const float> factors) {
+  HWY_DYNAMIC_DISPATCH(multiply_kernel)(values, factors);
+}
 
 void logistic(std::span<float> values) { HWY_DYNAMIC_DISPATCH(logistic_kernel)(values); }
 
@@ -105,6 +118,13 @@ std::vector<float> row_norms(const Matrix& m) {
   std::vector<float> norms(m.rows());
   for (int r = 0; r < m.rows(); ++r) norms[r] = static_cast<float>(norm(m.row(r)));
   return norms;
+}
+
+std::vector<float> row_means(const Matrix& m) {
+  const std::vector<float> weights(m.cols(), 1.F / m.cols());
+  std::vector<float> means(m.rows());
+  for (int r = 0; r < m.rows(); ++r) means[r] = static_cast<float>(dot(m.row(r), weights));
+  return means;
 }
 
 std::vector<float> column_norms(const Matrix& m) { return row_norms(m.transposed()); }

@@ -79,6 +79,8 @@ class CurvatureMemory {
       const bool convex = curvature[lane] > 1e-20F;
       pair.weight[lane] = convex ? 1 / curvature[lane] : 0;
       if (convex) scale_[lane] = curvature[lane] / squares[lane];
+      // Where the energy curves downward, the last convex scale would make the search crawl.
+      if (curvature[lane] < 0) scale_[lane] *= 2;
     }
   }
 

@@ -13,7 +13,7 @@ class Energy {
   virtual int dimension() const = 0;
 
   /// `position` and `gradient` are (dimension, kLanes). `energy` is null inside a trajectory,
-  /// where the gradient is enough.
+  /// where a gradient of about three digits is enough.
   virtual void evaluate(const Tile& position, Tile& gradient, Lanes* energy) = 0;
 };
 

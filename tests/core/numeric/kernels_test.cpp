@@ -5,6 +5,7 @@
 #include "core/numeric/parallel.h"
 #include "core/numeric/random.h"
 #include "core/numeric/tile.h"
+#include "core/numeric/tile_weights.h"
 #include "core/numeric/vector_math.h"
 #include "tests/support/suite.h"
 
@@ -39,6 +40,20 @@ class KernelsTest : public QObject {
   void init() {
     QFETCH_GLOBAL(qint64, target);
     hwy::SetSupportedTargetsForTest(target);
+  }
+
+  void rough_products_have_about_three_digits() {
+    for (const auto& [rows, cols] : {std::pair{32, 32}, {37, 33}, {40, 47}, {41, 100}}) {
+      const TileWeights weights(random_.normal_matrix(rows, cols, 1 / std::sqrt(cols)));
+      const Tile in = random_.normal_matrix(cols, kLanes);
+      Tile out = random_.normal_matrix(rows, kLanes);
+      weights.multiply(in.data(), out.data(), Precision::full);
+      COMPARE_NEAR(gap_from_product(weights.values(), in, out), 0, 1e-5);
+      weights.multiply(in.data(), out.data(), Precision::rough);
+      weights.multiply_add(in.data(), out.data(), Precision::rough);
+      scale(out.values(), 0.5F);
+      COMPARE_NEAR(gap_from_product(weights.values(), in, out), 0, 0.02);
+    }
   }
 
   void tile_products_hold_for_every_remainder() {
