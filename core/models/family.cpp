@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
-#include "core/models/bilinear/learners.h"
+#include "core/models/bilinear/families.h"
 #include "core/models/mcrbm/mcrbm_family.h"
 #include "core/models/mixture/mixture_family.h"
 #include "core/models/student/student_family.h"

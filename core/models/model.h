@@ -29,6 +29,8 @@ class Model {
   virtual Summary summary() const = 0;
   virtual std::vector<FilterBank> banks() const = 0;
   virtual std::vector<Grouping> groupings() const { return {}; }
+  /// The same model without a coupling whose weight must be judged against chance, or null.
+  virtual std::shared_ptr<const Model> uncoupled(int /*grouping*/) const { return nullptr; }
   virtual std::optional<PriorCurve> prior_curve() const { return std::nullopt; }
 
   /// (count, L). The same seed gives the same random draws, whatever the parameters.

@@ -47,4 +47,11 @@ const std::vector<float>& Record::vector(const std::string& name, int size) cons
   return found->second;
 }
 
+float Record::number(const std::string& name, double low, double high) const {
+  const double value = attributes.number(name);
+  if (value >= low && value <= high) return static_cast<float>(value);
+  throw InputError(
+      fmt::format("The model's {} should be from {} to {}, not {}.", name, low, high, value));
+}
+
 }  // namespace patchscope

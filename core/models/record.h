@@ -23,6 +23,9 @@ struct Record {
   const Matrix& matrix(const std::string& name, int rows = kAny, int cols = kAny) const;
   const std::vector<float>& vector(const std::string& name, int size = kAny) const;
 
+  /// An attribute that must lie in [low, high].
+  float number(const std::string& name, double low, double high) const;
+
   bool operator==(const Record&) const = default;
 };
 

@@ -4,9 +4,10 @@
 #include <deque>
 #include <numeric>
 
-#include "core/models/bilinear/direct_posterior.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/learners.h"
+#include "core/models/bilinear/families.h"
+#include "core/models/bilinear/inference/direct_posterior.h"
+#include "core/models/bilinear/learners/options.h"
 #include "core/models/mcrbm/leapfrog_loop.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/peak.h"
@@ -45,7 +46,7 @@ double peak_rate(double seconds, const Progress& progress) {
 bilinear::Parameters made_bilinear() {
   Random random(0, "speed");
   const auto dense = [&] { return random.normal_matrix(kLoopSize, kLoopSize, 0.1F); };
-  return {dense(), dense(), dense(), 0.1F, {bilinear::PriorFamily::exponential}};
+  return {dense(), dense(), dense(), 0.1F, bilinear::prior_type("exponential").load({}, 0)};
 }
 
 struct LangevinTile {

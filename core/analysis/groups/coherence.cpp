@@ -61,6 +61,19 @@ Spread measure_spread(const Pairs& pairs, const std::vector<GaborFit>& fits,
 
 }  // namespace
 
+double partner_weight(const Grouping& grouping) {
+  const Matrix& weights = grouping.weights;
+  double sum = 0;
+  for (int group = 0; group < weights.rows(); ++group) {
+    const std::vector<int> members = group_members(grouping, group, 1 + GroupCoherence::kRunnersUp);
+    if (members.empty() || weights(group, members.front()) == 0) continue;
+    for (const int other : std::span(members).subspan(1)) {
+      sum += std::abs(weights(group, other) / weights(group, members.front()));
+    }
+  }
+  return sum / (GroupCoherence::kRunnersUp * std::max(1, weights.rows()));
+}
+
 GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits) {
   std::vector<GaborFit> good;
   std::vector<int> place;
@@ -77,12 +90,11 @@ GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFi
     if (members.empty() || weights(group, members.front()) == 0) continue;
     const int leader = members.front();
     for (const int other : std::span(members).subspan(1)) {
-      result.weight_share += std::abs(weights(group, other) / weights(group, leader));
       if (fits[leader].good() && fits[other].good())
         pairs.emplace_back(place[leader], place[other]);
     }
   }
-  result.weight_share /= GroupCoherence::kRunnersUp * std::max(1, weights.rows());
+  result.weight_share = partner_weight(grouping);
   result.pairs = static_cast<int>(pairs.size());
   result.position = measure_spread(pairs, good, pixels_apart);
   result.centre = measure_spread(pairs, good, centres_apart);

@@ -26,15 +26,17 @@ struct GroupCoherence {
   static constexpr int kRunnersUp = 3;
   static constexpr int kShuffles = 100;
 
-  /// The runners-up's mean weight as a share of their leader's, over all groups. A missing
-  /// runner-up counts as 0.
-  double weight_share = 0;
-  int pairs = 0;       ///< Of a leader and a runner-up that both have a good fit.
-  Spread position;     ///< Pixels.
+  double weight_share = 0;  ///< partner_weight()
+  int pairs = 0;            ///< Of a leader and a runner-up that both have a good fit.
+  Spread position;          ///< Pixels.
   Spread centre;       ///< The same for the fitted centres, which spread wider for long filters.
   Spread orientation;  ///< Degrees, from 0 to 90.
   Spread scale;        ///< Octaves of frequency.
 };
+
+/// The runners-up's mean weight relative to their leader's, over all groups. A missing runner-up
+/// counts as 0.
+double partner_weight(const Grouping& grouping);
 
 /// `fits` are those of the grouping's bank.
 GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits);

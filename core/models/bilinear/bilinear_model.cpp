@@ -2,31 +2,14 @@
 #include <cmath>
 
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/inference.h"
+#include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope::bilinear {
 namespace {
 
 constexpr int kPsiGroups = 0;
-
-Matrix correlations(Matrix factor) {
-  std::vector<float> norms = row_norms(factor);
-  for (float& norm : norms) norm = 1 / std::max(norm, 1e-20F);
-  scale_rows(factor, norms);
-  return product(factor, transpose(factor));
-}
-
-/// (M, M): the correlations of the features' log scales, to first order, less the contrast that
-/// all of them share.
-Matrix scale_correlations(const Parameters& model) {
-  Matrix factor = product(group_shares(model.psi), model.prior.omega);
-  if (factor.rows() > 1) {
-    const Matrix mean = product(Matrix(1, factor.rows(), 1.F / factor.rows()), factor);
-    for (int m = 0; m < factor.rows(); ++m) add_scaled(factor.row(m), mean.row(0), -1);
-  }
-  return correlations(factor);
-}
+constexpr int kThetaGroups = 1;
 
 class BilinearModel final : public DirectedModel {
  public:
@@ -36,7 +19,7 @@ class BilinearModel final : public DirectedModel {
   Record record() const override { return to_record(parameters()); }
 
   Summary summary() const override {
-    return {.title = "Bilinear, " + prior_title(parameters().prior) + " d",
+    return {.title = "Bilinear, " + parameters().prior->title(),
             .equation = "x = Φ (Θc ⊙ Ψd) + σn",
             .citation =
                 "Culpepper, Sohl-Dickstein and Olshausen (2011), Building a better "
@@ -59,26 +42,30 @@ class BilinearModel final : public DirectedModel {
          .weights = correlations(model.theta),
          .depth = 5,
          .coupling = true}};
-    if (!model.prior.correlated()) return result;
+    if (!model.prior->omega()) return result;
     result.push_back(
         {.id = "omega",
          .symbol = "Ω",
          .title = "Groups whose amplitudes vary together",
          .meaning = "These features grow with the first one, beyond the patch's overall contrast.",
-         .weights = scale_correlations(model),
+         .weights = amplitude_correlations(model),
          .coupling = true});
     return result;
   }
 
-  std::optional<PriorCurve> prior_curve() const override {
-    return marginal_curve(parameters().prior);
+  ModelPtr uncoupled(int grouping) const override {
+    if (grouping != kThetaGroups) return nullptr;
+    Parameters model = parameters();
+    model.theta = Matrix::identity(model.features(), model.features());
+    scale_rows(model.theta, row_norms(parameters().theta));
+    return make_bilinear_model(std::move(model));
   }
 
   std::vector<LatentBlock> latents() const override {
     const Parameters& model = parameters();
     LatentBlock d{"d", "Which groups are active", model.c_size(), model.d_size(), 0, 5};
-    if (model.prior.is_signed()) d.low = -5;
-    if (model.prior.lognormal()) {
+    if (model.prior->traits().is_signed) d.low = -5;
+    if (model.prior->traits().logarithmic) {
       d.logarithmic = true;
       d.low = 0.02F;
       d.high = 50;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/models/bilinear/inference.h"
+#include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/vector_math.h"
 

@@ -14,6 +14,7 @@ class DirectedModel : public Model {
 
   int dimension() const override { return parameters_.inputs(); }
   std::vector<FilterBank> banks() const override;
+  std::optional<PriorCurve> prior_curve() const override { return parameters_.prior->curve(); }
   /// The least-squares coefficients of least norm.
   Matrix activations(int bank, const Matrix& data) const override;
 

@@ -1,8 +1,8 @@
 #include <atomic>
 
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/inference.h"
-#include "core/models/bilinear/sparse_coding.h"
+#include "core/models/bilinear/inference/inference.h"
+#include "core/models/bilinear/inference/sparse_coding.h"
 #include "core/numeric/parallel.h"
 
 namespace patchscope::bilinear {
@@ -27,11 +27,6 @@ class LinearModel final : public DirectedModel {
                 "Olshausen and Field (1997), Sparse coding with an overcomplete basis set, "
                 "Vision Research",
             .size = parameters().features()};
-  }
-
-  std::optional<PriorCurve> prior_curve() const override {
-    PriorCurve curve = marginal_curve({.family = PriorFamily::laplace});
-    return PriorCurve{"a", std::move(curve.x), std::move(curve.density)};
   }
 
   std::vector<LatentBlock> latents() const override {
@@ -72,7 +67,7 @@ ModelPtr make_linear_model(Parameters parameters) {
 
 Parameters linear_parameters(Matrix phi, float sigma) {
   const Matrix identity = Matrix::identity(phi.cols(), phi.cols());
-  return {std::move(phi), identity, identity, sigma, {PriorFamily::rayleigh, 1, identity}};
+  return {std::move(phi), identity, identity, sigma, rayleigh_prior()};
 }
 
 }  // namespace patchscope::bilinear

@@ -5,23 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "core/base/error.h"
-#include "core/numeric/linalg.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope::bilinear {
 namespace {
-
-float read_within(const Record& record, const std::string& name, double low, double high) {
-  const double value = record.attributes.number(name);
-  if (!(value >= low && value <= high)) {
-    throw InputError(
-        fmt::format("The model's {} should be from {} to {}, not {}.", name, low, high, value));
-  }
-  return static_cast<float>(value);
-}
 
 /// Replaces zeros by 1, and returns the reciprocals.
 std::vector<float> reciprocals(std::vector<float>& norms) {
@@ -34,19 +25,14 @@ std::vector<float> reciprocals(std::vector<float>& norms) {
 }  // namespace
 
 Record to_record(const Parameters& parameters) {
-  const Prior& prior = parameters.prior;
   Record record;
-  record.attributes.set("sigma", parameters.sigma).set("prior", prior_name(prior.family));
+  record.attributes.set("sigma", parameters.sigma).set("prior", parameters.prior->name());
   record.matrices = {{"Phi", parameters.phi}, {"Theta", parameters.theta}, {"Psi", parameters.psi}};
-  if (prior.correlated()) {
-    record.matrices["Omega"] = prior.omega;
-  } else {
-    record.attributes.set(shape_name(prior.family), prior.shape);
-  }
+  parameters.prior->store(record);
   return record;
 }
 
-float read_sigma(const Record& record) { return read_within(record, "sigma", 1e-6, 1e6); }
+float read_sigma(const Record& record) { return record.number("sigma", 1e-6, 1e6); }
 
 Parameters from_record(const Record& record) {
   Parameters parameters{.phi = record.matrix("Phi"), .sigma = read_sigma(record)};
@@ -58,36 +44,8 @@ Parameters from_record(const Record& record) {
     throw InputError(
         fmt::format("Phi, Theta and Psi should each have from 1 to {} columns.", kLargestSize));
   }
-  Prior& prior = parameters.prior;
-  prior.family = prior_family(record.attributes.text("prior"));
-  if (prior.correlated()) {
-    prior.omega = record.matrix("Omega", parameters.d_size(), parameters.d_size());
-    if (!inverse_cholesky(product(prior.omega, transpose(prior.omega)))) {
-      throw InputError("The model's Omega is singular, so log d has no density.");
-    }
-  } else if (const std::string name = shape_name(prior.family); record.attributes.contains(name)) {
-    prior.shape = read_within(record, name, 0.05, 30);
-  }
+  parameters.prior = prior_type(record.attributes.text("prior")).load(record, parameters.d_size());
   return parameters;
-}
-
-void store_arrays(const Parameters& parameters, Record& state) {
-  state.matrices["Phi"] = parameters.phi;
-  state.matrices["Theta"] = parameters.theta;
-  state.matrices["Psi"] = parameters.psi;
-  state.matrices["Omega"] = parameters.prior.omega;
-  state.attributes.set("sigma", parameters.sigma);
-}
-
-void restore_arrays(const Record& state, Parameters& parameters) {
-  const auto restore = [&](const std::string& name, Matrix& matrix) {
-    matrix = state.matrix(name, matrix.rows(), matrix.cols());
-  };
-  restore("Phi", parameters.phi);
-  restore("Theta", parameters.theta);
-  restore("Psi", parameters.psi);
-  restore("Omega", parameters.prior.omega);
-  parameters.sigma = read_sigma(state);
 }
 
 void renormalise(Parameters& parameters, bool phi, bool psi) {
@@ -112,7 +70,17 @@ void equalise_groups(Matrix& psi) {
   scale(psi.values(), std::exp(log_mean));
 }
 
-Matrix group_shares(Matrix psi) {
+void raise_weak_features(Parameters& parameters) {
+  constexpr float kLeastAmplitude = 0.7F;
+  std::vector<float> amplitudes = row_norms(parameters.theta);
+  multiply_values(amplitudes, row_means(parameters.psi));
+  const float least =
+      kLeastAmplitude * std::reduce(amplitudes.begin(), amplitudes.end()) / parameters.features();
+  for (float& value : amplitudes) value = value > 0 ? std::max(1.F, least / value) : 1;
+  scale_rows(parameters.theta, amplitudes);
+}
+
+Matrix group_fractions(Matrix psi) {
   for (float& weight : psi.values()) weight = std::abs(weight);
   Matrix totals = product(psi, Matrix(psi.cols(), 1, 1));
   for (float& total : totals.values()) total = 1 / std::max(total, 1e-20F);
@@ -121,15 +89,31 @@ Matrix group_shares(Matrix psi) {
 }
 
 std::vector<float> group_sizes(const Matrix& psi) {
-  const Matrix totals = product(Matrix(1, psi.rows(), 1), group_shares(psi));
+  const Matrix totals = product(Matrix(1, psi.rows(), 1), group_fractions(psi));
   return {totals.values().begin(), totals.values().end()};
+}
+
+Matrix correlations(Matrix factor) {
+  std::vector<float> norms = row_norms(factor);
+  scale_rows(factor, reciprocals(norms));
+  return product(factor, transpose(factor));
+}
+
+Matrix amplitude_correlations(const Parameters& model) {
+  Matrix factor = group_fractions(model.psi);
+  if (const std::optional<Matrix> omega = model.prior->omega()) factor = product(factor, *omega);
+  if (factor.rows() > 1) {
+    const Matrix mean = product(Matrix(1, factor.rows(), 1.F / factor.rows()), factor);
+    for (int m = 0; m < factor.rows(); ++m) add_scaled(factor.row(m), mean.row(0), -1);
+  }
+  return correlations(factor);
 }
 
 Latents draw_latents(const Parameters& parameters, int count, std::uint64_t seed,
                      std::int64_t item) {
   Random for_d(seed, "bilinear d", 0, item);
   return {Random(seed, "bilinear c", 0, item).normal_matrix(parameters.c_size(), count),
-          draw_scales(parameters.prior, parameters.d_size(), count, for_d)};
+          parameters.prior->draw(parameters.d_size(), count, for_d)};
 }
 
 Matrix stacked(const Latents& latents) {

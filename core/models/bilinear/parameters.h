@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/models/bilinear/prior.h"
+#include "core/models/bilinear/priors/prior.h"
 #include "core/models/record.h"
 
 namespace patchscope::bilinear {
@@ -16,7 +16,7 @@ struct Parameters {
   Matrix theta;  ///< (M, J)
   Matrix psi;    ///< (M, K)
   float sigma = 0.1F;
-  Prior prior;
+  PriorPtr prior;
 
   int inputs() const { return phi.rows(); }
   int features() const { return phi.cols(); }
@@ -31,10 +31,6 @@ Parameters from_record(const Record& record);
 /// The attribute `sigma`. Throws InputError unless it is a usable noise level.
 float read_sigma(const Record& record);
 
-/// The same arrays within a learner's state, which keeps Ω under any prior.
-void store_arrays(const Parameters& parameters, Record& state);
-void restore_arrays(const Record& state, Parameters& parameters);
-
 /// Gives Φ unit columns and Ψ unit rows, where asked. Θ's rows take up the norms, so that the
 /// density stays as it was.
 void renormalise(Parameters& parameters, bool phi, bool psi);
@@ -42,10 +38,20 @@ void renormalise(Parameters& parameters, bool phi, bool psi);
 /// Gives all of Ψ's columns the geometric mean of their norms. This does change the density.
 void equalise_groups(Matrix& psi);
 
-/// |Ψ| with rows that sum to 1: the share of each feature's amplitude that each group controls.
-Matrix group_shares(Matrix psi);
-/// For each group, the sum of its shares of the features.
+/// Raises the amplitude of each feature to a fixed fraction of the mean, for Φ with unit columns.
+/// An overcomplete model would otherwise let some features fade into noise.
+void raise_weak_features(Parameters& parameters);
+
+/// |Ψ| with rows that sum to 1: the fraction of each feature's amplitude that each group controls.
+Matrix group_fractions(Matrix psi);
+/// For each group, the sum of its fractions of the features.
 std::vector<float> group_sizes(const Matrix& psi);
+
+/// The correlations of the covariance factor · factorᵀ.
+Matrix correlations(Matrix factor);
+/// (M, M): the correlations of the features' log amplitudes, to first order, less the contrast that
+/// all of them share.
+Matrix amplitude_correlations(const Parameters& model);
 
 /// Latents with one patch a column.
 struct Latents {

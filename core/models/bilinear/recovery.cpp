@@ -76,11 +76,11 @@ RecoveredMatrix compared(std::string symbol, const Matrix& truth, const Matrix& 
 ModelPtr recovery_model(std::uint64_t seed) {
   constexpr int kSize = 16;
   Random random(seed, "recovery model");
-  const bilinear::Prior laplace{.family = bilinear::PriorFamily::laplace};
+  const auto papers_prior = [](const char* name) { return bilinear::prior_type(name).load({}, 0); };
   Parameters model{.phi = Matrix::identity(kSize, kSize),
-                   .theta = draw_scales(laplace, kSize, kSize, random),
+                   .theta = papers_prior("laplace")->draw(kSize, kSize, random),
                    .psi = Matrix(kSize, kSize / 2),
-                   .prior = {.family = bilinear::PriorFamily::exponential}};
+                   .prior = papers_prior("exponential")};
   for (int k = 0; k < model.d_size(); ++k) {
     // Even features belong to two groups.
     model.psi(2 * k, k) = model.psi((2 * k + 2) % kSize, k) = std::sqrt(0.5F);

@@ -81,7 +81,7 @@ class SchemaTest : public QObject {
     QTest::newRow("NaN") << "model.sigma = nan"
                          << "model.sigma should be a number from";
     QTest::newRow("choice") << "model.prior = 'cauchy'"
-                            << "one of exponential";
+                            << "one of learned-contrast";
     QTest::newRow("kind") << "model.kind = 'rbm'"
                           << "one of bilinear";
     QTest::newRow("comma") << "model.sigma = '0,5'"

@@ -1,6 +1,7 @@
 
 #include "core/analysis/groups/coherence.h"
 #include "core/analysis/groups/coupling.h"
+#include "core/analysis/groups/elongation.h"
 #include "core/analysis/groups/filter_map.h"
 #include "core/analysis/groups/members.h"
 #include "core/numeric/random.h"
@@ -50,6 +51,33 @@ class PlantedGroupsTest : public QObject {
     COMPARE_NEAR(found.position.mean, 0.5 * std::sqrt(M_PI), 0.2);
     QVERIFY(found.position.coherence() > 0.8);
     COMPARE_NEAR(found.scale.mean, found.scale.shuffled_mean, 3 * found.scale.shuffled_deviation);
+  }
+
+  void pieces_in_a_line_make_a_longer_mean_and_pieces_side_by_side_do_not() {
+    const PatchShape shape{.height = 20, .width = 20, .channels = 1};
+    for (const float degrees : {0.F, 30.F, 120.F}) {
+      const float angle = degrees * M_PI / 180;
+      const auto ratio = [&](float along, float across) {
+        Matrix pictures(3, 400);
+        for (int i = 0; i < 3; ++i) {
+          const Gabor piece{
+              .x = 9.5F + (i - 1) * (along * std::cos(angle) + across * std::sin(angle)),
+              .y = 9.5F + (i - 1) * (across * std::cos(angle) - along * std::sin(angle)),
+              .orientation = angle,
+              .width = 2,
+              .length = 2};
+          for (int row = 0; row < 20; ++row) {
+            for (int column = 0; column < 20; ++column) {
+              pictures(i, 20 * row + column) = piece.at(column, row);
+            }
+          }
+        }
+        const Grouping group{.weights = Matrix(1, 3, std::array{0.5F, 1.F, 0.5F})};
+        return group_elongation(group, pictures, fit_gabors(pictures, shape), shape).ratio();
+      };
+      QVERIFY(ratio(4, 0) > 1.5);
+      COMPARE_NEAR(ratio(0, 4), 1, 0.02);
+    }
   }
 
   void random_groups_have_no_coherence() {

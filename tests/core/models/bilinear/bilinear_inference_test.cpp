@@ -1,6 +1,6 @@
-#include "core/models/bilinear/direct_posterior.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/inference.h"
+#include "core/models/bilinear/inference/direct_posterior.h"
+#include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
@@ -16,20 +16,21 @@ class BilinearInferenceTest : public QObject {
   static void add_models() {
     QTest::addColumn<Parameters>("model");
     const test::Sizes square{3, 3, 3, 2};
-    const PriorFamily correlated = PriorFamily::correlated_lognormal;
-    QTest::newRow("exponential") << made_parameters(square, PriorFamily::exponential);
-    QTest::newRow("gamma") << made_parameters(square, PriorFamily::exponential, 0.5F);
-    QTest::newRow("laplace") << made_parameters(square, PriorFamily::laplace);
-    QTest::newRow("generalised Gaussian") << made_parameters(square, PriorFamily::laplace, 1.6F);
-    QTest::newRow("lognormal") << made_parameters(square, PriorFamily::lognormal, 0.7F);
+    const std::string correlated = "correlated-lognormal";
+    QTest::newRow("exponential") << made_parameters(square, "exponential");
+    QTest::newRow("gamma") << made_parameters(square, "exponential", 0.5F);
+    QTest::newRow("laplace") << made_parameters(square, "laplace");
+    QTest::newRow("generalised Gaussian") << made_parameters(square, "laplace", 1.6F);
+    QTest::newRow("lognormal") << made_parameters(square, "lognormal", 0.7F);
     QTest::newRow("correlated") << made_parameters(square, correlated);
+    QTest::newRow("learned contrast") << made_parameters(square, "learned-contrast");
     QTest::newRow("undercomplete") << made_parameters({5, 3, 3, 2}, correlated);
-    QTest::newRow("overcomplete") << made_parameters({3, 5, 5, 2}, PriorFamily::exponential);
+    QTest::newRow("overcomplete") << made_parameters({3, 5, 5, 2}, "exponential");
     QTest::newRow("wide theta") << made_parameters({3, 3, 5, 2}, correlated);
     QTest::newRow("narrow theta") << made_parameters({3, 3, 2, 2}, correlated);
     QTest::newRow("linear") << linear_parameters(made_parameters({3, 2, 2, 2}, correlated).phi,
                                                  0.3F);
-    Parameters signed_psi = made_parameters(square, PriorFamily::lognormal);
+    Parameters signed_psi = made_parameters(square, "lognormal");
     signed_psi.psi(0, 1) = -0.8F;
     QTest::newRow("signed psi") << signed_psi;
   }
@@ -76,13 +77,33 @@ class BilinearInferenceTest : public QObject {
     check_against_quadrature(model, Coordinates::direct);
   }
 
+  void annealing_copes_with_strong_coupling_data() {
+    QTest::addColumn<int>("features");
+    QTest::newRow("complete") << 5;
+    QTest::newRow("overcomplete") << 6;
+  }
+  void annealing_copes_with_strong_coupling() {
+    QFETCH(int, features);
+    Parameters model = made_parameters({5, features, features, 2}, "lognormal", 0.5F);
+    // Neighbouring features correlate at 0.9.
+    for (int m = 1; m < features; ++m) {
+      add_scaled(model.theta.row(m), model.theta.row(m - 1), 0.9F, 0.44F);
+    }
+    const Matrix patches = drawn(model, 16);
+    const Estimate estimate = annealed_likelihood(model, patches, {.effort = 8}, {});
+    double error = 0;
+    for (int i = 0; i < patches.rows(); ++i) {
+      error += estimate.per_item[i] - test::exact_log_likelihood(model, patches.row(i));
+    }
+    COMPARE_NEAR(error / patches.rows(), 0, 0.1);
+  }
+
   void a_cusped_prior_matches_quadrature() {
-    check_against_quadrature(made_parameters({3, 3, 3, 2}, PriorFamily::laplace, 0.6F),
-                             Coordinates::best);
+    check_against_quadrature(made_parameters({3, 3, 3, 2}, "laplace", 0.6F), Coordinates::best);
   }
 
   void a_nearly_constant_d_gives_the_linear_gaussian_likelihood() {
-    Parameters model = made_parameters({6, 6, 6, 6}, PriorFamily::lognormal, 1e-3F);
+    Parameters model = made_parameters({6, 6, 6, 6}, "lognormal", 1e-3F);
     model.psi = Matrix::identity(6, 6);
     const Matrix patches = drawn(model, 2);
     const Estimate estimate = annealed_likelihood(model, patches, {.effort = 24}, {});
@@ -121,14 +142,14 @@ class BilinearInferenceTest : public QObject {
           COMPARE_NEAR(slope, 0, 0.051);
         } else {
           // At d = 0 the prior's slope of 1 must outweigh the likelihood's pull.
-          QVERIFY((model.prior.is_signed() ? std::abs(slope) : -slope) < 1.051);
+          QVERIFY((model.prior->traits().is_signed ? std::abs(slope) : -slope) < 1.051);
         }
       }
     }
   }
 
   void posterior_means_average_to_the_prior_mean() {
-    const Parameters model = made_parameters({3, 3, 3, 2}, PriorFamily::exponential);
+    const Parameters model = made_parameters({3, 3, 3, 2}, "exponential");
     const Matrix codes = posterior_means(model, drawn(model, 2048), {});
     const Matrix mean = product(Matrix(1, codes.rows(), 1.F / 2048), codes);
     COMPARE_NEAR(mean(0, 0), 0, 0.08);
@@ -145,7 +166,7 @@ class BilinearInferenceTest : public QObject {
   }
 
   void renormalising_keeps_the_density() {
-    Parameters model = made_parameters({3, 4, 4, 2}, PriorFamily::lognormal);
+    Parameters model = made_parameters({3, 4, 4, 2}, "lognormal");
     const Matrix patch = drawn(model, 1);
     const double before = test::exact_log_likelihood(model, patch.row(0));
     renormalise(model, true, true);
@@ -155,8 +176,7 @@ class BilinearInferenceTest : public QObject {
   }
 
   void the_groups_contributions_sum_to_the_reconstruction() {
-    const ModelPtr model =
-        make_bilinear_model(made_parameters({3, 4, 4, 2}, PriorFamily::lognormal));
+    const ModelPtr model = make_bilinear_model(made_parameters({3, 4, 4, 2}, "lognormal"));
     const Matrix patch = model->sample(1, 0);
     const Matrix code = model->encode(patch);
     const Matrix parts = model->contributions(0, code, patch);

@@ -1,10 +1,12 @@
 #include "core/base/error.h"
-#include "core/models/bilinear/batch_update.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/learners.h"
-#include "core/models/bilinear/maximisation.h"
+#include "core/models/bilinear/families.h"
+#include "core/models/bilinear/inference/adapted_posterior.h"
+#include "core/models/bilinear/inference/sparse_coding.h"
+#include "core/models/bilinear/learners/batch_update.h"
+#include "core/models/bilinear/learners/learners.h"
+#include "core/models/bilinear/learners/maximisation.h"
 #include "core/models/bilinear/recovery.h"
-#include "core/models/bilinear/sparse_coding.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -12,6 +14,8 @@
 #include "tests/support/suite.h"
 
 namespace patchscope::bilinear {
+
+using test::train;
 
 class BilinearLearningTest : public QObject {
   Q_OBJECT
@@ -21,27 +25,20 @@ class BilinearLearningTest : public QObject {
   ModelPtr source_;
   std::shared_ptr<const Matrix> data_;
 
-  void draw_data(PriorFamily family, float shape) {
-    source_ = make_bilinear_model(test::made_parameters({4, 4, 4, 4}, family, shape));
+  void draw_data(const std::string& prior, float shape) {
+    source_ = make_bilinear_model(test::made_parameters({4, 4, 4, 4}, prior, shape));
     data_ = std::make_shared<Matrix>(source_->sample(2000, 1));
   }
 
   static Settings settings_with(const Changes& changes) {
     Settings settings = default_settings(bilinear_settings());
-    settings.set("train.batch_size", 256).set("model.sigma", 0.3);
+    settings.set("train.batch_size", 256).set("model.sigma", 0.3).set("train.learn_sigma", false);
     for (const auto& [key, value] : changes) settings.set(key, value);
     return settings;
   }
 
   std::unique_ptr<Learner> started(const Changes& changes) const {
     return bilinear_family().start({settings_with(changes), data_});
-  }
-
-  static void train(Learner& learner, int steps, int first = 0) {
-    for (int i = 0; i < steps; ++i) {
-      const float share = static_cast<float>(i) / steps;
-      learner.step({first + i, std::min(1.F, 2 * (1 - share)), first > 0 ? 1 : share}, {});
-    }
   }
 
   double held_out_score(const Model& model) const {
@@ -66,7 +63,7 @@ class BilinearLearningTest : public QObject {
         changes.emplace_back("train.step_size", 0.04);
         QTest::addRow("%s %s", learner.c_str(), name.c_str()) << changes;
       };
-      for (const std::string& prior : prior_names()) add(prior, {{"model.prior", prior}});
+      for (const PriorType& type : prior_types()) add(type.name, {{"model.prior", type.name}});
       add("overcomplete", {{"model.size", 6}, {"model.d_size", 3}, {"model.c_size", 8}});
       add("undercomplete", {{"model.size", 3}, {"train.learn_sigma", true}});
     }
@@ -78,11 +75,11 @@ class BilinearLearningTest : public QObject {
   void init() {
     // These models are too small to share out.
     set_thread_count(1);
-    draw_data(PriorFamily::lognormal, 1);
+    draw_data("lognormal", 1);
   }
 
   void the_misfits_gradients_match_finite_differences() {
-    Parameters model = test::made_parameters({3, 4, 5, 2}, PriorFamily::exponential);
+    Parameters model = test::made_parameters({3, 4, 5, 2}, "exponential");
     const std::vector<CompletedTile> tiles = {
         {Random(0, "test").normal_matrix(3, kLanes), draw_latents(model, kLanes, 0)}};
     const Misfit misfit = mean_misfit(model, tiles);
@@ -104,14 +101,14 @@ class BilinearLearningTest : public QObject {
     QTest::addColumn<Parameters>("model");
     for (const int inputs : {2, 3, 4}) {
       QTest::addRow("%d inputs", inputs)
-          << test::made_parameters({inputs, 3, 3, 2}, PriorFamily::lognormal, 0.5F);
+          << test::made_parameters({inputs, 3, 3, 2}, "lognormal", 0.5F);
     }
   }
   void the_fast_gradients_match_differences_of_the_exact_likelihood() {
     QFETCH(Parameters, model);
     const AdaptedFrame frame(model);
     model.theta = frame.coupling.theta;
-    model.psi = frame.coupling.psi;
+    model.psi = frame.coupling.psi.values();
     const Matrix patch = make_bilinear_model(model)->sample(1, 4);
     Tile patches = make_tile(model.inputs());
     load_tile(patch, 0, patches);
@@ -121,14 +118,15 @@ class BilinearLearningTest : public QObject {
     chains.refresh(posterior);
     Hmc hmc(posterior.dimension());
     Random random(0, "test");
-    std::vector<Evidence> batch(3000);
+    constexpr int kTiles = 3000;
+    PosteriorSamples batch(model, kTiles);
     double by_log_sigma = 0;
-    for (int i = -50; i < std::ssize(batch); ++i) {
+    for (int i = -50; i < kTiles; ++i) {
       hmc.transition(posterior, chains, Lanes(0.1F + 0.2F * random.uniform()), 10, random);
       if (i < 0) continue;
       Tile position = chains.position;
-      posterior.to_stored(position, batch[i]);
-      by_log_sigma += batch[i].by_log_sigma / static_cast<double>(batch.size() * kLanes);
+      posterior.to_stored(position, batch, i);
+      by_log_sigma += batch.by_log_sigma[i] / batch.count();
     }
 
     const auto slope = [&](const std::function<void(Parameters&, float)>& move) {
@@ -162,7 +160,7 @@ class BilinearLearningTest : public QObject {
   }
 
   void biased_particles_do_not_carry_off_the_gain_of_a_signed_group() {
-    Parameters model = test::made_parameters({4, 4, 4, 2}, PriorFamily::laplace);
+    Parameters model = test::made_parameters({4, 4, 4, 2}, "laplace");
     model.psi = Matrix(4, 2, std::vector<float>{1, 0, 1, 0, 0, 1, 0, 1});
     const auto log_gain = [&](int group) {
       const std::vector<float> lengths = column_norms(model.phi);
@@ -177,12 +175,12 @@ class BilinearLearningTest : public QObject {
     AdaptedPosterior posterior(frame);
     Random random(0, "test");
     // Draws from the prior: d has the right size, but knows nothing of these loud patches.
-    std::vector<Evidence> batch(16);
-    for (Evidence& tile : batch) {
+    PosteriorSamples batch(model, 16);
+    for (int tile = 0; tile < 16; ++tile) {
       posterior.observe(random.normal_matrix(4, kLanes, 3));
       Tile position = make_tile(posterior.dimension());
       posterior.draw(position, random);
-      posterior.to_stored(position, tile);
+      posterior.to_stored(position, batch, tile);
     }
     const std::array before = {log_gain(0), log_gain(1)};
     BatchUpdate update;
@@ -193,16 +191,29 @@ class BilinearLearningTest : public QObject {
   void learning_raises_the_held_out_likelihood_data() { add_learners(); }
   void learning_raises_the_held_out_likelihood() {
     QFETCH(Changes, changes);
-    draw_data(prior_family(settings_with(changes).text("model.prior")), 1);
+    draw_data(settings_with(changes).text("model.prior"), 1);
     const std::unique_ptr<Learner> learner = started(changes);
     const double before = held_out_score(*learner->model());
     train(*learner, 300);
     const double after = held_out_score(*learner->model());
     QVERIFY2(after > before + 0.1, qPrintable(QString("from %1 to %2").arg(before).arg(after)));
-    // The paper's learner would need thousands of steps more to reach the source.
-    const bool fast = !learner->measures().empty();
-    if (fast && learner->model()->summary().size >= 4)
-      COMPARE_NEAR(after, held_out_score(*source_), 0.5);
+  }
+
+  // The paper's learner would need thousands of steps more.
+  void the_fast_learner_reaches_the_source_data() {
+    QTest::addColumn<Changes>("changes");
+    for (const PriorType& type : prior_types()) {
+      QTest::newRow(type.name.c_str()) << Changes{{"model.prior", type.name}};
+    }
+    QTest::newRow("overcomplete") << Changes{
+        {"model.size", 6}, {"model.d_size", 3}, {"model.c_size", 8}};
+  }
+  void the_fast_learner_reaches_the_source() {
+    QFETCH(Changes, changes);
+    draw_data(settings_with(changes).text("model.prior"), 1);
+    const std::unique_ptr<Learner> learner = started(changes);
+    train(*learner, 300);
+    COMPARE_NEAR(held_out_score(*learner->model()), held_out_score(*source_), 0.5);
   }
 
   void a_cancelled_and_resumed_run_on_two_threads_equals_a_plain_one_data() { add_learners(); }
@@ -295,7 +306,7 @@ class BilinearLearningTest : public QObject {
         const Record before = learner->model()->record();
         train(*learner, 15);
         for (const auto& [other, matrix] : learner->model()->record().matrices) {
-          QCOMPARE(matrix == before.matrix(other), other == name);
+          QCOMPARE(matrix == before.matrix(other), (other == "contrast" ? "Omega" : other) == name);
         }
       }
     }
@@ -335,8 +346,8 @@ class BilinearLearningTest : public QObject {
           {"train.learner", learner_name}, {"train.step_size", 0.04}, {"model.prior", "laplace"}};
       const std::unique_ptr<Learner> learner = started(changes);
       int done = 0;
-      for (const std::string prior :
-           {"laplace", "lognormal", "exponential", "laplace", "correlated-lognormal"}) {
+      for (const std::string prior : {"laplace", "lognormal", "exponential", "laplace",
+                                      "correlated-lognormal", "learned-contrast"}) {
         changes.back().second = prior;
         learner->configure(settings_with(changes));
         QCOMPARE(learner->model()->record().attributes.text("prior"), prior);

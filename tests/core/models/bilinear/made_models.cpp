@@ -13,7 +13,6 @@ namespace patchscope::test {
 namespace {
 
 using bilinear::Parameters;
-using bilinear::PriorFamily;
 
 Matrix near_identity(int rows, int cols, Random& random) {
   Matrix m = random.normal_matrix(rows, cols, 0.3F);
@@ -21,32 +20,54 @@ Matrix near_identity(int rows, int cols, Random& random) {
   return m;
 }
 
-/// The density of one of the independent d, written from the definitions.
-double density_of_d(const bilinear::Prior& prior, double d) {
-  const double k = prior.shape;
-  switch (prior.family) {
-    case PriorFamily::exponential:
-      return std::pow(k, k) * std::pow(d, k - 1) * std::exp(-k * d) / std::tgamma(k);
-    case PriorFamily::laplace: {
-      const double s = std::sqrt(2 * std::tgamma(1 / k) / std::tgamma(3 / k));
-      return k / (2 * s * std::tgamma(1 / k)) * std::exp(-std::pow(std::abs(d) / s, k));
-    }
-    case PriorFamily::rayleigh:
-      return d * std::exp(-d * d / 2);
-    default:
-      return std::exp(-std::pow(std::log(d) / k, 2) / 2) /
-             (d * k * std::sqrt(2 * std::numbers::pi));
-  }
+double normal_density(double x, double mean, double variance) {
+  return std::exp(-(x - mean) * (x - mean) / (2 * variance)) /
+         std::sqrt(2 * std::numbers::pi * variance);
 }
 
-double joint_density(const bilinear::Prior& prior, double d0, double d1) {
-  if (!prior.correlated()) return density_of_d(prior, d0) * density_of_d(prior, d1);
-  const Matrix& o = prior.omega;
+/// The density of one of the independent d, written from the definitions.
+double density_of_d(const Settings& prior, double d) {
+  const std::string& name = prior.text("prior");
+  if (name == "exponential") {
+    const double k = prior.number("gamma_shape");
+    return std::pow(k, k) * std::pow(d, k - 1) * std::exp(-k * d) / std::tgamma(k);
+  }
+  if (name == "laplace") {
+    const double k = prior.number("exponent");
+    const double s = std::sqrt(2 * std::tgamma(1 / k) / std::tgamma(3 / k));
+    return k / (2 * s * std::tgamma(1 / k)) * std::exp(-std::pow(std::abs(d) / s, k));
+  }
+  if (name == "rayleigh") return d * std::exp(-d * d / 2);
+  return normal_density(std::log(d), 0, std::pow(prior.number("spread"), 2)) / d;
+}
+
+double correlated_density(const Matrix& o, double u0, double u1) {
   const double determinant = o(0, 0) * o(1, 1) - o(0, 1) * o(1, 0);
-  const double w0 = (o(1, 1) * std::log(d0) - o(0, 1) * std::log(d1)) / determinant;
-  const double w1 = (o(0, 0) * std::log(d1) - o(1, 0) * std::log(d0)) / determinant;
-  return std::exp(-(w0 * w0 + w1 * w1) / 2) /
-         (2 * std::numbers::pi * std::abs(determinant) * d0 * d1);
+  const double w0 = (o(1, 1) * u0 - o(0, 1) * u1) / determinant;
+  const double w1 = (o(0, 0) * u1 - o(1, 0) * u0) / determinant;
+  return std::exp(-(w0 * w0 + w1 * w1) / 2) / (2 * std::numbers::pi * std::abs(determinant));
+}
+
+double joint_density(const Record& prior, double d0, double d1) {
+  const auto omega = prior.matrices.find("Omega");
+  if (omega == prior.matrices.end()) {
+    return density_of_d(prior.attributes, d0) * density_of_d(prior.attributes, d1);
+  }
+  const Matrix& o = omega->second;
+  const auto contrast = prior.matrices.find("contrast");
+  if (contrast == prior.matrices.end()) {
+    return correlated_density(o, std::log(d0), std::log(d1)) / (d0 * d1);
+  }
+  const double s = std::log((d0 * d0 + d1 * d1) / 2) / 2;
+  const double half_difference = std::log(d0 / d1) / 2;
+  const double variance = (std::pow(o(0, 0) + o(1, 0), 2) + std::pow(o(0, 1) + o(1, 1), 2)) / 4;
+  double learned = 0;
+  for (int i = 0; i < contrast->second.rows(); ++i) {
+    const std::span<const float> component = contrast->second.row(i);
+    learned += component[0] * normal_density(s, component[1], component[2] * component[2]);
+  }
+  return correlated_density(o, s + half_difference, s - half_difference) * learned /
+         (normal_density(s, 0, variance) * d0 * d1);
 }
 
 double density_given_d(const Parameters& model, std::span<const float> x, double d0, double d1) {
@@ -86,37 +107,63 @@ double density_given_d(const Parameters& model, std::span<const float> x, double
 
 }  // namespace
 
-Parameters made_parameters(Sizes sizes, PriorFamily family, float shape) {
+Parameters made_parameters(Sizes sizes, const std::string& prior, float shape) {
   Random random(1, "made parameters");
   Parameters model{near_identity(sizes.inputs, sizes.features, random),
                    near_identity(sizes.features, sizes.c_size, random),
-                   near_identity(sizes.features, sizes.d_size, random),
-                   0.3F,
-                   {family, shape, near_identity(sizes.d_size, sizes.d_size, random)}};
+                   near_identity(sizes.features, sizes.d_size, random), 0.3F};
+  const bilinear::PriorType& type = bilinear::prior_type(prior);
+  Settings settings = default_settings(type.settings);
+  for (const Setting& setting : type.settings) {
+    if (setting.initial == Value(1.0)) settings.set(setting.key, shape);
+  }
+  const Matrix skewed(2, 3, std::array{0.3F, -1.F, 0.8F, 0.7F, 0.4F, 0.3F});
+  model.prior = type.start(
+      settings,
+      {.size = sizes.d_size,
+       .learned = {.matrices = {{"Omega", near_identity(sizes.d_size, sizes.d_size, random)},
+                                {"contrast", skewed}}}});
   for (float& value : model.psi.values()) value = std::abs(value);
   return model;
 }
 
 double exact_log_likelihood(const Parameters& model, std::span<const float> x) {
   constexpr double kStep = 0.125;
+  const Record prior = to_record(model);
   std::vector<double> nodes;
   for (int i = -120; i < 48; ++i) {
     nodes.push_back(std::exp(i * kStep));
-    if (model.prior.is_signed()) nodes.push_back(-nodes.back());
+    if (model.prior->traits().is_signed) nodes.push_back(-nodes.back());
   }
   double sum = 0;
   for (const double d0 : nodes) {
     for (const double d1 : nodes) {
-      const double weight = joint_density(model.prior, d0, d1) * std::abs(d0 * d1) * kStep * kStep;
+      const double weight = joint_density(prior, d0, d1) * std::abs(d0 * d1) * kStep * kStep;
       if (weight > 1e-12) sum += weight * density_given_d(model, x, d0, d1);
     }
   }
   return std::log(sum);
 }
 
+double sampled_log_likelihood(const Parameters& model, std::span<const float> x) {
+  constexpr int kDraws = 200000;
+  Random random(0, "sampled likelihood");
+  const Matrix d = model.prior->draw(2, kDraws, random);
+  double sum = 0;
+  for (int i = 0; i < kDraws; ++i) sum += density_given_d(model, x, d(0, i), d(1, i));
+  return std::log(sum / kDraws);
+}
+
 double linear_gaussian_log_likelihood(Parameters model, std::span<const float> x) {
   model.psi = Matrix(model.features(), 2, 0.5F);
   return std::log(density_given_d(model, x, 1, 1));
+}
+
+void train(Learner& learner, int steps, int first) {
+  for (int i = 0; i < steps; ++i) {
+    const float spent = static_cast<float>(i) / steps;
+    learner.step({first + i, std::min(1.F, 2 * (1 - spent)), first > 0 ? 1 : spent}, {});
+  }
 }
 
 double gradient_gap(Energy& energy, const Tile& position) {
