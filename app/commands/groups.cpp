@@ -4,6 +4,8 @@
 
 #include "app/command.h"
 #include "core/analysis/groups/coherence.h"
+#include "core/analysis/groups/elongation.h"
+#include "core/run/chance_coupling.h"
 #include "core/run/run_file.h"
 
 namespace patchscope {
@@ -55,29 +57,68 @@ void report_grouping(const Grouping& grouping, const GroupCoherence& found, Repo
   report.text += spread_line("scale", "octaves", found.scale);
 }
 
+void report_elongation(const Elongation& found, Json& json, std::string& text) {
+  json["length_pixels"] = nullptr;
+  if (found.groups == 0) return;
+  json["length_pixels"] = {{"groups", found.groups},
+                           {"leader", found.leader_length},
+                           {"mean", found.mean_length},
+                           {"ratio", found.ratio()}};
+  text += fmt::format("  A group's mean is {:.2f} times as long as its leader, over {} groups.\n",
+                      found.ratio(), found.groups);
+}
+
+void report_chance(double found, const ChanceCoupling& chance, Json& json, std::string& text) {
+  json["chance"] = {{"weight_share", chance.weight},
+                    {"patches", chance.patches},
+                    {"steps", chance.steps},
+                    {"exceeded", chance.is_exceeded_by(found)}};
+  text += fmt::format(
+      "  On patches with no coupling, the runners-up reach {:.1f}% in {} steps. So this coupling "
+      "{}.\n",
+      100 * chance.weight, chance.steps,
+      chance.is_exceeded_by(found) ? "comes from the data" : "may be chance");
+}
+
 class GroupsCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add_run_file(&path_);
     options.add("--view", &view_, "The pictures to fit (default: each bank in its own role)")
         .choices({"basis", "filter"});
+    options.add(
+        "--skip-chance", &skip_chance_,
+        "Do not measure the chance level of a coupling, which takes 2,000 steps of training");
   }
 
   Report run(Console& console) override {
     const Run run = load_run(path_, Reading::latest);
     const Preprocess& preprocess = *run.preprocess;
     Report report{.json = {{"banks", Json::object()}, {"groupings", Json::object()}}};
+    std::vector<Matrix> pictures;
     std::vector<std::vector<GaborFit>> fits;
     for (const FilterBank& bank : run.model().banks()) {
       const bool basis = view_.empty() ? bank.role == BankRole::basis : view_ == "basis";
-      const Matrix pictures =
-          basis ? preprocess.basis_pixels(bank.vectors) : preprocess.filter_pixels(bank.vectors);
-      fits.push_back(
-          fit_gabors(pictures, preprocess.shape, console.progress("Fitting " + bank.symbol)));
+      pictures.push_back(basis ? preprocess.basis_pixels(bank.vectors)
+                               : preprocess.filter_pixels(bank.vectors));
+      fits.push_back(fit_gabors(pictures.back(), preprocess.shape,
+                                console.progress("Fitting " + bank.symbol)));
       report_bank(bank, fits.back(), report);
     }
-    for (const Grouping& grouping : run.model().groupings()) {
-      report_grouping(grouping, group_coherence(grouping, fits.at(grouping.bank)), report);
+    for (int index = 0; const Grouping& grouping : run.model().groupings()) {
+      const GroupCoherence coherence = group_coherence(grouping, fits.at(grouping.bank));
+      report_grouping(grouping, coherence, report);
+      Json& json = report.json["groupings"][grouping.id];
+      report_elongation(
+          group_elongation(grouping, pictures[grouping.bank], fits[grouping.bank], preprocess.shape,
+                           console.progress("Fitting the means of " + grouping.symbol)),
+          json, report.text);
+      if (!skip_chance_ && has_chance_coupling(run, index)) {
+        report_chance(coherence.weight_share,
+                      chance_coupling(run, index, console.progress("Measuring chance")), json,
+                      report.text);
+      }
+      ++index;
     }
     if (fits.empty()) report.text = "This model has no filters.\n";
     return report;
@@ -86,6 +127,7 @@ class GroupsCommand : public Command {
  private:
   std::filesystem::path path_;
   std::string view_;
+  bool skip_chance_ = false;
 };
 
 const bool kGroupsEnrolled =

@@ -49,6 +49,19 @@ class GroupsTest(ProgramTest):
         theta = self.report("groups", "run.h5")["groupings"]["theta"]
         self.assertEqual((theta["pairs"], theta["position_pixels"]), (0, None))
 
+    def test_a_trained_coupling_is_judged_against_chance(self):
+        self.assertNotIn("chance", self.report("groups", "run.h5")["groupings"]["theta"])
+        np.save(self.folder / "noise.npy", np.random.default_rng(0).normal(size=(4, 64, 64)))
+        self.report("train", "--data", "noise.npy", "--set", "data.patch_size=4",
+                    "--set", "data.patches=2000", "--iterations", 300, "--out", "noise.h5")
+        found = self.report("groups", "noise.h5")["groupings"]
+        chance = found["theta"]["chance"]
+        self.assertEqual((chance["patches"], chance["steps"]), (2000, 300))
+        self.assertFalse(chance["exceeded"])
+        self.assertNotIn("chance", found["psi"])
+        skipped = self.report("groups", "noise.h5", "--skip-chance")["groupings"]
+        self.assertNotIn("chance", skipped["theta"])
+
     def test_fits_are_exported_as_numbers(self):
         self.report("figure", "run.h5", "gabors-phi", "--out", "fits.csv")
         with open(self.folder / "fits.csv", encoding="utf-8-sig", newline="") as file:

@@ -1,6 +1,6 @@
 """How soon the bilinear model learns the benchmark split, and whether it keeps improving.
 
-usage: bilinear.py DATA OUT [quick|long|best|overcomplete|race]...
+usage: bilinear.py DATA OUT [quick|long|best|race]...
 
 DATA holds patches/train.npy and patches/test.npy. The runs are kept in OUT, and reused.
 """
@@ -13,7 +13,7 @@ from common import Benchmark, evaluate, gain_from_longer_annealing, headings, pa
 
 
 def runners_up(run: pathlib.Path) -> str:
-    psi = patchscope("groups", run)["groupings"]["psi"]
+    psi = patchscope("groups", run, "--skip-chance")["groupings"]["psi"]
     if not psi["pairs"]:
         return "none"
     return (f"{psi['orientation_degrees']['mean']:.0f}°, "
@@ -45,12 +45,6 @@ def best(split: Benchmark) -> None:
     report("vanhateren-best, 10 min", split.train("best", 600, preset="vanhateren-best"), True)
 
 
-def overcomplete(split: Benchmark) -> None:
-    run = split.train("exponential-256", 300, {"model.prior": "exponential", "model.size": 256})
-    row("Exponential d, size 256, 5 min", "", "", runners_up(run))
-    patchscope("figure", run, "culpepper-3", "--out", run.with_suffix(".png"))
-
-
 def race(split: Benchmark) -> None:
     goal = report("paper, 30 min", split.train("paper", 1800, {"train.learner": "paper"}))
     for seconds in (1, 2, 3, 5, 8, 12, 20, 30):
@@ -59,7 +53,7 @@ def race(split: Benchmark) -> None:
 
 
 def main(data: str, out: str, *parts: str) -> None:
-    known = {part.__name__: part for part in (quick, long, best, overcomplete, race)}
+    known = {part.__name__: part for part in (quick, long, best, race)}
     headings("Run", "Nats per patch", "Ten times the annealing", "Runners-up in Ψ")
     for name in parts or known:
         known[name](Benchmark(data, out))

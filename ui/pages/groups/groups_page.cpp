@@ -5,6 +5,7 @@
 
 #include "ui/figures/views/grouping_views.h"
 #include "ui/pages/explore/arrangement.h"
+#include "ui/pages/groups/chance_line.h"
 #include "ui/pages/groups/columns_tab.h"
 #include "ui/pages/groups/group_panel.h"
 #include "ui/text.h"
@@ -101,6 +102,7 @@ GroupsPage::GroupsPage(Workspace& workspace)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addLayout(controls);
+  layout->addWidget(new ChanceLine(workspace));
   layout->addWidget(side_by_side(tabbed_card(new QTabWidget, tabs), panel_, 5, 3), 1);
 }
 
