@@ -62,11 +62,13 @@ PATCHSCOPE_BFLOAT16 void multiply_blocks(Packed weights, int first, const float*
 
 }  // namespace
 
-bool is_faster() {
+bool is_faster(const Matrix& weights) {
   // Intel's cores issue these instructions at half the rate of float32 ones, and so gain nothing.
   static const bool faster = __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16") &&
                              (hwy::SupportedTargets() & HWY_AVX3) != 0;
-  return faster;
+  // In a smaller product, rounding the tile costs more than it saves.
+  constexpr int kSmallestSide = 32;
+  return faster && std::min(weights.rows(), weights.cols()) >= kSmallestSide;
 }
 
 PATCHSCOPE_BFLOAT16 std::vector<std::uint32_t> pack(const Matrix& values) {

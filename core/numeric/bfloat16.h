@@ -9,8 +9,9 @@
 
 namespace patchscope::bfloat16 {
 
-/// Whether this CPU has the instructions and gains from them. If not, call nothing else here.
-bool is_faster();
+/// Whether this CPU has the instructions and gains from them at this size. If not, call nothing
+/// else here.
+bool is_faster(const Matrix& weights);
 
 /// Each row as words that hold two neighbouring values. An odd row ends with a zero.
 std::vector<std::uint32_t> pack(const Matrix& values);

@@ -5,11 +5,7 @@
 namespace patchscope {
 
 TileWeights::TileWeights(Matrix values) : values_(std::move(values)) {
-  // In a smaller product, rounding the tile costs more than it saves.
-  constexpr int kSmallestSide = 32;
-  if (values_.rows() >= kSmallestSide && values_.cols() >= kSmallestSide && bfloat16::is_faster()) {
-    pairs_ = bfloat16::pack(values_);
-  }
+  if (bfloat16::is_faster(values_)) pairs_ = bfloat16::pack(values_);
 }
 
 void TileWeights::multiply(const float* in, float* out, Precision precision) const {

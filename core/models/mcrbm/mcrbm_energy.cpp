@@ -104,10 +104,12 @@ McrbmEnergy::McrbmEnergy(const Parameters& parameters)
 
 void McrbmEnergy::bind(const Parameters& parameters) {
   parameters_ = &parameters;
+  filters_.bind(array(Mcrbm::kC));
+  mean_filters_.bind(array(Mcrbm::kW));
   pooling_.bind(array(Mcrbm::kP));
 }
 
-void McrbmEnergy::infer(const Tile& position, Lanes* energy) {
+void McrbmEnergy::infer(const Tile& position, Lanes* energy, Precision precision) {
   const float per_dimension = 1.F / dimension();
   lengths_ = lane_dots(position, position);
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -118,28 +120,29 @@ void McrbmEnergy::infer(const Tile& position, Lanes* energy) {
     add_scaled(*energy, lengths_, 0.5F / (sigma() * sigma()), -1);
   }
   const auto activate = HWY_DYNAMIC_DISPATCH(activate_units);
-  multiply_tile(array(Mcrbm::kW), lanes(position), lanes(mean_units_));
+  mean_filters_.multiply(lanes(position), lanes(mean_units_), precision);
   activate(mean_units_, array(Mcrbm::kBm).data(), 1, energy);
-  multiply_tile(array(Mcrbm::kC), lanes(position), lanes(responses_));
+  filters_.multiply(lanes(position), lanes(responses_), precision);
   HWY_DYNAMIC_DISPATCH(square_responses)(responses_, normaliser_, squares_);
-  pooling_.pool(squares_, covariance_units_);
+  pooling_.pool(squares_, covariance_units_, precision);
   activate(covariance_units_, array(Mcrbm::kBc).data(), -0.5F, energy);
 }
 
 void McrbmEnergy::evaluate(const Tile& position, Tile& gradient, Lanes* energy) {
-  infer(position, energy);
-  pooling_.spread(covariance_units_, gates_);
+  const Precision precision = precision_for(energy);
+  infer(position, energy, precision);
+  pooling_.spread(covariance_units_, gates_, precision);
   Lanes stiffness;
   HWY_DYNAMIC_DISPATCH(gate_responses)(gates_, normaliser_, responses_, stiffness);
   // A longer v shrinks every y, which eases the pull toward the origin.
-  const float precision = 1 / (sigma() * sigma());
+  const float inverse_variance = 1 / (sigma() * sigma());
   const float per_dimension = 1.F / dimension();
   for (int lane = 0; lane < kLanes; ++lane) {
-    stiffness[lane] = precision - stiffness[lane] * normaliser_[lane] * per_dimension;
+    stiffness[lane] = inverse_variance - stiffness[lane] * normaliser_[lane] * per_dimension;
   }
-  multiply_tile(transpose(array(Mcrbm::kW)), lanes(mean_units_), lanes(gradient));
+  mean_filters_.multiply_transposed(lanes(mean_units_), lanes(gradient), precision);
   HWY_DYNAMIC_DISPATCH(add_visible_terms)(position, stiffness, array(Mcrbm::kBv).data(), gradient);
-  multiply_add_tile(transpose(array(Mcrbm::kC)), lanes(responses_), lanes(gradient));
+  filters_.multiply_transposed(lanes(responses_), lanes(gradient), precision, /*add=*/true);
 }
 
 void McrbmEnergy::add_gradient(const Tile& position, const Lanes& weights, Parameters& gradient) {

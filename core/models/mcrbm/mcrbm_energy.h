@@ -33,7 +33,7 @@ class McrbmEnergy final : public FreeEnergy {
   void add_gradient(const Tile& position, const Lanes& weights, Parameters& gradient) override;
 
   /// The first half of evaluate(), which is enough for the hidden units.
-  void infer(const Tile& position, Lanes* energy = nullptr);
+  void infer(const Tile& position, Lanes* energy = nullptr, Precision precision = Precision::full);
   /// p(h = 1 | v).
   const Tile& covariance_units() const { return covariance_units_; }
   const Tile& mean_units() const { return mean_units_; }
@@ -43,6 +43,8 @@ class McrbmEnergy final : public FreeEnergy {
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
   const Parameters* parameters_ = nullptr;
+  BorrowedWeights filters_;       ///< Cᵀ
+  BorrowedWeights mean_filters_;  ///< Wᵀ
   Pooling pooling_;
   Lanes lengths_;     ///< ‖v‖²
   Lanes normaliser_;  ///< 1 / (‖v‖²/L + ½)

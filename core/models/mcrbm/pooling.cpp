@@ -86,20 +86,20 @@ void transpose_rows(const Pooling::SparseRows& from, int columns, Pooling::Spars
 }  // namespace
 
 void Pooling::bind(const Matrix& pools) {
-  pools_ = &pools;
+  dense_.bind(pools);
   // An entry costs the sparse product about four times what it costs the dense one.
   sparse_ = HWY_DYNAMIC_DISPATCH(compress_rows)(pools, pools.size() / 4, by_unit_);
   if (sparse_) transpose_rows(by_unit_, pools.cols(), by_factor_);
 }
 
-void Pooling::pool(const Tile& factors, Tile& units) const {
+void Pooling::pool(const Tile& factors, Tile& units, Precision precision) {
   if (sparse_) return HWY_DYNAMIC_DISPATCH(sparse_product)(by_unit_, factors, units);
-  multiply_tile(*pools_, lanes(factors), lanes(units));
+  dense_.multiply(lanes(factors), lanes(units), precision);
 }
 
-void Pooling::spread(const Tile& units, Tile& factors) const {
+void Pooling::spread(const Tile& units, Tile& factors, Precision precision) {
   if (sparse_) return HWY_DYNAMIC_DISPATCH(sparse_product)(by_factor_, units, factors);
-  multiply_tile(transpose(*pools_), lanes(units), lanes(factors));
+  dense_.multiply_transposed(lanes(units), lanes(factors), precision);
 }
 
 }  // namespace patchscope

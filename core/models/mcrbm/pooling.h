@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/numeric/tile.h"
+#include "core/numeric/borrowed_weights.h"
 
 namespace patchscope {
 
@@ -14,9 +14,9 @@ class Pooling {
   void bind(const Matrix& pools);
 
   /// units = Pᵀ factors.
-  void pool(const Tile& factors, Tile& units) const;
+  void pool(const Tile& factors, Tile& units, Precision precision);
   /// factors = P units.
-  void spread(const Tile& units, Tile& factors) const;
+  void spread(const Tile& units, Tile& factors, Precision precision);
 
   /// Compressed rows: row i holds the entries from starts[i] up to starts[i + 1].
   struct SparseRows {
@@ -26,7 +26,7 @@ class Pooling {
   };
 
  private:
-  const Matrix* pools_ = nullptr;
+  BorrowedWeights dense_;
   bool sparse_ = false;
   SparseRows by_unit_;
   SparseRows by_factor_;

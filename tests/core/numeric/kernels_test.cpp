@@ -1,5 +1,6 @@
 #include <hwy/targets.h>
 
+#include "core/numeric/borrowed_weights.h"
 #include "core/numeric/lbfgs.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
@@ -53,6 +54,18 @@ class KernelsTest : public QObject {
       weights.multiply_add(in.data(), out.data(), Precision::rough);
       scale(out.values(), 0.5F);
       COMPARE_NEAR(gap_from_product(weights.values(), in, out), 0, 0.02);
+
+      Matrix lent = weights.values().transposed();
+      BorrowedWeights borrowed;
+      for (int round = 0; round < 2; ++round) {
+        scale(lent.values(), -1);
+        borrowed.bind(lent);
+        borrowed.multiply_transposed(in.data(), out.data(), Precision::rough);
+        COMPARE_NEAR(gap_from_product(lent.transposed(), in, out), 0, 0.02);
+        Tile back = in;
+        borrowed.multiply(out.data(), back.data(), Precision::rough);
+        COMPARE_NEAR(gap_from_product(lent, out, back), 0, 0.03);
+      }
     }
   }
 

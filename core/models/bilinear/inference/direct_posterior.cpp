@@ -39,7 +39,10 @@ HWY_EXPORT(split_gradient);
 namespace patchscope::bilinear {
 
 DirectFrame::DirectFrame(const Parameters& source)
-    : parameters(source), scales(source.prior->direct_coordinates(source.d_size())) {
+    : parameters(source),
+      scales(source.prior->direct_coordinates(source.d_size())),
+      theta_transposed(source.theta.transposed()),
+      psi_transposed(source.psi.transposed()) {
   if (source.features() < 2 * source.inputs()) gram = product(transpose(source.phi), source.phi);
 }
 
@@ -90,8 +93,9 @@ void DirectPosterior::evaluate(const Tile& position, Tile& gradient, Lanes* ener
   const float* offset = by_gram ? minus_projection_.data() : nullptr;
   HWY_DYNAMIC_DISPATCH(split_gradient)(by_a_, offset, weight, f_, g_);
   std::copy_n(c, model.c_size() * kLanes, lanes(gradient));
-  multiply_add_tile(transpose(model.theta), g_.data(), lanes(gradient));
-  multiply_tile(transpose(model.psi), f_.data(), by_d_.data());
+  // Only these two products may be rough. Rounding in the misfit would be magnified by 1/σ².
+  frame_.theta_transposed.multiply_add(g_.data(), lanes(gradient), precision_for(energy));
+  frame_.psi_transposed.multiply(f_.data(), by_d_.data(), precision_for(energy));
   frame_.scales->pull_back({w, u_.data(), d_.data()}, by_d_.data(), lanes(gradient, model.c_size()),
                            energy);
 }

@@ -11,6 +11,8 @@ struct DirectFrame {
 
   Parameters parameters;
   std::unique_ptr<ScaleCoordinates> scales;
+  TileWeights theta_transposed;
+  TileWeights psi_transposed;
   Matrix gram;  ///< ΦᵀΦ, or empty where two products with Φ cost less.
 };
 
