@@ -31,7 +31,7 @@ class BenchCommand : public Command {
       const double share = rate.flops_per_second / peak;
       report.json[fmt::format("{}_{}_per_second", key, unit)] = rate.per_second;
       report.json[key + "_share_of_peak"] = share;
-      report.text += fmt::format("{:<24}{:>10.0f} {:<10}{:>4.0f}% of peak\n", title,
+      report.text += fmt::format("{:<24}{:>10.0f} {:<10}{:>4.0f}% of the float32 peak\n", title,
                                  rate.per_second, unit + "/s", 100 * share);
     };
     add("bilinear", "Bilinear Langevin step", "steps", speed.bilinear);

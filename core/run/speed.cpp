@@ -100,9 +100,9 @@ Throughput learner_rate(double seconds, const Progress& progress) {
   // The first visit to a patch is a burn-in.
   for (int visited = 0; visited < kPatches;) visited += work();
   const double patches = rate_of(seconds, progress, work);
-  // Six products a gradient; two to load a particle, and eight to gather its evidence.
+  // Six products a gradient; two to load a particle, and nine for the sufficient statistics.
   const auto gradients = static_cast<double>(settings.integer("train.leapfrog_steps") + 1);
-  return {patches, patches * (6 * gradients + 10) * kFlopsPerProduct};
+  return {patches, patches * (6 * gradients + 11) * kFlopsPerProduct};
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ class BilinearModel final : public DirectedModel {
          .symbol = "Ω",
          .title = "Groups whose amplitudes vary together",
          .meaning = "These features grow with the first one, beyond the patch's overall contrast.",
-         .weights = amplitude_correlations(model),
+         .weights = amplitude_correlations(model.psi, *model.prior),
          .coupling = true});
     return result;
   }

@@ -99,9 +99,9 @@ Matrix correlations(Matrix factor) {
   return product(factor, transpose(factor));
 }
 
-Matrix amplitude_correlations(const Parameters& model) {
-  Matrix factor = group_fractions(model.psi);
-  if (const std::optional<Matrix> omega = model.prior->omega()) factor = product(factor, *omega);
+Matrix amplitude_correlations(const Matrix& psi, const Prior& prior) {
+  Matrix factor = group_fractions(psi);
+  if (const std::optional<Matrix> omega = prior.omega()) factor = product(factor, *omega);
   if (factor.rows() > 1) {
     const Matrix mean = product(Matrix(1, factor.rows(), 1.F / factor.rows()), factor);
     for (int m = 0; m < factor.rows(); ++m) add_scaled(factor.row(m), mean.row(0), -1);

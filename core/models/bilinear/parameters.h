@@ -51,7 +51,7 @@ std::vector<float> group_sizes(const Matrix& psi);
 Matrix correlations(Matrix factor);
 /// (M, M): the correlations of the features' log amplitudes, to first order, less the contrast that
 /// all of them share.
-Matrix amplitude_correlations(const Parameters& model);
+Matrix amplitude_correlations(const Matrix& psi, const Prior& prior);
 
 /// Latents with one patch a column.
 struct Latents {

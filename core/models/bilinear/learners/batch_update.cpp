@@ -152,22 +152,27 @@ Matrix log_psi_gradient(Batch batch, const AdaptedFrame& frame) {
 void BatchUpdate::apply(Batch batch, const AdaptedFrame& frame, const Rates& rates,
                         Parameters& parameters) {
   const std::vector<float> gains = log_gains(parameters);
-  const std::vector<float> scale_errors = frame.prior->log_scale_errors(batch.d);
+  const bool along_ridge = rates.phi > 0 && rates.theta > 0;
+  std::vector<float> scale_errors;
   RelativeChange change;
-  parallel_for(4, [&](int part, int /*worker*/) {
+  Matrix pair_rates;
+  // The longest parts come first.
+  parallel_for(5, [&](int part, int /*worker*/) {
     if (part == 0 && rates.prior > 0) parameters.prior = frame.prior->updated(batch.d, rates.prior);
+    if (part == 1) scale_errors = frame.prior->log_scale_errors(batch.d);
     if (part == 1 && rates.psi > 0) {
       update_psi(batch, frame, scale_errors, rates.psi, psi_, parameters.psi);
     }
     if (part == 2 && rates.phi > 0) change.phi = relative_phi_gradient(batch);
     if (part == 3 && rates.theta > 0) change.theta = relative_theta_gradient(batch);
+    if (part == 4 && along_ridge) pair_rates = ridge_rates(frame);
   });
 
   const float phi_rate =
       rates.phi * std::sqrt(1.F * kUsualFeatures / std::max(kUsualFeatures, parameters.features()));
   std::optional<RelativeChange> ridge;
-  if (rates.phi > 0 && rates.theta > 0) {
-    ridge = ridge_step(change, parameters, frame, kRidgeRate * rates.phi, ridge_);
+  if (along_ridge) {
+    ridge = ridge_step(change, pair_rates, frame, kRidgeRate * rates.phi, ridge_);
   }
   parallel_for(2, [&](int part, int /*worker*/) {
     if (part == 0 && rates.phi > 0) {

@@ -13,10 +13,10 @@ constexpr float kCouplingDecay = 0.1F;
 /// Amplitudes that correlate less than this are not yet a group.
 constexpr float kLeastGroupCorrelation = 0.1F;
 
-/// (M, M): about 1 for each feature and its closest partner in amplitude, and 0 for unrelated ones.
-/// Those have no ridge, and their steps would only add noise to the features.
-Matrix pair_rates(const Parameters& parameters) {
-  Matrix rates = amplitude_correlations(parameters);
+}  // namespace
+
+Matrix ridge_rates(const AdaptedFrame& frame) {
+  Matrix rates = amplitude_correlations(frame.coupling.psi.values(), *frame.prior);
   std::vector<float> reciprocals(rates.rows());
   for (int m = 0; m < rates.rows(); ++m) {
     rates(m, m) = 0;
@@ -32,9 +32,7 @@ Matrix pair_rates(const Parameters& parameters) {
   return rates;
 }
 
-}  // namespace
-
-RelativeChange ridge_step(const RelativeChange& gradients, const Parameters& parameters,
+RelativeChange ridge_step(const RelativeChange& gradients, const Matrix& pair_rates,
                           const AdaptedFrame& frame, float rate, Adam& adam) {
   Matrix magnitudes = frame.coupling.psi.values();
   for (float& value : magnitudes.values()) value = std::abs(value);
@@ -51,7 +49,7 @@ RelativeChange ridge_step(const RelativeChange& gradients, const Parameters& par
   Matrix step = undoing(gradients.phi);
   add_scaled(step.values(), gradients.theta.values());
   adam.to_step(step.values(), rate);
-  multiply_values(step.values(), pair_rates(parameters).values());
+  multiply_values(step.values(), pair_rates.values());
   add_scaled(step.values(), frame.coupling.correlations.values(), -rate * kCouplingDecay);
   for (int m = 0; m < step.rows(); ++m) step(m, m) = 0;
   return {undoing(step), step};
