@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "core/base/error.h"
-#include "core/models/mcrbm/mcrbm_model.h"
 #include "core/models/mcrbm/topography.h"
 #include "core/models/undirected/learning_options.h"
 #include "core/models/undirected/tile_math.h"
+#include "core/models/undirected/undirected_learner.h"
 #include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 
@@ -32,9 +32,9 @@ void set_lengths(Matrix& filters, double length) {
 
 class McrbmArchitecture final : public Architecture {
  public:
-  McrbmArchitecture(std::string kind, const Settings& settings)
-      : kind_(std::move(kind)), settings_(settings), paper_(follows_paper(settings)) {
-    if (kind_ == "grbm") return;
+  McrbmArchitecture(const RbmVariant& variant, const Settings& settings)
+      : variant_(variant), settings_(settings), paper_(follows_paper(settings)) {
+    if (!variant.has_covariance_units) return;
     equal_lengths_ = paper_ || settings.flag("train.equal_lengths");
     masked_ = settings.flag("model.mask");
     const int factors = settings.integer("model.size");
@@ -93,12 +93,13 @@ class McrbmArchitecture final : public Architecture {
     }
     arrays[Mcrbm::kP] = first_pools_;
     arrays[Mcrbm::kW] = Matrix(0, dimension);
-    if (kind_ != "grbm") {
+    if (variant_.has_covariance_units) {
       arrays[Mcrbm::kBc] =
           Matrix(1, first_pools_.rows(), settings_.number("model.covariance_bias"));
     }
-    if (kind_ != "crbm") {
-      const int units = settings_.integer(kind_ == "grbm" ? "model.size" : "model.mean_units");
+    if (variant_.has_mean_units) {
+      const int units =
+          settings_.integer(variant_.has_covariance_units ? "model.mean_units" : "model.size");
       arrays[Mcrbm::kW] = random.normal_matrix(units, dimension, 0.05F);
       arrays[Mcrbm::kBm] = Matrix(1, units, settings_.number("model.mean_bias"));
     }
@@ -108,7 +109,7 @@ class McrbmArchitecture final : public Architecture {
   }
 
   std::shared_ptr<const UndirectedModel> model(Parameters parameters) const override {
-    return std::make_shared<McrbmModel>(kind_, std::move(parameters), sheet_columns_);
+    return std::make_shared<McrbmModel>(variant_, std::move(parameters), sheet_columns_);
   }
 
   void constrain(int index, const Matrix& before, Matrix& array) const override {
@@ -145,7 +146,7 @@ class McrbmArchitecture final : public Architecture {
   }
 
  private:
-  std::string kind_;
+  RbmVariant variant_;
   Settings settings_;
   bool paper_;
   bool equal_lengths_ = false;
@@ -156,11 +157,10 @@ class McrbmArchitecture final : public Architecture {
 
 }  // namespace
 
-std::unique_ptr<const Architecture> mcrbm_architecture(const std::string& kind,
-                                                       const LearnerStart& start) {
-  auto architecture = std::make_unique<McrbmArchitecture>(kind, start.settings);
+std::unique_ptr<Learner> start_mcrbm_learner(const RbmVariant& variant, const LearnerStart& start) {
+  auto architecture = std::make_unique<McrbmArchitecture>(variant, start.settings);
   if (start.model) architecture->adopt(dynamic_cast<const UndirectedModel&>(*start.model));
-  return architecture;
+  return start_undirected_learner(std::move(architecture), start);
 }
 
 }  // namespace patchscope

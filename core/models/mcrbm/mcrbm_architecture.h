@@ -1,13 +1,12 @@
 #pragma once
 
 #include "core/models/family.h"
-#include "core/models/undirected/architecture.h"
+#include "core/models/mcrbm/mcrbm_model.h"
 
 namespace patchscope {
 
-/// The start, the rates and the constraints of `mcrbm`, `crbm` or `grbm`. A model to start from
-/// brings its own sizes and its own pattern of zeros in P. Throws InputError.
-std::unique_ptr<const Architecture> mcrbm_architecture(const std::string& kind,
-                                                       const LearnerStart& start);
+/// The undirected learner, with an RBM's initial values, rates and constraints. A model to start
+/// from keeps its own sizes and its own pattern of zeros in P. Throws InputError.
+std::unique_ptr<Learner> start_mcrbm_learner(const RbmVariant& variant, const LearnerStart& start);
 
 }  // namespace patchscope

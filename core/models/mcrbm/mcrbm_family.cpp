@@ -1,9 +1,7 @@
 #include "core/models/mcrbm/mcrbm_family.h"
 
 #include "core/models/mcrbm/mcrbm_architecture.h"
-#include "core/models/mcrbm/mcrbm_model.h"
 #include "core/models/undirected/learning_options.h"
-#include "core/models/undirected/undirected_learner.h"
 
 namespace patchscope {
 namespace {
@@ -104,13 +102,13 @@ std::vector<Setting> mean_settings(bool alone) {
            .live = true}};
 }
 
-std::vector<Setting> mcrbm_settings(std::string_view kind) {
+std::vector<Setting> mcrbm_settings(const RbmVariant& variant) {
   std::vector<Setting> settings;
   const auto append = [&](const std::vector<Setting>& more) {
     settings.insert(settings.end(), more.begin(), more.end());
   };
-  if (kind != "grbm") append(covariance_settings());
-  if (kind != "crbm") append(mean_settings(kind == "grbm"));
+  if (variant.has_covariance_units) append(covariance_settings());
+  if (variant.has_mean_units) append(mean_settings(!variant.has_covariance_units));
   settings.push_back({.key = "model.sigma",
                       .label = "Visible deviation",
                       .symbol = "σ",
@@ -123,31 +121,25 @@ std::vector<Setting> mcrbm_settings(std::string_view kind) {
                       .section = Section::prior,
                       .live = true});
   append(learning_settings(/*leapfrog_steps=*/4));
-  if (kind != "grbm") add_part_settings("c", "C", settings);
-  if (kind != "grbm") add_part_settings("p", "P", settings);
-  if (kind != "crbm") add_part_settings("w", "W", settings);
+  if (variant.has_covariance_units) add_part_settings("c", "C", settings);
+  if (variant.has_covariance_units) add_part_settings("p", "P", settings);
+  if (variant.has_mean_units) add_part_settings("w", "W", settings);
   add_part_settings("biases", "the biases", settings);
   add_part_settings("sigma", "σ", settings);
   return settings;
 }
 
-constexpr char kMcrbm[] = "mcrbm";
-constexpr char kCrbm[] = "crbm";
-constexpr char kGrbm[] = "grbm";
-
-template <const char* kKind>
-Family boltzmann_family(std::string title) {
-  return {kKind, std::move(title), mcrbm_settings(kKind),
-          [](const Record& record) { return McrbmModel::load(kKind, record); },
-          [](const LearnerStart& start) {
-            return start_undirected_learner(mcrbm_architecture(kKind, start), start);
-          }};
+template <const RbmVariant& kVariant>
+Family rbm_family() {
+  return {kVariant.kind, kVariant.title, mcrbm_settings(kVariant),
+          [](const Record& record) { return McrbmModel::load(kVariant, record); },
+          [](const LearnerStart& start) { return start_mcrbm_learner(kVariant, start); }};
 }
 
 }  // namespace
 
-Family mcrbm_family() { return boltzmann_family<kMcrbm>("mcRBM"); }
-Family crbm_family() { return boltzmann_family<kCrbm>("cRBM"); }
-Family grbm_family() { return boltzmann_family<kGrbm>("Gaussian RBM"); }
+Family mcrbm_family() { return rbm_family<kMcrbm>(); }
+Family crbm_family() { return rbm_family<kCrbm>(); }
+Family grbm_family() { return rbm_family<kGrbm>(); }
 
 }  // namespace patchscope

@@ -5,9 +5,7 @@
 namespace patchscope {
 
 Family mcrbm_family();
-/// Covariance units only.
 Family crbm_family();
-/// Mean units only.
 Family grbm_family();
 
 }  // namespace patchscope

@@ -17,21 +17,16 @@ double mean_of(std::span<const float> values) {
 
 }  // namespace
 
-McrbmModel::McrbmModel(std::string kind, Parameters parameters, int sheet_columns)
-    : UndirectedModel(std::move(parameters)),
-      kind_(std::move(kind)),
-      sheet_columns_(sheet_columns) {}
-
-ModelPtr McrbmModel::load(const std::string& kind, const Record& record) {
+ModelPtr McrbmModel::load(const RbmVariant& variant, const Record& record) {
   const auto read_row = [&](const std::string& name, int size) {
     return Matrix(1, size, record.vector(name, size));
   };
-  const Matrix& first_bank = record.matrix(kind == "grbm" ? "W" : "C");
+  const Matrix& first_bank = record.matrix(variant.has_covariance_units ? "C" : "W");
   if (first_bank.empty()) throw InputError("The model has no filters.");
   const int dimension = first_bank.rows();
   Parameters arrays(Mcrbm::kArrays);
   arrays[Mcrbm::kC] = arrays[Mcrbm::kW] = Matrix(0, dimension);
-  if (kind != "grbm") {
+  if (variant.has_covariance_units) {
     arrays[Mcrbm::kC] = first_bank.transposed();
     arrays[Mcrbm::kP] = record.matrix("P", first_bank.cols()).transposed();
     arrays[Mcrbm::kBc] = read_row("bc", arrays[Mcrbm::kP].rows());
@@ -40,7 +35,7 @@ ModelPtr McrbmModel::load(const std::string& kind, const Record& record) {
       throw InputError("P has entries below 0. It is stored as the negative of the paper's P.");
     }
   }
-  if (kind != "crbm") {
+  if (variant.has_mean_units) {
     arrays[Mcrbm::kW] = record.matrix("W", dimension).transposed();
     arrays[Mcrbm::kBm] = read_row("bm", arrays[Mcrbm::kW].rows());
   }
@@ -49,13 +44,13 @@ ModelPtr McrbmModel::load(const std::string& kind, const Record& record) {
   if (!(sigma >= 1e-6 && sigma <= 1e6)) throw InputError("sigma must lie between 1e-6 and 1e6.");
   arrays[Mcrbm::kSigma] = Matrix(1, 1, static_cast<float>(sigma));
   std::int64_t columns = 0;
-  if (kind != "grbm" && record.attributes.contains("sheet_columns")) {
+  if (variant.has_covariance_units && record.attributes.contains("sheet_columns")) {
     columns = record.attributes.integer("sheet_columns");
     if (columns < 1 || first_bank.cols() % columns != 0) {
       throw InputError("sheet_columns must divide the number of factors.");
     }
   }
-  return std::make_shared<McrbmModel>(kind, std::move(arrays), columns);
+  return std::make_shared<McrbmModel>(variant, std::move(arrays), columns);
 }
 
 Record McrbmModel::record() const {
@@ -63,12 +58,12 @@ Record McrbmModel::record() const {
   const auto write_row = [&](const std::string& name, Mcrbm::Array which) {
     record.vectors[name].assign(array(which).values().begin(), array(which).values().end());
   };
-  if (kind_ != "grbm") {
+  if (variant_.has_covariance_units) {
     record.matrices["C"] = array(Mcrbm::kC).transposed();
     record.matrices["P"] = array(Mcrbm::kP).transposed();
     write_row("bc", Mcrbm::kBc);
   }
-  if (kind_ != "crbm") {
+  if (variant_.has_mean_units) {
     record.matrices["W"] = array(Mcrbm::kW).transposed();
     write_row("bm", Mcrbm::kBm);
   }
@@ -115,14 +110,12 @@ Matrix McrbmModel::suspects() const {
 }
 
 Summary McrbmModel::summary() const {
-  const std::string citation = "Ranzato and Hinton 2010";
-  const std::string visible = "F(v) = ‖v‖²/2σ² − bᵛ·v";
-  const std::string mean = " − Σ softplus(Wᵀv + bᵐ)";
-  const std::string covariance = " − Σ softplus(bᶜ − ½Pᵀy²)";
-  const std::string responses = ",  y = Cᵀv / √(‖v‖²/L + ½)";
-  if (kind_ == "grbm") return {"Gaussian RBM", visible + mean, citation, mean_count()};
-  if (kind_ == "crbm") return {"cRBM", visible + covariance + responses, citation, factor_count()};
-  return {"mcRBM", visible + covariance + mean + responses, citation, factor_count()};
+  std::string equation = "F(v) = ‖v‖²/2σ² − bᵛ·v";
+  if (variant_.has_covariance_units) equation += " − Σ softplus(bᶜ − ½Pᵀy²)";
+  if (variant_.has_mean_units) equation += " − Σ softplus(Wᵀv + bᵐ)";
+  if (variant_.has_covariance_units) equation += ",  y = Cᵀv / √(‖v‖²/L + ½)";
+  const int size = variant_.has_covariance_units ? factor_count() : mean_count();
+  return {variant_.title, equation, "Ranzato and Hinton 2010", size};
 }
 
 std::vector<FilterBank> McrbmModel::banks() const {

@@ -5,15 +5,26 @@
 
 namespace patchscope {
 
-/// The mean and covariance RBM of Ranzato and Hinton (2010), with its halves `crbm` and `grbm`.
+struct RbmVariant {
+  const char* kind;
+  const char* title;
+  bool has_covariance_units;
+  bool has_mean_units;
+};
+inline constexpr RbmVariant kMcrbm{"mcrbm", "mcRBM", true, true};
+inline constexpr RbmVariant kCrbm{"crbm", "cRBM", true, false};
+inline constexpr RbmVariant kGrbm{"grbm", "Gaussian RBM", false, true};
+
+/// The mean and covariance RBM of Ranzato and Hinton (2010), or a variant with one type of unit.
 class McrbmModel final : public UndirectedModel {
  public:
   /// `sheet_columns` is above 0 if the factors lie on a topographic sheet.
-  McrbmModel(std::string kind, Parameters parameters, int sheet_columns = 0);
+  McrbmModel(const RbmVariant& variant, Parameters parameters, int sheet_columns = 0)
+      : UndirectedModel(std::move(parameters)), variant_(variant), sheet_columns_(sheet_columns) {}
   /// Throws InputError.
-  static ModelPtr load(const std::string& kind, const Record& record);
+  static ModelPtr load(const RbmVariant& variant, const Record& record);
 
-  std::string kind() const override { return kind_; }
+  std::string kind() const override { return variant_.kind; }
   int dimension() const override { return array(Mcrbm::kBv).cols(); }
   Record record() const override;
   std::unique_ptr<FreeEnergy> free_energy() const override;
@@ -49,7 +60,7 @@ class McrbmModel final : public UndirectedModel {
   /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ².
   Matrix covariance(std::span<const float> code, std::span<const float> patch) const;
 
-  std::string kind_;
+  RbmVariant variant_;
   int sheet_columns_;
 };
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/models/mixture/mixture_model.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
@@ -74,17 +73,17 @@ struct ScaleTotals {
 
 class MixtureLearner final : public Learner {
  public:
-  MixtureLearner(std::string kind, const LearnerStart& start)
-      : kind_(std::move(kind)), data_(start.data) {
+  MixtureLearner(const MixtureVariant& variant, const LearnerStart& start)
+      : variant_(variant), data_(start.data) {
     ScaleMixture mixture{.mean = mean_row(*data_)};
     const std::vector<float> shares(data_->rows(), 1.F / data_->rows());
     covariance_ = with_ridge(weighted_scatter(*data_, mixture.mean, shares, {}));
-    if (start.model && kind_ != "gaussian") {
-      model_ = MixtureModel::load(kind_, start.model->record());
+    if (start.model && variant_.has_scales) {
+      model_ = MixtureModel::load(variant_, start.model->record());
       return;
     }
-    const int components = kind_ == "mogsm" ? start.settings.integer("model.size") : 1;
-    const int scales = kind_ == "gaussian" ? 1 : start.settings.integer("model.scales");
+    const int components = variant_.has_components ? start.settings.integer("model.size") : 1;
+    const int scales = variant_.has_scales ? start.settings.integer("model.scales") : 1;
     mixture.weights = Matrix(components, scales, 1.F / (components * scales));
     mixture.scales = Matrix(components, scales, 1);
     for (int k = 0; k < components; ++k) {
@@ -94,25 +93,25 @@ class MixtureLearner final : public Learner {
         mixture.scales(k, s) = std::exp(-6 + 9.F * s / (scales - 1));
       }
     }
-    model_ = std::make_shared<MixtureModel>(kind_, std::move(mixture));
+    model_ = std::make_shared<MixtureModel>(variant_, std::move(mixture));
   }
 
   int step(const Step& /*step*/, const std::stop_token& stop) override {
     ScaleMixture mixture = model_->mixture();
     Matrix precisions(mixture.weights.rows(), data_->rows());
     const ScaleTotals totals = expect(precisions, {stop});
-    if (kind_ != "gaussian") fit_scales(totals, mixture);
-    if (kind_ == "mogsm") fit_covariances(totals, precisions, mixture, {stop});
+    if (variant_.has_scales) fit_scales(totals, mixture);
+    if (variant_.has_components) fit_covariances(totals, precisions, mixture, {stop});
     const double score = totals.log_likelihood / data_->rows();
-    finished_ = kind_ == "gaussian" || (score_ && std::abs(score - *score_) < kConverged);
+    finished_ = !variant_.has_scales || (score_ && std::abs(score - *score_) < kConverged);
     score_ = score;
-    model_ = std::make_shared<MixtureModel>(kind_, std::move(mixture));
+    model_ = std::make_shared<MixtureModel>(variant_, std::move(mixture));
     return data_->rows();
   }
 
   void configure(const Settings& /*settings*/) override {}
   ModelPtr model() const override { return model_; }
-  std::int64_t settling_steps() const override { return kind_ == "gaussian" ? 1 : 60; }
+  std::int64_t settling_steps() const override { return variant_.has_scales ? 60 : 1; }
   bool finished() const override { return finished_; }
 
   std::vector<Measure> measures() const override {
@@ -129,7 +128,7 @@ class MixtureLearner final : public Learner {
 
   void restore(const Record& state) override {
     state.vector("mean", data_->cols());
-    model_ = MixtureModel::load(kind_, state);
+    model_ = MixtureModel::load(variant_, state);
     finished_ = state.attributes.flag("finished");
     score_.reset();
     if (state.attributes.contains("score")) score_ = state.attributes.number("score");
@@ -231,7 +230,7 @@ class MixtureLearner final : public Learner {
     });
   }
 
-  std::string kind_;
+  MixtureVariant variant_;
   std::shared_ptr<const Matrix> data_;
   Matrix covariance_;
   std::shared_ptr<const MixtureModel> model_;
@@ -241,8 +240,9 @@ class MixtureLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> start_mixture_learner(const std::string& kind, const LearnerStart& start) {
-  return std::make_unique<MixtureLearner>(kind, start);
+std::unique_ptr<Learner> start_mixture_learner(const MixtureVariant& variant,
+                                               const LearnerStart& start) {
+  return std::make_unique<MixtureLearner>(variant, start);
 }
 
 }  // namespace patchscope

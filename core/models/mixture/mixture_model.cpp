@@ -14,14 +14,11 @@
 
 namespace patchscope {
 
-MixtureModel::MixtureModel(std::string kind, ScaleMixture mixture)
-    : kind_(std::move(kind)), mixture_(std::move(mixture)) {}
-
-std::shared_ptr<const MixtureModel> MixtureModel::load(const std::string& kind,
+std::shared_ptr<const MixtureModel> MixtureModel::load(const MixtureVariant& variant,
                                                        const Record& record) {
   ScaleMixture mixture{.mean = record.vector("mean"), .scales{1, 1, 1}, .weights{1, 1, 1}};
-  if (kind != "gaussian") {
-    mixture.scales = record.matrix("scales", kind == "gsm" ? 1 : Record::kAny);
+  if (variant.has_scales) {
+    mixture.scales = record.matrix("scales", variant.has_components ? Record::kAny : 1);
     mixture.weights = record.matrix("weights", mixture.scales.rows(), mixture.scales.cols());
   }
   if (mixture.mean.empty() || mixture.scales.empty()) throw InputError("The mixture is empty.");
@@ -36,7 +33,7 @@ std::shared_ptr<const MixtureModel> MixtureModel::load(const std::string& kind,
   for (int first = 0; first < stack.rows(); first += size) {
     mixture.components.emplace_back(stack.row_range(first, size));
   }
-  return std::make_shared<MixtureModel>(kind, std::move(mixture));
+  return std::make_shared<MixtureModel>(variant, std::move(mixture));
 }
 
 Record MixtureModel::record() const {
@@ -47,7 +44,7 @@ Record MixtureModel::record() const {
     stack.set_block(k * dimension(), 0, mixture_.components[k].covariance);
   }
   record.matrices["covariance"] = std::move(stack);
-  if (kind_ != "gaussian") {
+  if (variant_.has_scales) {
     record.matrices["scales"] = mixture_.scales;
     record.matrices["weights"] = mixture_.weights;
   }
@@ -55,9 +52,9 @@ Record MixtureModel::record() const {
 }
 
 Summary MixtureModel::summary() const {
-  if (kind_ == "gaussian") return {"Gaussian", "p(x) = N(x; μ, Σ)", "", 1};
+  if (!variant_.has_scales) return {variant_.title, "p(x) = N(x; μ, Σ)", "", 1};
   const std::string citation = "Wainwright and Simoncelli 2000";
-  if (kind_ == "gsm") return {"Gaussian scale mixture", "p(x) = Σₛ πₛ N(x; μ, τₛΣ)", citation, 1};
+  if (!variant_.has_components) return {variant_.title, "p(x) = Σₛ πₛ N(x; μ, τₛΣ)", citation, 1};
   return {fmt::format("Mixture of {} Gaussian scale mixtures", component_count()),
           "p(x) = Σₖ Σₛ πₖₛ N(x; μ, τₖₛΣₖ)", citation, component_count()};
 }

@@ -7,16 +7,25 @@
 
 namespace patchscope {
 
+struct MixtureVariant {
+  const char* kind;
+  const char* title;
+  bool has_scales;      ///< Otherwise S = 1 and τ = 1.
+  bool has_components;  ///< Otherwise K = 1.
+};
+
 /// The baselines `gaussian`, `gsm` and `mogsm`, whose likelihoods are exact.
 class MixtureModel final : public Model {
  public:
-  MixtureModel(std::string kind, ScaleMixture mixture);
+  MixtureModel(const MixtureVariant& variant, ScaleMixture mixture)
+      : variant_(variant), mixture_(std::move(mixture)) {}
   /// Throws InputError.
-  static std::shared_ptr<const MixtureModel> load(const std::string& kind, const Record& record);
+  static std::shared_ptr<const MixtureModel> load(const MixtureVariant& variant,
+                                                  const Record& record);
 
   const ScaleMixture& mixture() const { return mixture_; }
 
-  std::string kind() const override { return kind_; }
+  std::string kind() const override { return variant_.kind; }
   int dimension() const override { return mixture_.dimension(); }
   Record record() const override;
 
@@ -46,7 +55,7 @@ class MixtureModel final : public Model {
              const std::function<void(const MixturePosterior&, int, int)>& visit) const;
   Matrix memberships(const Matrix& data, const Progress& progress) const;
 
-  std::string kind_;
+  MixtureVariant variant_;
   ScaleMixture mixture_;
   mutable std::once_flag axes_found_;
   mutable Matrix axes_;

@@ -53,7 +53,7 @@ class McrbmModelTest : public QObject {
 
   void free_energy_and_features_match_a_sum_over_all_hidden_states() {
     for (const bool sparse : {false, true}) {
-      const McrbmModel model("mcrbm", tiny(sparse));
+      const McrbmModel model(kMcrbm, tiny(sparse));
       const Matrix data = Random(1, "data").normal_matrix(5, 3);
       const std::vector<double> free_energies = model.free_energies(data);
       const Matrix codes = model.encode(data, Encoding::mean, {});
@@ -77,7 +77,7 @@ class McrbmModelTest : public QObject {
 
   void the_reconstruction_solves_the_conditional_gaussian() {
     const Parameters p = tiny(false);
-    const McrbmModel model("mcrbm", p);
+    const McrbmModel model(kMcrbm, p);
     const Matrix patch = Random(2, "patch").normal_matrix(1, 3);
     const Matrix code = model.encode(patch, Encoding::mean, {});
     const Matrix mean = model.decode(code, patch);
@@ -98,7 +98,7 @@ class McrbmModelTest : public QObject {
   }
 
   void records_keep_the_documented_shapes() {
-    const Record record = McrbmModel("mcrbm", tiny(false), 5).record();
+    const Record record = McrbmModel(kMcrbm, tiny(false), 5).record();
     QVERIFY(record.matrix("C", 3, 5) == tiny(false)[Mcrbm::kC].transposed());
     QVERIFY(record.matrix("P", 5, 4) == tiny(false)[Mcrbm::kP].transposed());
     QVERIFY(family("mcrbm").load(record)->record() == record);
@@ -107,7 +107,7 @@ class McrbmModelTest : public QObject {
   }
 
   void the_papers_sign_of_p_is_refused() {
-    Record record = McrbmModel("mcrbm", tiny(false)).record();
+    Record record = McrbmModel(kMcrbm, tiny(false)).record();
     scale(record.matrices["P"].values(), -1);
     QVERIFY_THROWS_EXCEPTION(InputError, family("mcrbm").load(record));
   }

@@ -70,13 +70,13 @@ class RadialAnnealingTest : public QObject {
   }
 
   void a_planar_mcrbm_matches_quadrature() {
-    const McrbmModel model("mcrbm", test::random_mcrbm(2, 5, 4, 3));
+    const McrbmModel model(kMcrbm, test::random_mcrbm(2, 5, 4, 3));
     COMPARE_NEAR(test::evaluated_log_normaliser(model), test::planar_log_normaliser(model), 0.1);
   }
 
   void both_modes_of_a_radial_mcrbm_count_where_plain_ais_sees_one() {
     constexpr float kBias = 7.1F;
-    const McrbmModel model("mcrbm", test::radial_mcrbm(kBias));
+    const McrbmModel model(kMcrbm, test::radial_mcrbm(kBias));
     const double exact = test::radial_log_mass(kBias, 0, 20);
     COMPARE_NEAR(test::evaluated_log_normaliser(model), exact, 0.1);
 
@@ -88,7 +88,7 @@ class RadialAnnealingTest : public QObject {
 
   void samples_share_out_between_the_modes() {
     constexpr float kBias = 6.8F;
-    const McrbmModel model("mcrbm", test::radial_mcrbm(kBias));
+    const McrbmModel model(kMcrbm, test::radial_mcrbm(kBias));
     const double expected =
         std::exp(test::radial_log_mass(kBias, 0, 6) - test::radial_log_mass(kBias, 0, 20));
     QVERIFY(expected > 0.2 && expected < 0.8);
@@ -99,7 +99,7 @@ class RadialAnnealingTest : public QObject {
 
   void samples_have_the_moments_of_the_model() {
     for (const int inputs : {1, 4}) {
-      const McrbmModel model("grbm", far_mode(inputs, 3, 1));
+      const McrbmModel model(kGrbm, far_mode(inputs, 3, 1));
       const Matrix samples = model.sample(4000, 2, {});
       const double on = 1 / (1 + std::exp(-1));
       const double shift = 3 / std::sqrt(inputs);
@@ -116,7 +116,7 @@ class RadialAnnealingTest : public QObject {
     for (const float sigma : {1e-3F, 1e3F}) {
       Parameters parameters = far_mode(10, 0, -30);
       parameters[Mcrbm::kSigma].fill(sigma);
-      const McrbmModel model("grbm", parameters);
+      const McrbmModel model(kGrbm, parameters);
       COMPARE_NEAR(anneal_outward(model.radial_target(), {}).log_normaliser,
                    5 * std::log(2 * M_PI * sigma * sigma), 0.01);
     }
@@ -124,17 +124,17 @@ class RadialAnnealingTest : public QObject {
 
   void a_mode_far_from_the_data_is_counted_or_reported() {
     const double gaussian = 10 * std::log(2 * M_PI);
-    COMPARE_NEAR(test::evaluated_log_normaliser(McrbmModel("grbm", far_mode(20, 6, 3))),
+    COMPARE_NEAR(test::evaluated_log_normaliser(McrbmModel(kGrbm, far_mode(20, 6, 3))),
                  gaussian + std::log1p(std::exp(3)), 0.1);
     // No outward run can stumble on this one.
-    const McrbmModel hidden("grbm", far_mode(60, 40, 20));
+    const McrbmModel hidden(kGrbm, far_mode(60, 40, 20));
     const Evaluation result = evaluate(hidden, Matrix(1, 60, 1), {.max_effort = 2});
     QVERIFY(!result.settled);
     QVERIFY(result.cross_check.value().log_likelihood < result.log_likelihood - 15);
   }
 
   void results_do_not_depend_on_the_threads() {
-    const McrbmModel model("mcrbm", test::random_mcrbm(5, 6, 4, 3));
+    const McrbmModel model(kMcrbm, test::random_mcrbm(5, 6, 4, 3));
     const auto outcome = [&](int threads) {
       const ThreadLimit limit(threads);
       return std::pair(anneal_outward(model.radial_target(), {0.2}).shares,
@@ -146,7 +146,7 @@ class RadialAnnealingTest : public QObject {
   void annealing_stops_when_asked() {
     std::stop_source source;
     source.request_stop();
-    const McrbmModel model("mcrbm", test::random_mcrbm(5, 6, 4, 3));
+    const McrbmModel model(kMcrbm, test::random_mcrbm(5, 6, 4, 3));
     QVERIFY_THROWS_EXCEPTION(Cancelled, model.sample(1, 0, {source.get_token()}));
   }
 };
