@@ -16,8 +16,14 @@
 namespace patchscope {
 namespace {
 
-/// Longer filters would gain only on exactly flat patches, and slow every chain down.
+/// Longer filters improve the fit only on exactly flat patches, and force HMC to take short steps.
 constexpr float kLongestFilter = 50;
+constexpr double kInitialLength = 3;           ///< Of C's filters. The paper's is 1.
+constexpr double kLogLengthDeviation = 0.4;    ///< Of C's initial filters.
+constexpr float kMeanFilterDeviation = 0.05F;  ///< Of W's initial entries.
+constexpr double kPaperLengthRate = 0.05;      ///< Of the running mean of the filters' length.
+constexpr float kSmallestSigma = 0.01F;
+constexpr float kLargestSigma = 100;
 
 double mean_length(const Matrix& filters) {
   const std::vector<float> lengths = row_norms(filters);
@@ -40,7 +46,7 @@ class McrbmArchitecture final : public Architecture {
     const int factors = settings.integer("model.size");
     if (settings.text("model.pooling") == "identity") {
       const int units = settings.integer("model.covariance_units");
-      first_pools_ = identity_pools(factors, units > 0 ? units : factors);
+      initial_pools_ = identity_pools(factors, units > 0 ? units : factors);
       return;
     }
     sheet_columns_ = settings.integer("model.sheet_columns");
@@ -56,16 +62,16 @@ class McrbmArchitecture final : public Architecture {
           "model.stride ({}) must not exceed model.window ({}), or some filters are in no pool.",
           stride, window));
     }
-    first_pools_ = topographic_pools(factors / sheet_columns_, sheet_columns_, window, stride);
+    initial_pools_ = topographic_pools(factors / sheet_columns_, sheet_columns_, window, stride);
   }
 
-  /// Keeps the topography of the settings only if `model` has it too.
+  /// Takes the mask of P from `model`, unless the settings describe the same topography.
   void adopt(const UndirectedModel& model) {
     const Matrix& pools = model.parameters()[Mcrbm::kP];
     const int columns = model.banks().front().sheet_columns;
-    if (pools.rows() != first_pools_.rows() || pools.cols() != first_pools_.cols() ||
+    if (pools.rows() != initial_pools_.rows() || pools.cols() != initial_pools_.cols() ||
         columns != sheet_columns_) {
-      first_pools_ = pools;
+      initial_pools_ = pools;
     }
     sheet_columns_ = columns;
   }
@@ -83,24 +89,25 @@ class McrbmArchitecture final : public Architecture {
   Parameters initial(int dimension, std::uint64_t seed) const override {
     Random random(seed, "mcrbm start");
     Parameters arrays(Mcrbm::kArrays);
-    arrays[Mcrbm::kC] = random.normal_matrix(first_pools_.cols(), dimension);
-    set_lengths(arrays[Mcrbm::kC], paper_ ? 1 : 3);
+    arrays[Mcrbm::kC] = random.normal_matrix(initial_pools_.cols(), dimension);
+    set_lengths(arrays[Mcrbm::kC], paper_ ? 1 : kInitialLength);
     if (!equal_lengths_) {
-      // Short filters come to serve the high contrasts, and long ones the low.
-      std::vector<float> factors(first_pools_.cols());
-      std::ranges::generate(factors, [&] { return std::exp(0.4 * random.normal()); });
+      // Short filters model high contrasts and long ones low contrasts, so start with a range.
+      std::vector<float> factors(initial_pools_.cols());
+      std::ranges::generate(factors,
+                            [&] { return std::exp(kLogLengthDeviation * random.normal()); });
       scale_rows(arrays[Mcrbm::kC], factors);
     }
-    arrays[Mcrbm::kP] = first_pools_;
+    arrays[Mcrbm::kP] = initial_pools_;
     arrays[Mcrbm::kW] = Matrix(0, dimension);
     if (variant_.has_covariance_units) {
       arrays[Mcrbm::kBc] =
-          Matrix(1, first_pools_.rows(), settings_.number("model.covariance_bias"));
+          Matrix(1, initial_pools_.rows(), settings_.number("model.covariance_bias"));
     }
     if (variant_.has_mean_units) {
       const int units =
           settings_.integer(variant_.has_covariance_units ? "model.mean_units" : "model.size");
-      arrays[Mcrbm::kW] = random.normal_matrix(units, dimension, 0.05F);
+      arrays[Mcrbm::kW] = random.normal_matrix(units, dimension, kMeanFilterDeviation);
       arrays[Mcrbm::kBm] = Matrix(1, units, settings_.number("model.mean_bias"));
     }
     arrays[Mcrbm::kBv] = Matrix(1, dimension);
@@ -114,19 +121,19 @@ class McrbmArchitecture final : public Architecture {
 
   void constrain(int index, const Matrix& before, Matrix& array) const override {
     if (index == Mcrbm::kC && equal_lengths_) {
-      // The last update left every filter at the running mean ν, so `before` remembers it.
-      const double renewal = paper_ ? 0.05 : 1;
-      set_lengths(array, std::lerp(mean_length(before), mean_length(array), renewal));
+      // Every filter in `before` has the length of the running mean ν, so ν needs no state.
+      const double rate = paper_ ? kPaperLengthRate : 1;
+      set_lengths(array, std::lerp(mean_length(before), mean_length(array), rate));
     } else if (index == Mcrbm::kC) {
       limit_lengths(array, kLongestFilter);
     } else if (index == Mcrbm::kP) {
       if (masked_) {
-        std::ranges::transform(array.values(), first_pools_.values(), array.data(),
+        std::ranges::transform(array.values(), initial_pools_.values(), array.data(),
                                [](float value, float first) { return first > 0 ? value : 0; });
       }
-      normalise_pools(array, first_pools_);
+      normalise_pools(array, initial_pools_);
     } else if (index == Mcrbm::kSigma) {
-      array(0, 0) = std::clamp(array(0, 0), 0.01F, 100.F);
+      array(0, 0) = std::clamp(array(0, 0), kSmallestSigma, kLargestSigma);
     }
   }
 
@@ -151,7 +158,7 @@ class McrbmArchitecture final : public Architecture {
   bool paper_;
   bool equal_lengths_ = false;
   bool masked_ = false;
-  Matrix first_pools_;
+  Matrix initial_pools_;
   int sheet_columns_ = 0;
 };
 

@@ -22,7 +22,7 @@ void square_responses(const Tile& responses, const Lanes& normaliser, Tile& squa
   }
 }
 
-/// Replaces each input a by logistic(bias + gain · a), and takes the softplus from any energy.
+/// Replaces each input a by logistic(bias + gain · a), and subtracts its softplus from `energy`.
 void activate_units(Tile& units, const float* bias, float gain, Lanes* energy) {
   const int count = units.rows();
   float* values = units.data();
@@ -39,21 +39,21 @@ void activate_units(Tile& units, const float* bias, float gain, Lanes* energy) {
   }
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     Floats linear = splat(0);
-    LogSum bends;
+    LogSum log_terms;
     for (int i = 0; i < count; ++i) {
       float* at = values + i * kLanes + lane;
       const Floats input = hn::MulAdd(splat(gain), load(at), splat(bias[i]));
       const Floats small = exp(hn::Neg(hn::Abs(input)));
       linear = linear + hn::Max(input, splat(0));
-      bends.add(splat(1) + small);
+      log_terms.add(splat(1) + small);
       store(hn::IfThenElse(input > splat(0), splat(1), small) / (splat(1) + small), at);
     }
-    store(load(&(*energy)[lane]) - linear - bends.total(), &(*energy)[lane]);
+    store(load(&(*energy)[lane]) - linear - log_terms.total(), &(*energy)[lane]);
   }
 }
 
-/// Turns the responses into ∂F/∂(Cᵀv), and sums gate · y² into `tension`.
-void gate_responses(const Tile& gates, const Lanes& normaliser, Tile& responses, Lanes& tension) {
+/// Turns the responses into ∂F/∂(Cᵀv), and sums gate · y² into `gated_sum`.
+void gate_responses(const Tile& gates, const Lanes& normaliser, Tile& responses, Lanes& gated_sum) {
   const int count = responses.rows();
   for (int lane = 0; lane < kLanes; lane += kWidth) {
     const Floats factor = load(&normaliser[lane]);
@@ -66,18 +66,18 @@ void gate_responses(const Tile& gates, const Lanes& normaliser, Tile& responses,
       sum = hn::MulAdd(slope, response, sum);
       store(slope, at);
     }
-    store(sum, &tension[lane]);
+    store(sum, &gated_sum[lane]);
   }
 }
 
-/// gradient = stiffness · v − b_v − gradient.
-void add_visible_terms(const Tile& position, const Lanes& stiffness, const float* bias,
+/// gradient = v_factor · v − b_v − gradient.
+void add_visible_terms(const Tile& position, const Lanes& v_factor, const float* bias,
                        Tile& gradient) {
   const float* from = position.data();
   float* to = gradient.data();
   for (std::size_t i = 0, size = position.size(); i < size; i += kWidth) {
-    const Floats pull = load(to + i) + splat(bias[i / kLanes]);
-    store(hn::MulSub(load(&stiffness[i % kLanes]), load(from + i), pull), to + i);
+    const Floats drive = load(to + i) + splat(bias[i / kLanes]);
+    store(hn::MulSub(load(&v_factor[i % kLanes]), load(from + i), drive), to + i);
   }
 }
 
@@ -111,13 +111,13 @@ void McrbmEnergy::bind(const Parameters& parameters) {
 
 void McrbmEnergy::infer(const Tile& position, Lanes* energy, Precision precision) {
   const float per_dimension = 1.F / dimension();
-  lengths_ = lane_dots(position, position);
+  squared_norms_ = lane_dots(position, position);
   for (int lane = 0; lane < kLanes; ++lane) {
-    normaliser_[lane] = 1 / (lengths_[lane] * per_dimension + 0.5F);
+    normaliser_[lane] = 1 / (squared_norms_[lane] * per_dimension + 0.5F);
   }
   if (energy) {
     multiply_tile(array(Mcrbm::kBv), lanes(position), energy->data());
-    add_scaled(*energy, lengths_, 0.5F / (sigma() * sigma()), -1);
+    add_scaled(*energy, squared_norms_, 0.5F / (sigma() * sigma()), -1);
   }
   const auto activate = HWY_DYNAMIC_DISPATCH(activate_units);
   mean_filters_.multiply(lanes(position), lanes(mean_units_), precision);
@@ -132,16 +132,16 @@ void McrbmEnergy::evaluate(const Tile& position, Tile& gradient, Lanes* energy) 
   const Precision precision = precision_for(energy);
   infer(position, energy, precision);
   pooling_.spread(covariance_units_, gates_, precision);
-  Lanes stiffness;
-  HWY_DYNAMIC_DISPATCH(gate_responses)(gates_, normaliser_, responses_, stiffness);
-  // A longer v shrinks every y, which eases the pull toward the origin.
+  Lanes v_factor;
+  HWY_DYNAMIC_DISPATCH(gate_responses)(gates_, normaliser_, responses_, v_factor);
+  // Every y depends on ‖v‖ through the normaliser, which adds a term along v to the gradient.
   const float inverse_variance = 1 / (sigma() * sigma());
   const float per_dimension = 1.F / dimension();
   for (int lane = 0; lane < kLanes; ++lane) {
-    stiffness[lane] = inverse_variance - stiffness[lane] * normaliser_[lane] * per_dimension;
+    v_factor[lane] = inverse_variance - v_factor[lane] * normaliser_[lane] * per_dimension;
   }
   mean_filters_.multiply_transposed(lanes(mean_units_), lanes(gradient), precision);
-  HWY_DYNAMIC_DISPATCH(add_visible_terms)(position, stiffness, array(Mcrbm::kBv).data(), gradient);
+  HWY_DYNAMIC_DISPATCH(add_visible_terms)(position, v_factor, array(Mcrbm::kBv).data(), gradient);
   filters_.multiply_transposed(lanes(responses_), lanes(gradient), precision, /*add=*/true);
 }
 
@@ -163,7 +163,7 @@ void McrbmEnergy::add_gradient(const Tile& position, const Lanes& weights, Param
   subtract_sums(Mcrbm::kBm, mean_units_);
   subtract_sums(Mcrbm::kBv, weighted_);
   if (!gradient[Mcrbm::kSigma].empty()) {
-    gradient[Mcrbm::kSigma](0, 0) -= dot(weights, lengths_) / (sigma() * sigma() * sigma());
+    gradient[Mcrbm::kSigma](0, 0) -= dot(weights, squared_norms_) / (sigma() * sigma() * sigma());
   }
 }
 

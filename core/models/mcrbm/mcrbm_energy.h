@@ -46,11 +46,11 @@ class McrbmEnergy final : public FreeEnergy {
   BorrowedWeights filters_;       ///< Cᵀ
   BorrowedWeights mean_filters_;  ///< Wᵀ
   Pooling pooling_;
-  Lanes lengths_;     ///< ‖v‖²
-  Lanes normaliser_;  ///< 1 / (‖v‖²/L + ½)
-  Tile responses_;    ///< Cᵀv, and then ∂F/∂(Cᵀv).
-  Tile squares_;      ///< y²
-  Tile gates_;        ///< P h_c
+  Lanes squared_norms_;  ///< ‖v‖²
+  Lanes normaliser_;     ///< 1 / (‖v‖²/L + ½)
+  Tile responses_;       ///< Cᵀv, and then ∂F/∂(Cᵀv).
+  Tile squares_;         ///< y²
+  Tile gates_;           ///< P h_c
   Tile covariance_units_;
   Tile mean_units_;
   Tile weighted_;

@@ -75,7 +75,7 @@ std::vector<Setting> covariance_settings() {
        .initial = 2.0,
        .low = -10,
        .high = 20,
-       .help = "Where the covariance units' biases start. A change shifts them all by as much. "
+       .help = "The initial bias of the covariance units. A change shifts all their biases. "
                "Higher biases turn fewer units off, so that the filters respond more sparsely.",
        .section = Section::prior,
        .live = true}};
@@ -96,7 +96,7 @@ std::vector<Setting> mean_settings(bool alone) {
            .initial = -2.0,
            .low = -20,
            .high = 10,
-           .help = "Where the mean units' biases start. A change shifts them all by as much. Lower "
+           .help = "The initial bias of the mean units. A change shifts all their biases. Lower "
                    "biases turn fewer units on.",
            .section = Section::prior,
            .live = true}};
@@ -117,7 +117,7 @@ std::vector<Setting> mcrbm_settings(const RbmVariant& variant) {
                       .high = 20,
                       .logarithmic = true,
                       .help = "The width of the Gaussian that bounds the contrast. While σ is "
-                              "learned, this is where it starts, and a change sets it anew.",
+                              "learned, this is its initial value, and a change resets it.",
                       .section = Section::prior,
                       .live = true});
   append(learning_settings(/*leapfrog_steps=*/4));

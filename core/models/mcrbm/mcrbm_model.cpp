@@ -78,21 +78,22 @@ std::unique_ptr<FreeEnergy> McrbmModel::free_energy() const {
 }
 
 std::optional<double> McrbmModel::outer_radius() const {
-  // The covariance units only ever pull inward, so ∂F/∂r ≥ r/σ² − ‖W h + b_v‖, and past the radius
-  // where that is 0 the mass falls at least as a Gaussian's does. With h = ½ + s and |s| ≤ ½,
+  // The covariance units' term never falls with r, so ∂F/∂r ≥ r/σ² − ‖W h + b_v‖. Past the radius
+  // where that is 0, the mass falls at least as fast as a Gaussian's. With h = ½ + s and |s| ≤ ½,
   // ‖W h + b_v‖ ≤ ‖W ½ + b_v‖ + ½ √(Σ |WᵀW|).
+  constexpr double kTailDeviations = 6;
   const Matrix& w = array(Mcrbm::kW);
   Matrix centre = array(Mcrbm::kBv);
   for (int j = 0; j < w.rows(); ++j) add_scaled(centre.values(), w.row(j), 0.5F);
   const Matrix overlaps = product(w, transpose(w));
   double total = 0;
   for (const float overlap : overlaps.values()) total += std::abs(overlap);
-  const double push = sigma() * (norm(centre.values()) + std::sqrt(total) / 2);
-  return sigma() * (push / 2 + std::sqrt(push * push / 4 + dimension()) + 6);
+  const double shift = sigma() * (norm(centre.values()) + std::sqrt(total) / 2);
+  return sigma() * (shift / 2 + std::sqrt(shift * shift / 4 + dimension()) + kTailDeviations);
 }
 
-Matrix McrbmModel::suspects() const {
-  // Where the mean lies with one mean unit on, or with all of them. The log of the mass there is
+Matrix McrbmModel::mode_directions() const {
+  // The model's mean with one mean unit on, or with all of them. The log of the mass there is
   // about the units' biases plus σ²‖mean drive‖²/2.
   Matrix states = Matrix::identity(mean_count() + 1, mean_count());
   std::ranges::fill(states.row(mean_count()), 1);

@@ -51,10 +51,9 @@ class McrbmModel final : public UndirectedModel {
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
   std::optional<double> outer_radius() const override;
-  Matrix suspects() const override;
+  Matrix mode_directions() const override;
 
-  // With the norm held at the patch's, v given the hidden units is Gaussian, with the mean Σ ·
-  // drive.
+  // With ‖v‖ in y fixed at the patch's, v given the hidden units is N(Σ · drive, Σ).
   /// W h_m + b_v, a row for each row of `codes`.
   Matrix drive(const Matrix& codes) const;
   /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ².

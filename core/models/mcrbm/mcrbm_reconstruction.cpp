@@ -1,4 +1,4 @@
-// McrbmModel's way back from the hidden units to a patch: the paper's Figures 1 and 6.
+// Reconstructs a patch from an mcRBM's hidden units, as in the paper's Figures 1 and 6.
 
 #include <cmath>
 

@@ -87,8 +87,9 @@ void transpose_rows(const Pooling::SparseRows& from, int columns, Pooling::Spars
 
 void Pooling::bind(const Matrix& pools) {
   dense_.bind(pools);
-  // An entry costs the sparse product about four times what it costs the dense one.
-  sparse_ = HWY_DYNAMIC_DISPATCH(compress_rows)(pools, pools.size() / 4, by_unit_);
+  // The sparse product is this many times slower for each entry than the dense one.
+  constexpr std::size_t kSparseCost = 4;
+  sparse_ = HWY_DYNAMIC_DISPATCH(compress_rows)(pools, pools.size() / kSparseCost, by_unit_);
   if (sparse_) transpose_rows(by_unit_, pools.cols(), by_factor_);
 }
 

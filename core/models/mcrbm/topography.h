@@ -6,8 +6,8 @@
 
 namespace patchscope {
 
-/// The identity, or its nearest kin: with fewer units each pools a run of factors, and with more
-/// several share a factor.
+/// The identity if the counts are equal. With fewer units, each pools consecutive factors, and with
+/// more, several take the same factor.
 Matrix identity_pools(int factors, int units);
 
 /// The factors lie on a sheet of rows × columns that wraps around. Each unit pools a square window
@@ -17,8 +17,8 @@ Matrix topographic_pools(int rows, int columns, int window, int stride);
 /// The width of the most nearly square sheet that holds exactly this many factors.
 int squarest_sheet(int factors);
 
-/// Clips the entries at 0 and scales each row to a sum of 1. A row with nothing left goes back to
-/// what it is in `fallback`.
+/// Clips the entries at 0 and scales each row to a sum of 1. A row of zeros is replaced by that
+/// row of `fallback`.
 void normalise_pools(Matrix& pools, const Matrix& fallback);
 
 }  // namespace patchscope

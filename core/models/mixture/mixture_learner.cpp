@@ -15,11 +15,15 @@ namespace {
 constexpr int kPatchesAtOnce = 32 * kLanes;
 /// Keeps a scale from collapsing onto exactly flat patches.
 constexpr double kSmallestScale = 1e-6;
-/// Every component also counts this many patches with the whole data's covariance, so that one
-/// that is nearly empty stays positive definite.
+/// The weight, in patches, of a prior at the data's covariance. It keeps the covariance of a nearly
+/// empty component positive definite.
 constexpr float kPriorPatches = 4;
-/// A pass that gains fewer nats a patch ends the fit.
+/// The fit ends when a pass changes the log-likelihood by fewer nats per patch than this.
 constexpr double kConverged = 1e-3;
+constexpr int kDefaultPasses = 60;
+/// The initial log scales are evenly spaced, relative to the data's variance.
+constexpr float kLowestLogScale = -6;
+constexpr float kLogScaleRange = 9;
 
 std::vector<float> mean_row(const Matrix& data) {
   std::vector<double> total(data.cols());
@@ -31,11 +35,12 @@ std::vector<float> mean_row(const Matrix& data) {
   return mean;
 }
 
-/// Σₙ weightsₙ (xₙ − mean)(xₙ − mean)ᵀ, skipping the patches that weigh 0.
+/// Σₙ weightsₙ (xₙ − mean)(xₙ − mean)ᵀ, skipping the patches whose weight is 0.
 Matrix weighted_scatter(const Matrix& data, std::span<const float> mean,
                         std::span<const float> weights, const Progress& progress) {
   Matrix scatter(data.cols(), data.cols());
-  Matrix block(std::min(data.rows(), 512), data.cols());
+  constexpr int kBlockRows = 512;
+  Matrix block(std::min(data.rows(), kBlockRows), data.cols());
   int filled = 0;
   for (int n = 0; n < data.rows(); ++n) {
     if (weights[n] > 0) {
@@ -53,18 +58,20 @@ Matrix weighted_scatter(const Matrix& data, std::span<const float> mean,
   return scatter;
 }
 
-/// For patches that span fewer dimensions than they have.
+/// Keeps a covariance positive definite when the patches lie in a subspace.
 Matrix with_ridge(Matrix covariance) {
+  constexpr double kRidge = 1e-5;
   double trace = 0;
   for (int i = 0; i < covariance.rows(); ++i) trace += covariance(i, i);
   if (!(trace > 0)) throw InputError("All the patches are the same, so no Gaussian fits them.");
-  for (int i = 0; i < covariance.rows(); ++i) covariance(i, i) += 1e-5 * trace / covariance.rows();
+  const double ridge = kRidge * trace / covariance.rows();
+  for (int i = 0; i < covariance.rows(); ++i) covariance(i, i) += ridge;
   return covariance;
 }
 
-/// What a pass over some of the patches gathers, for each (k, s).
-struct ScaleTotals {
-  explicit ScaleTotals(std::size_t size) : patches(size), distances(size) {}
+/// Sums over patches, for each (k, s), of the responsibility and of its product with the distance.
+struct SufficientStatistics {
+  explicit SufficientStatistics(std::size_t size) : patches(size), distances(size) {}
 
   std::vector<double> patches;
   std::vector<double> distances;
@@ -76,8 +83,8 @@ class MixtureLearner final : public Learner {
   MixtureLearner(const MixtureVariant& variant, const LearnerStart& start)
       : variant_(variant), data_(start.data) {
     ScaleMixture mixture{.mean = mean_row(*data_)};
-    const std::vector<float> shares(data_->rows(), 1.F / data_->rows());
-    covariance_ = with_ridge(weighted_scatter(*data_, mixture.mean, shares, {}));
+    const std::vector<float> weights(data_->rows(), 1.F / data_->rows());
+    covariance_ = with_ridge(weighted_scatter(*data_, mixture.mean, weights, {}));
     if (start.model && variant_.has_scales) {
       model_ = MixtureModel::load(variant_, start.model->record());
       return;
@@ -87,10 +94,10 @@ class MixtureLearner final : public Learner {
     mixture.weights = Matrix(components, scales, 1.F / (components * scales));
     mixture.scales = Matrix(components, scales, 1);
     for (int k = 0; k < components; ++k) {
-      mixture.components.emplace_back(components == 1 ? covariance_ : seeded(start.seed, k));
-      // Evenly in the logarithm, from e⁻⁶ to e³ times the data's variance.
+      mixture.components.emplace_back(components == 1 ? covariance_
+                                                      : initial_covariance(start.seed, k));
       for (int s = 0; s < scales && scales > 1; ++s) {
-        mixture.scales(k, s) = std::exp(-6 + 9.F * s / (scales - 1));
+        mixture.scales(k, s) = std::exp(kLowestLogScale + kLogScaleRange * s / (scales - 1));
       }
     }
     model_ = std::make_shared<MixtureModel>(variant_, std::move(mixture));
@@ -99,7 +106,7 @@ class MixtureLearner final : public Learner {
   int step(const Step& /*step*/, const std::stop_token& stop) override {
     ScaleMixture mixture = model_->mixture();
     Matrix precisions(mixture.weights.rows(), data_->rows());
-    const ScaleTotals totals = expect(precisions, {stop});
+    const SufficientStatistics totals = e_step(precisions, {stop});
     if (variant_.has_scales) fit_scales(totals, mixture);
     if (variant_.has_components) fit_covariances(totals, precisions, mixture, {stop});
     const double score = totals.log_likelihood / data_->rows();
@@ -111,7 +118,7 @@ class MixtureLearner final : public Learner {
 
   void configure(const Settings& /*settings*/) override {}
   ModelPtr model() const override { return model_; }
-  std::int64_t settling_steps() const override { return variant_.has_scales ? 60 : 1; }
+  std::int64_t settling_steps() const override { return variant_.has_scales ? kDefaultPasses : 1; }
   bool finished() const override { return finished_; }
 
   std::vector<Measure> measures() const override {
@@ -136,9 +143,10 @@ class MixtureLearner final : public Learner {
 
  private:
   /// The data's covariance, stretched along a few patches to break the symmetry.
-  Matrix seeded(std::uint64_t seed, int k) const {
+  Matrix initial_covariance(std::uint64_t seed, int k) const {
+    constexpr int kSeedPatches = 4;
     Random random(seed, "mixture start", 0, k);
-    std::vector<int> chosen(4);
+    std::vector<int> chosen(kSeedPatches);
     std::ranges::generate(chosen, [&] { return random.below(data_->rows()); });
     Matrix patches = data_->select_rows(chosen);
     const double typical = std::sqrt(norm(covariance_.values()) / std::sqrt(data_->cols()));
@@ -151,10 +159,10 @@ class MixtureLearner final : public Learner {
   }
 
   /// The E-step. `precisions`, (K, N), receives each patch's weight in each covariance.
-  ScaleTotals expect(Matrix& precisions, const Progress& progress) const {
+  SufficientStatistics e_step(Matrix& precisions, const Progress& progress) const {
     const std::size_t size = model_->mixture().weights.size();
     const int count = (data_->rows() + kPatchesAtOnce - 1) / kPatchesAtOnce;
-    std::vector<ScaleTotals> parts(count, ScaleTotals(size));
+    std::vector<SufficientStatistics> parts(count, SufficientStatistics(size));
     parallel_for(count, [&](int part, int /*worker*/) {
       MixturePosterior posterior(model_->mixture());
       Tile tile = make_tile(data_->cols());
@@ -163,11 +171,11 @@ class MixtureLearner final : public Learner {
         progress.check();
         const int rows = load_tile(*data_, first, tile);
         posterior.infer(tile);
-        gather(posterior, first, rows, parts[part], precisions);
+        accumulate(posterior, first, rows, parts[part], precisions);
       }
     });
-    ScaleTotals totals(size);
-    for (const ScaleTotals& part : parts) {
+    SufficientStatistics totals(size);
+    for (const SufficientStatistics& part : parts) {
       for (std::size_t i = 0; i < size; ++i) {
         totals.patches[i] += part.patches[i];
         totals.distances[i] += part.distances[i];
@@ -177,44 +185,45 @@ class MixtureLearner final : public Learner {
     return totals;
   }
 
-  void gather(const MixturePosterior& posterior, int first, std::size_t rows, ScaleTotals& totals,
-              Matrix& precisions) const {
+  void accumulate(const MixturePosterior& posterior, int first, std::size_t rows,
+                  SufficientStatistics& totals, Matrix& precisions) const {
     const Lanes ones(1);
     const auto sum = [&](const float* a, const float* b) { return dot({a, rows}, {b, rows}); };
     const int scales = model_->mixture().scales.cols();
     totals.log_likelihood += sum(posterior.log_density().data(), ones.data());
     for (int k = 0; k < precisions.rows(); ++k) {
       for (int s = 0; s < scales; ++s) {
-        const float* share = posterior.responsibility(k, s);
-        totals.patches[k * scales + s] += sum(share, ones.data());
-        totals.distances[k * scales + s] += sum(share, posterior.distance(k));
+        const float* responsibility = posterior.responsibility(k, s);
+        totals.patches[k * scales + s] += sum(responsibility, ones.data());
+        totals.distances[k * scales + s] += sum(responsibility, posterior.distance(k));
       }
       const Lanes membership = posterior.membership(k);
       const Lanes precision = posterior.precision(k);
-      // Most patches belong to few components, and leaving them out of the rest is much faster.
+      // Most patches belong to few components, and the M-step is much faster without the others.
+      constexpr float kNegligible = 1e-3F;
       for (std::size_t lane = 0; lane < rows; ++lane) {
-        precisions.row(k)[first + lane] = membership[lane] > 1e-3F ? precision[lane] : 0;
+        precisions.row(k)[first + lane] = membership[lane] > kNegligible ? precision[lane] : 0;
       }
     }
   }
 
-  void fit_scales(const ScaleTotals& totals, ScaleMixture& mixture) const {
-    // A sliver of a patch keeps an unused scale alive, and where it was.
-    constexpr double kSliver = 1e-3;
+  void fit_scales(const SufficientStatistics& totals, ScaleMixture& mixture) const {
+    // A pseudo-count keeps the weight of an unused scale above 0, and its value unchanged.
+    constexpr double kPseudoCount = 1e-3;
     const std::span<float> scales = mixture.scales.values();
     for (std::size_t i = 0; i < scales.size(); ++i) {
-      const double patches = totals.patches[i] + kSliver;
-      const double variance = totals.distances[i] / data_->cols() + kSliver * scales[i];
+      const double patches = totals.patches[i] + kPseudoCount;
+      const double variance = totals.distances[i] / data_->cols() + kPseudoCount * scales[i];
       scales[i] = std::max(variance / patches, kSmallestScale);
-      mixture.weights.data()[i] = patches / (data_->rows() + kSliver * scales.size());
+      mixture.weights.data()[i] = patches / (data_->rows() + kPseudoCount * scales.size());
     }
   }
 
-  void fit_covariances(const ScaleTotals& totals, const Matrix& precisions, ScaleMixture& mixture,
-                       const Progress& progress) const {
+  void fit_covariances(const SufficientStatistics& totals, const Matrix& precisions,
+                       ScaleMixture& mixture, const Progress& progress) const {
     const Matrix& old_scales = model_->mixture().scales;
     parallel_for(precisions.rows(), [&](int k, int /*worker*/) {
-      // The weights used the old scales, and the new ones have already taken up the change of size.
+      // fit_scales() has already absorbed the change in overall variance, so divide it out here.
       double patches = 0;
       double size = 0;
       for (int s = 0; s < old_scales.cols(); ++s) {

@@ -60,7 +60,8 @@ Summary MixtureModel::summary() const {
 }
 
 int MixtureModel::axes_each() const {
-  return component_count() == 1 ? dimension() : std::min(dimension(), 8);
+  constexpr int kAxesShown = 8;
+  return component_count() == 1 ? dimension() : std::min(dimension(), kAxesShown);
 }
 
 const Matrix& MixtureModel::axes() const {

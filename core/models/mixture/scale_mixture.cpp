@@ -49,7 +49,7 @@ MixturePosterior::MixturePosterior(const ScaleMixture& mixture)
 }
 
 void MixturePosterior::whiten(int k) {
-  // Bands of rows stop at the diagonal, which saves nearly half of the product.
+  // The whitener is triangular, so multiplying in bands of rows skips nearly half of the work.
   constexpr int kBand = 12;
   const Operand whitener = mixture_.components[k].whitener;
   for (int first = 0; first < whitener.rows; first += kBand) {

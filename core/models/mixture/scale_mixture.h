@@ -44,7 +44,7 @@ class MixturePosterior final : public Energy {
   const float* distance(int k) const { return lanes(distances_, k); }
   /// p(k | x).
   Lanes membership(int k) const;
-  /// Σₛ p(k, s | x) / τₖₛ: how much component k weighs a patch.
+  /// Σₛ p(k, s | x) / τₖₛ: the weight of a patch in the covariance of component k.
   Lanes precision(int k) const;
 
   int dimension() const override { return mixture_.dimension(); }

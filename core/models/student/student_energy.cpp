@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace patchscope::HWY_NAMESPACE {
 
-/// Replaces each y by 2αy / (1 + y²), and writes log(1 + y²) if there is a place for it.
+/// Replaces each y by 2αy / (1 + y²), and writes log(1 + y²) to `logs` unless that is null.
 void student_slopes(Tile& responses, const float* alpha, float* logs) {
   float* values = responses.data();
   for (std::size_t i = 0, size = responses.size(); i < size; i += kWidth) {

@@ -17,19 +17,19 @@
 namespace patchscope {
 namespace {
 
-/// 2 Σα / L. Far out, the density falls as the radius to L times this power.
+/// 2 Σα / L. At large radius r, the density falls as r to the power −L times this.
 double tail_weight(const Matrix& alpha, int dimension) {
   return 2 * std::accumulate(alpha.data(), alpha.data() + alpha.size(), 0.0) / dimension;
 }
 
-/// Long filters fit the range of contrasts, but make cusps in which directions are hard to learn.
-/// So they take only a part of each change of length, and stop at a limit.
+/// Long filters fit the range of contrasts, but put cusps in the energy that make their directions
+/// hard to learn. So only a fraction of each change in log length is applied, up to a limit.
 void restrain_lengths(const Matrix& before, Matrix& filters) {
-  constexpr double kShareTaken = 0.15;
+  constexpr double kFractionApplied = 0.15;
   constexpr float kLongest = 25;
   for (int j = 0; j < filters.rows(); ++j) {
-    const double back = norm(before.row(j)) / std::max(norm(filters.row(j)), 1e-20);
-    scale(filters.row(j), std::pow(back, 1 - kShareTaken));
+    const double ratio = norm(before.row(j)) / std::max(norm(filters.row(j)), 1e-20);
+    scale(filters.row(j), std::pow(ratio, 1 - kFractionApplied));
   }
   limit_lengths(filters, kLongest);
 }
@@ -40,7 +40,7 @@ class StudentArchitecture final : public Architecture {
       : paper_(follows_paper(start.settings)),
         dimension_(start.data->cols()),
         filters_(start.model ? start.model->summary().size : start.settings.integer("model.size")),
-        first_weight_(start.settings.number("model.tail_weight")) {
+        initial_tail_weight_(start.settings.number("model.tail_weight")) {
     if (filters_ == 0) filters_ = dimension_;
     if (filters_ < dimension_) {
       throw InputError(fmt::format(
@@ -57,12 +57,14 @@ class StudentArchitecture final : public Architecture {
 
   Parameters initial(int dimension, std::uint64_t seed) const override {
     // With few filters, nearly orthogonal ones make sure that they span the space well.
+    constexpr int kDiagonalBoost = 3;
+    constexpr double kInitialLength = 2;
     Matrix w = Random(seed, "student start").normal_matrix(filters_, dimension);
     if (filters_ < 2 * dimension) {
-      for (int j = 0; j < dimension; ++j) w(j, j) += 3 * std::sqrt(dimension);
+      for (int j = 0; j < dimension; ++j) w(j, j) += kDiagonalBoost * std::sqrt(dimension);
     }
-    for (int j = 0; j < filters_; ++j) scale(w.row(j), 2 / norm(w.row(j)));
-    return {w, Matrix(filters_, 1, first_weight_ * dimension / (2 * filters_))};
+    for (int j = 0; j < filters_; ++j) scale(w.row(j), kInitialLength / norm(w.row(j)));
+    return {w, Matrix(filters_, 1, initial_tail_weight_ * dimension / (2 * filters_))};
   }
 
   std::shared_ptr<const UndirectedModel> model(Parameters parameters) const override {
@@ -74,11 +76,13 @@ class StudentArchitecture final : public Architecture {
       if (!paper_) restrain_lengths(before, array);
       return;
     }
-    // Tails any heavier than these would leave the model with no density.
-    constexpr double kLightest = 1.01;
-    clip_below(array.values(), filters_ == dimension_ ? 0.51F : 1e-3F);
+    // The model can be normalised only if 2 Σα / L > 1 and, when it is complete, every α > ½.
+    constexpr double kLeastTailWeight = 1.01;
+    constexpr float kLeastCompleteAlpha = 0.51F;
+    constexpr float kLeastAlpha = 1e-3F;
+    clip_below(array.values(), filters_ == dimension_ ? kLeastCompleteAlpha : kLeastAlpha);
     const double weight = tail_weight(array, dimension_);
-    if (weight < kLightest) scale(array.values(), kLightest / weight);
+    if (weight < kLeastTailWeight) scale(array.values(), kLeastTailWeight / weight);
   }
 
   void steer(const Settings& before, const Settings& after, Parameters& parameters) const override {
@@ -97,7 +101,7 @@ class StudentArchitecture final : public Architecture {
   bool paper_;
   int dimension_;
   int filters_;
-  double first_weight_;
+  double initial_tail_weight_;
 };
 
 std::vector<Setting> student_settings() {
@@ -108,8 +112,8 @@ std::vector<Setting> student_settings() {
        .initial = 400,
        .low = 0,
        .high = 4096,
-       .help = "At least as many as the data has dimensions. 0 gives exactly that many: a complete "
-               "model, whose likelihood is exact."},
+       .help = "The number of filters, at least the data's dimension. 0 gives exactly that many: a "
+               "complete model, whose likelihood is exact."},
       {.key = "model.tail_weight",
        .label = "Exponents",
        .symbol = "2Σα/L",
@@ -117,8 +121,8 @@ std::vector<Setting> student_settings() {
        .low = 1.05,
        .high = 20,
        .logarithmic = true,
-       .help = "Where the exponents α start. A change scales them all by as much. The nearer to 1, "
-               "the heavier the tails.",
+       .help = "The initial 2Σα/L, where α are the exponents. A change scales every α. The nearer "
+               "to 1, the heavier the tails.",
        .section = Section::prior,
        .live = true}};
   std::ranges::move(learning_settings(/*leapfrog_steps=*/10), std::back_inserter(settings));

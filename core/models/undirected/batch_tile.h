@@ -8,7 +8,7 @@
 
 namespace patchscope {
 
-/// One tile's share of an update, with all the scratch space that it needs. Each tile has its own,
+/// One tile's part of an update, with all the scratch space that it needs. Each tile has its own,
 /// and the tiles' gradients are added in order, so no result depends on the threads.
 struct BatchTile {
   explicit BatchTile(std::unique_ptr<FreeEnergy> free_energy)

@@ -11,13 +11,16 @@
 namespace patchscope {
 namespace {
 
-/// The share of the rungs that are spaced evenly in log r. The rest follow the data's quantiles.
-constexpr double kEvenShare = 0.25;
-/// How much of a slope's running mean is renewed in each update.
-constexpr float kSlopeRenewal = 0.1;
-/// No chain weighs more than this many average ones. While the model's mass is far from the
-/// data's, a single chain would otherwise carry the whole update.
-constexpr double kHeaviest = 2;
+/// The fraction of the rungs that are spaced evenly in log r. The rest follow the data's quantiles.
+constexpr double kEvenFraction = 0.25;
+constexpr double kMostLogRange = 9;  ///< Of the radii.
+constexpr double kSameLogRadius = 1e-5;
+constexpr float kSlopeRate = 0.1;  ///< Of the running mean of each rung's slope.
+constexpr float kInitialRungStep = 0.3F;
+constexpr float kRungStepAdaptation = 0.05F;
+/// The cap on a chain's weight, relative to the average. Without it, one chain would dominate the
+/// gradient while the model's mass is far from the data's.
+constexpr double kWeightCap = 2;
 
 /// The increasing function `f` reaches `goal` at the returned point of [low, high].
 template <typename Function>
@@ -29,9 +32,9 @@ double bisect(const Function& f, double goal, double low, double high) {
   return (low + high) / 2;
 }
 
-/// From logarithms to weights that add up to 1, with the heaviest cut down to kHeaviest.
+/// From logarithms to weights that add up to 1, with none above the cap.
 void normalise_capped(std::vector<double>& weights) {
-  const double cap = kHeaviest / weights.size();
+  const double cap = kWeightCap / weights.size();
   // A capped entry becomes −∞, so that it drops out of the sum.
   double left = 1;
   double log_total = 0;
@@ -52,30 +55,30 @@ void normalise_capped(std::vector<double>& weights) {
 }
 
 /// Replica exchange between lanes i and i + 1, for every other i from `first`.
-void trade_places(BatchTile& tile, int first, Random& random) {
+void exchange_replicas(BatchTile& tile, int first, Random& random) {
   LaneOrder order;
   std::iota(order.begin(), order.end(), 0);
   for (int i = first; i + 1 < kLanes; i += 2) std::swap(order[i], order[i + 1]);
-  Chains& traded = tile.proposal;
-  traded.position = tile.chains.position;
-  reorder_lanes(order, traded.position.values());
-  traded.refresh(tile.sphere);
-  Lanes luck;
-  random.fill_uniform(luck);
-  Lanes taken;
+  Chains& swapped = tile.proposal;
+  swapped.position = tile.chains.position;
+  reorder_lanes(order, swapped.position.values());
+  swapped.refresh(tile.sphere);
+  Lanes uniforms;
+  random.fill_uniform(uniforms);
+  Lanes accepted;
   Lanes kept;
   for (int i = 0; i < kLanes; ++i) {
     const int j = order[i];
     const float rise =
-        (traded.energy[i] + traded.energy[j]) - (tile.chains.energy[i] + tile.chains.energy[j]);
-    taken[i] = std::log(luck[std::min(i, j)]) < -rise ? 1 : 0;
-    kept[i] = 1 - taken[i];
+        (swapped.energy[i] + swapped.energy[j]) - (tile.chains.energy[i] + tile.chains.energy[j]);
+    accepted[i] = std::log(uniforms[std::min(i, j)]) < -rise ? 1 : 0;
+    kept[i] = 1 - accepted[i];
   }
   for (int i = 0; i < kLanes; ++i) {
-    if (taken[i] > 0) tile.chains.energy[i] = traded.energy[i];
+    if (accepted[i] > 0) tile.chains.energy[i] = swapped.energy[i];
   }
-  combine_lanes(tile.chains.position, kept, traded.position, taken, tile.chains.position);
-  combine_lanes(tile.chains.gradient, kept, traded.gradient, taken, tile.chains.gradient);
+  combine_lanes(tile.chains.position, kept, swapped.position, accepted, tile.chains.position);
+  combine_lanes(tile.chains.gradient, kept, swapped.gradient, accepted, tile.chains.gradient);
 }
 
 }  // namespace
@@ -83,24 +86,24 @@ void trade_places(BatchTile& tile, int first, Random& random) {
 ContrastLadder::ContrastLadder(const ContrastStrata& strata, int tiles, std::uint64_t seed)
     : dimension_(strata.data().cols()),
       radii_(tiles, kLanes),
-      steps_(tiles, kLanes, 0.3F),
+      steps_(tiles, kLanes, kInitialRungStep),
       positions_(tiles * dimension_, kLanes),
       slopes_{radii_, radii_},
       next_slopes_(slopes_),
       weights_(radii_.size()) {
   if (!(strata.quantile(1) > 0)) throw InputError("All the patches are flat: nothing to learn.");
   const double high = std::log(2 * strata.quantile(1));
-  const double low = std::max<double>(std::log(strata.quantile(0) / 2), high - 9);
-  const auto share_of_rungs = [&](double log_radius) {
-    return kEvenShare * (log_radius - low) / (high - low) +
-           (1 - kEvenShare) * strata.share_below(std::exp(log_radius));
+  const double low = std::max<double>(std::log(strata.quantile(0) / 2), high - kMostLogRange);
+  const auto fraction_of_rungs = [&](double log_radius) {
+    return kEvenFraction * (log_radius - low) / (high - low) +
+           (1 - kEvenFraction) * strata.fraction_below(std::exp(log_radius));
   };
   Tile patches = make_tile(dimension_);
   for (int tile = 0; tile < tiles; ++tile) {
     for (int lane = 0; lane < kLanes; ++lane) {
-      const double share = (lane * tiles + tile + 0.5) / radii_.size();
-      radii_(tile, lane) = std::exp(bisect(share_of_rungs, share, low, high));
-      set_lane(patches, lane, strata.patch(strata.share_below(radii_(tile, lane))));
+      const double fraction = (lane * tiles + tile + 0.5) / radii_.size();
+      radii_(tile, lane) = std::exp(bisect(fraction_of_rungs, fraction, low, high));
+      set_lane(patches, lane, strata.patch(strata.fraction_below(radii_(tile, lane))));
     }
     Tile position = Random(seed, "ladder", 0, tile).normal_matrix(dimension_, kLanes);
     aim_at(patches, position);
@@ -118,7 +121,7 @@ void ContrastLadder::move(int index, BatchTile& tile, const LearningOptions& opt
   tile.chains.refresh(tile.sphere);
   const Lanes updated = tile.sphere.slopes();
 
-  trade_places(tile, iteration % 2, random);
+  exchange_replicas(tile, iteration % 2, random);
   for (int i = 0; i < options.transitions; ++i) {
     progress.check();
     tile.acceptance = jittered_transition(tile.hmc, tile.sphere, tile.chains, steps,
@@ -129,11 +132,11 @@ void ContrastLadder::move(int index, BatchTile& tile, const LearningOptions& opt
   const Lanes squares = lane_dots(position, position);
   for (int lane = 0; lane < kLanes; ++lane) {
     tile.samples.energy[lane] = tile.chains.energy[lane] - squares[lane] / 2;
-    // The last update moved the mean as it moved this chain's own slope. Allowing for that keeps
-    // the running mean from lagging, which would make the model's contrast oscillate.
-    const float carried = slopes_.mean(index, lane) + (updated[lane] - slopes_.last(index, lane));
+    // Shift the running mean by the change that the last update made to this chain's slope. A mean
+    // that lagged behind the parameters would make the model's contrast oscillate.
+    const float shifted = slopes_.mean(index, lane) + (updated[lane] - slopes_.last(index, lane));
     const float slope = tile.sphere.slopes()[lane];
-    next_slopes_.mean(index, lane) = std::lerp(carried, slope, kSlopeRenewal);
+    next_slopes_.mean(index, lane) = std::lerp(shifted, slope, kSlopeRate);
     next_slopes_.last(index, lane) = slope;
   }
 }
@@ -149,11 +152,11 @@ void ContrastLadder::weigh(std::span<BatchTile> batch) {
       const double slope = (on_rung(next_slopes_.mean, i - 1) + on_rung(next_slopes_.mean, i)) / 2;
       log_density += (dimension_ - slope) * gap(i - 1, i);
     }
-    // Where many patches share one contrast, so do several rungs, and they share its weight.
+    // If many patches have the same contrast, several rungs coincide and split its weight.
     int below = i;
     int above = i;
-    while (below >= 0 && gap(below, i) < 1e-5) --below;
-    while (above < rungs && gap(i, above) < 1e-5) ++above;
+    while (below >= 0 && gap(below, i) < kSameLogRadius) --below;
+    while (above < rungs && gap(i, above) < kSameLogRadius) ++above;
     const double width = (gap(below, above) + 1e-9) / (above - below - 1);
     weights_[i] = log_density + std::log(width);
   }
@@ -167,7 +170,7 @@ void ContrastLadder::commit(std::span<const BatchTile> batch, const LearningOpti
     positions_.set_block(index * dimension_, 0, batch[index].chains.position);
     Lanes steps;
     std::ranges::copy(steps_.row(index), steps.begin());
-    adapt_steps(steps, batch[index].acceptance, 1 - options.target_rejection, 0.05F);
+    adapt_steps(steps, batch[index].acceptance, 1 - options.target_rejection, kRungStepAdaptation);
     std::ranges::copy(steps, steps_.row(index).begin());
   }
 }

@@ -5,9 +5,9 @@
 
 namespace patchscope {
 
-/// Persistent chains that cannot lose a contrast. Each stays on a sphere, a rung of a ladder that
-/// reaches past the data at both ends, and trades places with its neighbours. The model's mass on
-/// each rung follows from d log Z(r) / d log r = L − ⟨∂F/∂ log r⟩, and weighs the chain there.
+/// Persistent chains that cover every contrast. Each is held on a sphere ‖x‖ = r, one rung of a
+/// replica-exchange ladder that extends past the data at both ends. A chain is weighted by the
+/// model's mass on its rung, found by integrating d log Z(r) / d log r = L − ⟨∂F/∂ log r⟩.
 class ContrastLadder final : public NegativePhase {
  public:
   /// Throws InputError if all the patches are 0.

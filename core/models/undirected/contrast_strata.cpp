@@ -15,11 +15,11 @@ ContrastStrata::ContrastStrata(std::shared_ptr<const Matrix> data)
   std::ranges::sort(sorted_);
 }
 
-std::size_t ContrastStrata::rank(double share) const {
-  return std::min(static_cast<std::size_t>(share * order_.size()), order_.size() - 1);
+std::size_t ContrastStrata::rank(double fraction) const {
+  return std::min(static_cast<std::size_t>(fraction * order_.size()), order_.size() - 1);
 }
 
-double ContrastStrata::share_below(double contrast) const {
+double ContrastStrata::fraction_below(double contrast) const {
   return static_cast<double>(std::ranges::lower_bound(sorted_, contrast) - sorted_.begin()) /
          sorted_.size();
 }

@@ -15,17 +15,17 @@ class ContrastStrata {
   explicit ContrastStrata(std::shared_ptr<const Matrix> data);
 
   const Matrix& data() const { return *data_; }
-  /// The contrast below which `share` of the patches lie.
-  float quantile(double share) const { return sorted_[rank(share)]; }
-  /// The share of the patches whose contrast is below this.
-  double share_below(double contrast) const;
-  std::span<const float> patch(double share) const { return data_->row(order_[rank(share)]); }
+  /// The contrast below which `fraction` of the patches lie.
+  float quantile(double fraction) const { return sorted_[rank(fraction)]; }
+  /// The fraction of the patches whose contrast is below this.
+  double fraction_below(double contrast) const;
+  std::span<const float> patch(double fraction) const { return data_->row(order_[rank(fraction)]); }
 
   /// Tile `index` of a batch of `tiles`.
   void draw(int index, int tiles, Random& random, Tile& patches) const;
 
  private:
-  std::size_t rank(double share) const;
+  std::size_t rank(double fraction) const;
 
   std::shared_ptr<const Matrix> data_;
   std::vector<int> order_;

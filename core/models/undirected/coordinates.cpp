@@ -14,10 +14,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace patchscope::HWY_NAMESPACE {
 
-/// out = (values − offset) · (2 √pool + a little), whose sum it returns.
+/// out = (values − offset) · (2 √pool + kFromZero). Returns the sum of `out`.
 float scale_as_roots(std::span<const float> pool, std::span<const float> values, float offset,
                      std::span<float> out) {
-  constexpr float kFromZero = 0.003F;
+  constexpr float kFromZero = 0.003F;  // Lets an entry leave 0.
   Floats sum = splat(0);
   for (std::size_t i = 0; i < pool.size(); i += kWidth) {
     const Floats slope = hn::MulAdd(splat(2), hn::Sqrt(load_at(pool, i)), splat(kFromZero));
@@ -37,11 +37,12 @@ HWY_EXPORT(scale_as_roots);
 
 namespace {
 
-/// A step moves a filter's log length this far, for each radian that it may turn it.
-constexpr float kStretch = 0.5;
+/// The learning rate of a filter's log length, relative to that of its direction in radians.
+constexpr float kLengthRate = 0.5;
 
-/// Writes the part of `from` that lies across the filter, scaled to the size of its entries.
-void turning_part(std::span<const float> filter, std::span<const float> from, std::span<float> to) {
+/// Writes the part of `from` that is orthogonal to the filter, times the filter's RMS entry.
+void orthogonal_part(std::span<const float> filter, std::span<const float> from,
+                     std::span<float> to) {
   const double square = std::max(dot(filter, filter), 1e-8);
   const double size = std::sqrt(square / filter.size());
   std::ranges::copy(from, to.begin());
@@ -63,8 +64,8 @@ void pull_gradient(Coordinates coordinates, const Matrix& array, const Matrix& g
   for (int i = 0; i < array.rows(); ++i) {
     const auto along = static_cast<float>(dot(gradient.row(i), array.row(i)));
     if (coordinates == Coordinates::filters) {
-      turning_part(array.row(i), gradient.row(i), pulled.row(i).first(width));
-      pulled(i, width) = kStretch * along;
+      orthogonal_part(array.row(i), gradient.row(i), pulled.row(i).first(width));
+      pulled(i, width) = kLengthRate * along;
     } else {
       HWY_DYNAMIC_DISPATCH(scale_as_roots)(array.row(i), gradient.row(i), along, pulled.row(i));
     }
@@ -82,8 +83,8 @@ void push_step(Coordinates coordinates, const Matrix& array, const Matrix& step,
       break;
     case Coordinates::filters:
       for (int i = 0; i < array.rows(); ++i) {
-        turning_part(array.row(i), step.row(i).first(width), change.row(i));
-        add_scaled(change.row(i), array.row(i), kStretch * step(i, width));
+        orthogonal_part(array.row(i), step.row(i).first(width), change.row(i));
+        add_scaled(change.row(i), array.row(i), kLengthRate * step(i, width));
       }
       break;
     case Coordinates::pools:

@@ -10,11 +10,11 @@ enum class Coordinates {
   plain,
   /// Each entry changes by a factor.
   positive,
-  /// Each row turns, and apart from that stretches by a factor. The lengths set the model's
-  /// contrast, and learn far too slowly when the noise in the directions drowns their gradient.
+  /// Each row has a direction and a log length. The lengths set the model's contrast. In plain
+  /// coordinates they learn slowly, because the noise in the directions dominates their gradient.
   filters,
-  /// Each row keeps its sum, and its entries move as their square roots would, so that noise
-  /// hardly lifts those at 0.
+  /// Each row keeps its sum, and steps are taken in the square roots of its entries, so that
+  /// gradient noise barely moves the entries at 0.
   pools,
 };
 

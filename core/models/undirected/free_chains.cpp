@@ -14,7 +14,7 @@ void FreeChains::move(int index, BatchTile& tile, const LearningOptions& options
   Lanes kept;
   random.fill_uniform(restarted);
   for (int lane = 0; lane < kLanes; ++lane) {
-    restarted[lane] = !persistent || restarted[lane] < options.restart_share ? 1 : 0;
+    restarted[lane] = !persistent || restarted[lane] < options.restart_fraction ? 1 : 0;
     kept[lane] = 1 - restarted[lane];
   }
   Tile& position = tile.samples.position;
@@ -34,6 +34,11 @@ void FreeChains::weigh(std::span<BatchTile> tiles) {
 }
 
 void FreeChains::commit(std::span<const BatchTile> tiles, const LearningOptions& options) {
+  constexpr double kSmoothing = 0.1;
+  constexpr double kStepGrowth = 1.01;
+  constexpr double kStepShrinkage = 0.99;
+  constexpr double kShortestStep = 0.001;
+  constexpr double kLongestStep = 0.25;
   double accepted = 0;
   int first_row = 0;
   for (const BatchTile& tile : tiles) {
@@ -42,8 +47,9 @@ void FreeChains::commit(std::span<const BatchTile> tiles, const LearningOptions&
     first_row += tile.samples.position.rows();
   }
   started_ = true;
-  rejection_ += 0.1 * (1 - accepted / (kLanes * tiles.size()) - rejection_);
-  step_ = std::clamp(step_ * (rejection_ < options.target_rejection ? 1.01 : 0.99), 0.001, 0.25);
+  rejection_ += kSmoothing * (1 - accepted / (kLanes * tiles.size()) - rejection_);
+  step_ *= rejection_ < options.target_rejection ? kStepGrowth : kStepShrinkage;
+  step_ = std::clamp(step_, kShortestStep, kLongestStep);
 }
 
 void FreeChains::save(Record& state) const {

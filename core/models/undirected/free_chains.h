@@ -20,9 +20,11 @@ class FreeChains final : public NegativePhase {
   void restore(const Record& state) override;
 
  private:
+  static constexpr double kInitialStep = 0.01;
+
   Matrix positions_;  ///< The tiles, one below another.
   bool started_ = false;
-  double step_ = 0.01;
+  double step_ = kInitialStep;
   double rejection_ = 0;  ///< A running mean.
 };
 

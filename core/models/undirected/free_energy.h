@@ -17,7 +17,7 @@ class FreeEnergy : public Energy {
   virtual void bind(const Parameters& parameters) = 0;
 
   /// gradient += Σ weight · ∂F/∂θ over the lanes of `position`, whose energy was the last to be
-  /// evaluated. It uses up that evaluation. Arrays that are empty in `gradient` are skipped.
+  /// evaluated. It overwrites that evaluation. Arrays that are empty in `gradient` are skipped.
   virtual void add_gradient(const Tile& position, const Lanes& weights, Parameters& gradient) = 0;
 };
 

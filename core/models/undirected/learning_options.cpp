@@ -25,7 +25,7 @@ LearningOptions::LearningOptions(const Settings& settings)
       transitions(settings.integer("train.transitions")),
       leapfrog_steps(settings.integer("train.leapfrog_steps")),
       target_rejection(settings.number("train.rejection")),
-      restart_share(settings.number("train.restart")),
+      restart_fraction(settings.number("train.restart")),
       rate(settings.number("train.rate")),
       flow_iterations(settings.integer("train.flow_iterations")) {}
 
@@ -68,7 +68,7 @@ std::vector<Setting> learning_settings(int leapfrog_steps) {
        .initial = 0.25,
        .low = 0.01,
        .high = 0.9,
-       .help = "HMC's step size adapts until this share of trajectories is rejected. The paper "
+       .help = "HMC's step size adapts until this fraction of trajectories is rejected. The paper "
                "aims at 0.1.",
        .live = true},
       {.key = "train.transitions",
@@ -93,7 +93,7 @@ std::vector<Setting> learning_settings(int leapfrog_steps) {
        .initial = 0.05,
        .low = 0,
        .high = 1,
-       .help = "The share of the paper learner's persistent chains that goes back to the data at "
+       .help = "The fraction of the paper learner's persistent chains that restarts at the data at "
                "each update, so that they do not all end up at one contrast.",
        .live = true,
        .advanced = true,

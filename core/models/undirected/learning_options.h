@@ -19,7 +19,7 @@ struct LearningOptions {
   int transitions;
   int leapfrog_steps;
   float target_rejection;
-  float restart_share;
+  float restart_fraction;
   float rate;
   int flow_iterations;
 };
@@ -34,7 +34,7 @@ std::vector<Setting> learning_settings(int leapfrog_steps);
 /// part.
 void add_part_settings(const std::string& part, const std::string& what,
                        std::vector<Setting>& settings);
-/// What those two make of the part's rate: 0 if it is frozen.
+/// The factor by which those two settings multiply the part's rate: 0 if it is frozen.
 float part_rate(const Settings& settings, const std::string& part);
 
 }  // namespace patchscope

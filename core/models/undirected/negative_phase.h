@@ -9,13 +9,13 @@
 
 namespace patchscope {
 
-/// The chains whose samples stand for the model in an update.
+/// The Markov chains that supply the model's samples for the gradient.
 class NegativePhase {
  public:
   virtual ~NegativePhase() = default;
 
   /// Fills `tile.samples`, as the last evaluation of `tile.energy`, and `tile.acceptance`. Tiles
-  /// may move at once, and nothing here changes until commit().
+  /// may move in parallel, and nothing here changes until commit().
   virtual void move(int index, BatchTile& tile, const LearningOptions& options,
                     std::int64_t iteration, Random& random, const Progress& progress) = 0;
   /// After all the tiles have moved: sets their weights.

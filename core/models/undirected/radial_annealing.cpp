@@ -13,7 +13,14 @@ namespace {
 
 constexpr int kStepsPerEffort = 250;
 constexpr int kAnnealingLeapfrogs = 4;
-constexpr int kDescending = 40;
+constexpr int kLeastSteps = 32;
+/// Smaller models are cheap and differ by fewer nats, so they get proportionally more steps.
+constexpr double kSmallDimension = 64;
+constexpr double kMostRefinement = 4;
+/// An inward run descends to a mode, and then burns in for a few steps and a part of its length.
+constexpr int kDescentSteps = 40;
+constexpr int kLeastBurnIn = 10;
+constexpr int kStepsPerBurnIn = 20;
 constexpr int kAnnealingTiles = 2;
 constexpr int kRuns = kAnnealingTiles * SphereWalk::kIslands;
 
@@ -38,8 +45,8 @@ double find_knee(const RadialTarget& target, double limit) {
   return knee;
 }
 
-/// Walks outward in long strides until the mass has fallen far below its peak.
-double scout_tail(const RadialTarget& target, double knee, const Progress& progress) {
+/// A pilot run: anneals outward in long steps until the mass is kFall nats below its peak.
+double find_tail(const RadialTarget& target, double knee, const Progress& progress) {
   constexpr double kStride = 1.06;
   constexpr double kFall = 14;
   std::unique_ptr<Energy> energy = target.energy();
@@ -57,56 +64,57 @@ double scout_tail(const RadialTarget& target, double knee, const Progress& progr
     peak = std::max(peak, log_mass);
     if (log_mass < peak - kFall) break;
   }
-  // Hurried chains lag, and so see the mass fall too soon.
+  // Fast annealing underestimates the mass at large radii, so leave a margin.
   return 2 * radius;
 }
 
 RadialPath find_path(const RadialTarget& target, const Progress& progress) {
   const double knee = find_knee(target, target.outer_radius ? *target.outer_radius / 4 : 1e4);
   const double outer =
-      target.outer_radius ? *target.outer_radius : scout_tail(target, knee, progress);
+      target.outer_radius ? *target.outer_radius : find_tail(target, knee, progress);
   return {knee, std::asinh(outer / knee)};
 }
 
-/// For each run and stretch, the log of the mean of exp(−F) over the sphere in its middle.
+/// For each run and interval, the log of the mean of exp(−F) over the sphere in its middle.
 using SphereMeans = std::vector<std::vector<double>>;
 
-double middle(int stretch, int stretches) { return (stretch + 0.5) / stretches; }
+double middle(int interval, int intervals) { return (interval + 0.5) / intervals; }
 
 /// Integrates over the radius. Outward runs are unbiased for a sphere's mean, and so `power` is 1;
 /// inward runs are unbiased for its reciprocal, and it is −1.
 RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& path, int dimension,
                                  double power) {
-  const int stretches = static_cast<int>(means.front().size());
+  const int intervals = static_cast<int>(means.front().size());
   const double half = dimension / 2.0;
   const double log_unit_area = std::log(2) + half * std::log(std::numbers::pi) - std::lgamma(half);
-  std::vector<double> pooled(stretches);
-  std::vector<double> log_masses(stretches);
-  for (int i = 0; i < stretches; ++i) {
+  std::vector<double> pooled(intervals);
+  std::vector<double> log_masses(intervals);
+  for (int i = 0; i < intervals; ++i) {
     std::array<double, kRuns> terms{};
     for (int run = 0; run < kRuns; ++run) terms[run] = power * means[run][i];
     pooled[i] = power * (log_sum_exp(terms) - std::log(kRuns));
-    const double radius = path.radius(middle(i, stretches));
-    const double thickness = std::hypot(radius, path.knee) * path.span / stretches;
+    const double radius = path.radius(middle(i, intervals));
+    const double thickness = std::hypot(radius, path.knee) * path.span / intervals;
     log_masses[i] =
         pooled[i] + log_unit_area + (dimension - 1) * std::log(radius) + std::log(thickness);
   }
   RadialEstimate estimate{.log_normaliser = log_sum_exp(log_masses), .runs = kRuns, .path = path};
   for (const double log_mass : log_masses) {
-    estimate.shares.push_back(std::exp(log_mass - estimate.log_normaliser));
+    estimate.probabilities.push_back(std::exp(log_mass - estimate.log_normaliser));
   }
   // Each run's weight in the result. Their mean is 1.
   double mean_square = 0;
   for (const std::vector<double>& run : means) {
     double weight = 0;
-    for (int i = 0; i < stretches; ++i) {
-      weight += estimate.shares[i] * std::exp(power * (run[i] - pooled[i]));
+    for (int i = 0; i < intervals; ++i) {
+      weight += estimate.probabilities[i] * std::exp(power * (run[i] - pooled[i]));
     }
     mean_square += weight * weight / kRuns;
   }
   estimate.effective_runs = kRuns / mean_square;
-  // What lies past the path, if the density at its end went on for ten more e-folds of the radius.
-  const double beyond = 10 * estimate.shares.back() * stretches / path.span;
+  // The mass past the path, if the density at its end held over this range of log r.
+  constexpr double kExtrapolated = 10;
+  const double beyond = kExtrapolated * estimate.probabilities.back() * intervals / path.span;
   estimate.error = std::hypot(std::sqrt(std::max(mean_square - 1, 0.0) / (kRuns - 1)), beyond);
   return estimate;
 }
@@ -116,10 +124,10 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
                                const Annealing& annealing, const Progress& progress) {
   const RadialPath path = find_path(target, progress);
   const int dimension = target.energy()->dimension();
-  // Small models are cheap, and differ by fewer nats, so they get a finer estimate.
-  const double steps = annealing.effort * kStepsPerEffort * std::clamp(64.0 / dimension, 1.0, 4.0);
-  const int stretches = std::max(32, static_cast<int>(steps));
-  SphereMeans means(kRuns, std::vector<double>(stretches));
+  const double refinement = std::clamp(kSmallDimension / dimension, 1.0, kMostRefinement);
+  const double steps = annealing.effort * kStepsPerEffort * refinement;
+  const int intervals = std::max(kLeastSteps, static_cast<int>(steps));
+  SphereMeans means(kRuns, std::vector<double>(intervals));
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
     const Random random(annealing.seed, starts ? "inward" : "outward", 0, tile);
@@ -129,22 +137,22 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       load_tile(*starts, tile * kLanes, directions);
       walk.aim(directions);
       walk.move_to(Lanes(static_cast<float>(path.radius(1))));
-      for (int i = 0; i < kDescending + stretches / 20 + 10; ++i) {
+      for (int i = 0; i < kDescentSteps + intervals / kStepsPerBurnIn + kLeastBurnIn; ++i) {
         progress.check();
-        // So far out, the deepest mode that any chain has found holds all of the sphere's mass.
-        if (i == kDescending) walk.follow_lowest();
+        // At this radius, the deepest mode found holds nearly all of the sphere's mass.
+        if (i == kDescentSteps) walk.collapse_to_lowest();
         walk.mix(kAnnealingLeapfrogs);
       }
     }
     const auto runs = std::span(means).subspan(tile * SphereWalk::kIslands, SphereWalk::kIslands);
-    for (int step = 0; step < stretches; ++step) {
-      progress.report(static_cast<double>(done++) / stretches / kAnnealingTiles);
-      const int stretch = starts ? stretches - 1 - step : step;
-      walk.anneal_to(path.radius(middle(stretch, stretches)));
-      for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][stretch] = walk.log_ratio(i);
+    for (int step = 0; step < intervals; ++step) {
+      progress.report(static_cast<double>(done++) / intervals / kAnnealingTiles);
+      const int interval = starts ? intervals - 1 - step : step;
+      walk.anneal_to(path.radius(middle(interval, intervals)));
+      for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][interval] = walk.log_ratio(i);
       walk.mix(kAnnealingLeapfrogs);
     }
-    // Either way, the origin is where the mean is known.
+    // Both directions are normalised at the origin, where the mean is exp(−F(0)).
     if (starts) walk.anneal_to(0);
     for (int i = 0; i < SphereWalk::kIslands; ++i) {
       const double offset = walk.central_energy() + (starts ? walk.log_ratio(i) : 0);
@@ -154,11 +162,13 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
   return integrate_spheres(means, path, dimension, starts ? -1 : 1);
 }
 
-/// The point of the path below which lies `share` of the mass.
-double radial_quantile(const std::vector<double>& shares, double share) {
+/// The point of the path below which lies `fraction` of the mass.
+double radial_quantile(const std::vector<double>& probabilities, double fraction) {
   std::size_t i = 0;
-  for (; i + 1 < shares.size() && share > shares[i]; ++i) share -= shares[i];
-  return (static_cast<double>(i) + std::min(1.0, share / shares[i])) / shares.size();
+  for (; i + 1 < probabilities.size() && fraction > probabilities[i]; ++i)
+    fraction -= probabilities[i];
+  return (static_cast<double>(i) + std::min(1.0, fraction / probabilities[i])) /
+         probabilities.size();
 }
 
 }  // namespace
@@ -171,14 +181,14 @@ RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annea
 }
 
 RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
-                             const Matrix& suspects, const Annealing& annealing,
+                             const Matrix& mode_directions, const Annealing& annealing,
                              const Progress& progress) {
   Matrix starts(kAnnealingTiles * kLanes, patches.cols());
   for (int chain = 0; chain < starts.rows(); ++chain) {
-    // A quarter of each island tries the suspects.
+    // Up to a quarter of each island starts in the modes' directions.
     const int member = chain % SphereWalk::kIslandSize;
-    const bool suspect = member < std::min(suspects.rows(), SphereWalk::kIslandSize / 4);
-    std::ranges::copy(suspect ? suspects.row(member) : patches.row(chain % patches.rows()),
+    const bool at_mode = member < std::min(mode_directions.rows(), SphereWalk::kIslandSize / 4);
+    std::ranges::copy(at_mode ? mode_directions.row(member) : patches.row(chain % patches.rows()),
                       starts.row(chain).begin());
   }
   return anneal_radially(target, &starts, annealing, progress);
@@ -186,26 +196,27 @@ RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
 
 Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
                               const Progress& progress) {
-  constexpr int kGrowing = 40;
-  constexpr int kSettling = 20;
+  constexpr int kAnnealingSteps = 40;
+  constexpr int kMixingSteps = 20;
   constexpr int kLeapfrogs = 8;
   Matrix samples(count, target.energy()->dimension());
   if (count == 0) return samples;
-  // A histogram of many samples shows errors in the shares that a mosaic of a few does not.
-  const Annealing annealing{std::clamp(count / 256.0, 0.5, 8.0), seed};
+  // More samples reveal smaller errors in the distribution of radii, so they get more effort.
+  constexpr double kSamplesPerEffort = 256;
+  const Annealing annealing{std::clamp(count / kSamplesPerEffort, 0.5, 8.0), seed};
   const RadialEstimate profile = anneal_outward(target, annealing, progress.part(0, 0.6));
   const Progress walking = progress.part(0.6, 1);
   parallel_for(tile_count(count), [&](int tile, int /*worker*/) {
     Lanes ends;
     Random(seed, "sample radius", 0, tile).fill_uniform(ends);
-    for (float& end : ends) end = static_cast<float>(radial_quantile(profile.shares, end));
+    for (float& end : ends) end = static_cast<float>(radial_quantile(profile.probabilities, end));
     SphereWalk walk(target.energy(), Random(seed, "sample direction", 0, tile));
-    for (int step = 1; step <= kGrowing + kSettling; ++step) {
+    for (int step = 1; step <= kAnnealingSteps + kMixingSteps; ++step) {
       walking.report(static_cast<double>(tile) / tile_count(count));
-      if (step <= kGrowing) {
+      if (step <= kAnnealingSteps) {
         Lanes radii;
         std::ranges::transform(ends, radii.begin(), [&](float end) {
-          return profile.path.radius(end * step / kGrowing);
+          return profile.path.radius(end * step / kAnnealingSteps);
         });
         walk.move_to(radii);
       }

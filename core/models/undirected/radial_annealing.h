@@ -17,7 +17,7 @@ namespace patchscope {
 struct RadialTarget {
   /// Makes F. It is called from several threads.
   std::function<std::unique_ptr<Energy>()> energy;
-  /// A radius past which there is certainly no mass. Without one, a scouting run finds the tail.
+  /// A radius past which there is certainly no mass. Without one, a pilot run finds the tail.
   std::optional<double> outer_radius;
 };
 
@@ -36,8 +36,8 @@ struct RadialEstimate {
   double effective_runs = 0;
   int runs = 0;  ///< Independent groups of chains, each of which estimates Z.
   RadialPath path;
-  /// The probability of each of the equal stretches of the path. One stretch is one step.
-  std::vector<double> shares;
+  /// The probability of each of the equal intervals of the path, one for each step.
+  std::vector<double> probabilities;
 };
 
 /// From the origin, where all directions are equally likely. Too short a run understates Z.
@@ -45,14 +45,14 @@ RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annea
                               const Progress& progress = {});
 
 /// From the outermost sphere, starting in the directions of `patches`, (N, L), and of the first few
-/// `suspects`, where a narrow mode may hide far from the data. It finds modes that an outward run
-/// passes by, and too short a run overstates Z.
+/// `mode_directions`, in which a narrow mode may lie far from the data. It finds modes that an
+/// outward run misses, and too short a run overstates Z.
 RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
-                             const Matrix& suspects, const Annealing& annealing,
+                             const Matrix& mode_directions, const Annealing& annealing,
                              const Progress& progress = {});
 
-/// (count, L). Each sample draws its radius from an outward run's shares, and its own chain then
-/// anneals out to that sphere.
+/// (count, L). Each sample draws its radius from the distribution that an outward run estimates,
+/// and its own chain then anneals out to that sphere.
 Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
                               const Progress& progress = {});
 

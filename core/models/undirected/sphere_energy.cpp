@@ -18,7 +18,7 @@ void SphereEnergy::evaluate(const Tile& position, Tile& gradient, Lanes* energy)
   combine_lanes(position, stretch, position, Lanes(0), points_);
   free_energy_.evaluate(points_, gradient, energy);
   slopes_ = lane_dots(points_, gradient);
-  // F does not feel the length of z, so its radial pull gives way to that of ½‖z‖².
+  // F does not depend on the length of z, so the gradient along z comes only from ½‖z‖².
   Lanes radial;
   for (int lane = 0; lane < kLanes; ++lane) radial[lane] = 1 - slopes_[lane] / squares[lane];
   combine_lanes(gradient, stretch, position, radial, gradient);
@@ -43,10 +43,12 @@ void aim_at(const Tile& patches, Tile& position) {
 
 Lanes jittered_transition(Hmc& hmc, Energy& target, Chains& chains, const Lanes& step, int steps,
                           Random& random) {
+  constexpr float kLeastFactor = 0.8F;
+  constexpr float kFactorRange = 0.4F;
   Lanes jittered;
   random.fill_uniform(jittered);
   for (int lane = 0; lane < kLanes; ++lane) {
-    jittered[lane] = step[lane] * (0.8F + 0.4F * jittered[lane]);
+    jittered[lane] = step[lane] * (kLeastFactor + kFactorRange * jittered[lane]);
   }
   return hmc.transition(target, chains, jittered, steps, random);
 }

@@ -5,7 +5,8 @@
 namespace patchscope {
 
 /// Holds each particle on a sphere of its own: E(z) = F(r z/‖z‖) + ½‖z‖². The direction of z then
-/// follows exp(−F) on the sphere of radius r, plain HMC can sample it, and r can change under it.
+/// follows exp(−F) on the sphere of radius r, plain HMC can sample it, and r can change between
+/// steps.
 class SphereEnergy final : public Energy {
  public:
   /// `free_energy` must outlive this.

@@ -37,7 +37,7 @@ void SphereWalk::anneal_to(double radius) {
   if (resampled) reorder(order);
 }
 
-void SphereWalk::follow_lowest() {
+void SphereWalk::collapse_to_lowest() {
   LaneOrder order;
   for (int first = 0; first < kLanes; first += kIslandSize) {
     const float* energies = &chains_.energy[first];
@@ -54,14 +54,15 @@ void SphereWalk::reorder(const LaneOrder& order) {
 }
 
 bool SphereWalk::resample(int island, LaneOrder& order) {
+  constexpr double kLeastEffectiveFraction = 0.7;
   const int first = island * kIslandSize;
   const double mean = log_ratio(island);
   std::array<double, kIslandSize> weights{};
   for (int i = 0; i < kIslandSize; ++i) weights[i] = std::exp(log_weights_[first + i] - mean);
   const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-  const double effective_share = kIslandSize / squares;
-  if (!(effective_share < 0.7)) return false;
-  // Systematic resampling: one draw places a comb of evenly spaced teeth.
+  const double effective_fraction = kIslandSize / squares;
+  if (!(effective_fraction < kLeastEffectiveFraction)) return false;
+  // Systematic resampling.
   const double offset = random_.uniform();
   double reached = weights[0];
   for (int i = 0, parent = 0; i < kIslandSize; ++i) {
@@ -74,11 +75,12 @@ bool SphereWalk::resample(int island, LaneOrder& order) {
 
 void SphereWalk::mix(int leapfrog_steps) {
   constexpr float kTargetAcceptance = 0.7F;
+  constexpr float kAdaptation = 0.3F;
   const Lanes acceptance =
       jittered_transition(hmc_, sphere_, chains_, steps_, leapfrog_steps, random_);
-  // A step that followed one chain's own luck would bias its weight. The whole tile's hardly does.
+  // Adapting to a chain's own acceptance would bias its weight. The tile's mean hardly does.
   const float mean = std::accumulate(acceptance.begin(), acceptance.end(), 0.F) / kLanes;
-  adapt_steps(steps_, shared_radius_ ? Lanes(mean) : acceptance, kTargetAcceptance, 0.3F);
+  adapt_steps(steps_, shared_radius_ ? Lanes(mean) : acceptance, kTargetAcceptance, kAdaptation);
 }
 
 double SphereWalk::log_ratio(int island) const {

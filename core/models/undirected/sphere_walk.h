@@ -22,21 +22,23 @@ class SphereWalk {
 
   /// Changes the radii and returns how far F rose, with no weighting.
   Lanes move_to(const Lanes& radii);
-  /// Changes the radius, and weighs and resamples the chains.
+  /// Changes the radius, and reweights and resamples the chains.
   void anneal_to(double radius);
-  /// Moves all the chains of an island to where its chain of lowest energy stands.
-  void follow_lowest();
+  /// Replaces all the chains of each island by its chain of lowest energy.
+  void collapse_to_lowest();
   /// One HMC transition, which tunes the step.
   void mix(int leapfrog_steps);
 
-  /// The log of the ratio that the calls of anneal_to() have multiplied up.
+  /// The log of the island's mean importance weight, accumulated by anneal_to().
   double log_ratio(int island) const;
-  /// Where the chains stand. It costs an evaluation.
+  /// The chains' positions x. It costs an evaluation.
   const Tile& points();
   /// F at the origin.
   double central_energy() const { return central_energy_; }
 
  private:
+  static constexpr float kInitialStep = 0.7F;
+
   bool resample(int island, LaneOrder& order);
   void reorder(const LaneOrder& order);
 
@@ -45,7 +47,7 @@ class SphereWalk {
   Chains chains_;
   Hmc hmc_;
   Random random_;
-  Lanes steps_{0.7F};
+  Lanes steps_{kInitialStep};
   std::array<double, kLanes> log_weights_{};
   bool shared_radius_ = true;
   double central_energy_ = 0;

@@ -15,7 +15,23 @@
 namespace patchscope {
 namespace {
 
-/// What is learned of one array, besides its values.
+constexpr int kFastDefaultSteps = 12'000;
+constexpr double kFastHeldFraction = 0.1;  ///< Of the budget, before the late arrays learn.
+constexpr float kAdamMomentum = 0.9F;
+
+constexpr int kPaperDefaultSteps = 60'000;
+constexpr double kPaperHeldFraction = 0.3;
+constexpr double kPaperHeldEpochs = 10;
+constexpr double kPaperFullRateEpochs = 20;  ///< Then the rates fall as 1 / epoch.
+constexpr float kPaperL1Decay = 0.001F / 128;
+
+constexpr float kFastWeightDecay = 0.95F;
+/// Adam's steps are already as long as the chains can follow, so fast weights take only a fraction.
+constexpr float kFastWeightAdamGain = 0.1F;
+constexpr float kCurveSmoothing = 0.9F;
+constexpr float kCurveGain = 0.1F;
+
+/// The optimiser's state for one array.
 struct ArrayState {
   Adam adam;
   Matrix fast;  ///< Fast PCD's θ_fast.
@@ -96,14 +112,17 @@ class UndirectedLearner final : public Learner {
   }
 
   std::vector<float> posterior_values() const override {
-    Matrix patches(256, strata_.data().cols());
+    constexpr int kPatchesPlotted = 256;
+    Matrix patches(kPatchesPlotted, strata_.data().cols());
     for (int i = 0; i < patches.rows(); ++i) {
       std::ranges::copy(strata_.patch((i + 0.5) / patches.rows()), patches.row(i).begin());
     }
     return architecture_->model(parameters_)->unit_responses(patches);
   }
 
-  std::int64_t settling_steps() const override { return options_.paper ? 60'000 : 12'000; }
+  std::int64_t settling_steps() const override {
+    return options_.paper ? kPaperDefaultSteps : kFastDefaultSteps;
+  }
 
   Record state() const override {
     Record state;
@@ -145,17 +164,19 @@ class UndirectedLearner final : public Learner {
     return static_cast<double>(step.iteration) * options_.tiles * kLanes / strata_.data().rows();
   }
   bool filters_settled(const Step& step) const {
-    return options_.paper ? epochs(step) >= 10 || step.progress >= 0.3 : step.progress >= 0.1;
+    if (!options_.paper) return step.progress >= kFastHeldFraction;
+    return epochs(step) >= kPaperHeldEpochs || step.progress >= kPaperHeldFraction;
   }
 
-  /// Sets the rates before cooling, and sizes the gradients: an array that is held gets none.
+  /// Sets the rates before cooling, and sizes the gradients: a frozen array gets none.
   void plan_rates(const Step& step) {
     rates_.clear();
     for (std::size_t a = 0; a < rules_.size(); ++a) {
       const ArrayRule& rule = rules_[a];
       float rate = 0;
       if (!parameters_[a].empty() && (!rule.late || filters_settled(step))) {
-        rate = options_.paper ? rule.paper_rate / std::max(1.0, epochs(step) / 20) : rule.adam_rate;
+        const double slowing = std::max(1.0, epochs(step) / kPaperFullRateEpochs);
+        rate = options_.paper ? rule.paper_rate / slowing : rule.adam_rate;
         rate *= options_.rate * part_rate(settings_, rule.part);
       }
       rates_.push_back(rate);
@@ -185,7 +206,7 @@ class UndirectedLearner final : public Learner {
     negative.weigh(tiles_);
   }
 
-  /// Of the log-likelihood: ⟨∂F/∂θ⟩_model − ⟨∂F/∂θ⟩_data.
+  /// The gradient of the log-likelihood: ⟨∂F/∂θ⟩_model − ⟨∂F/∂θ⟩_data.
   void find_gradient() {
     parallel_for(options_.tiles, [&](int index, int /*worker*/) {
       BatchTile& tile = tiles_[index];
@@ -210,13 +231,12 @@ class UndirectedLearner final : public Learner {
       if (rates_[a] == 0) return;
       ArrayState& array = arrays_[a];
       pull_gradient(rules_[a].coordinates, parameters_[a], change()[a], array.step);
-      descend(a, array.step, /*momentum=*/0.9F);
+      descend(a, array.step, kAdamMomentum);
       push_step(rules_[a].coordinates, parameters_[a], array.step, change()[a]);
       if (uses_fast_weights()) {
-        // Not cooled: the fast weights keep the chains moving when learning no longer does.
-        // Adam's steps are already as long as the chains can follow, so they take only a tenth.
-        const float share = options_.paper ? 1 : 0.1F;
-        add_scaled(array.fast.values(), change()[a].values(), share, 0.95F);
+        // Fast weights are not cooled, so that the chains still mix when the rates are near 0.
+        const float gain = options_.paper ? 1 : kFastWeightAdamGain;
+        add_scaled(array.fast.values(), change()[a].values(), gain, kFastWeightDecay);
       }
       scale(change()[a].values(), cooling);
     });
@@ -242,15 +262,14 @@ class UndirectedLearner final : public Learner {
   }
 
   void apply_step(const Step& step) {
-    constexpr float kDecay = 0.001F / 128;
     const bool decaying = options_.paper && filters_settled(step);
     parallel_for(static_cast<int>(rules_.size()), [&](int a, int /*worker*/) {
       Matrix& moved = change()[a];
       if (moved.empty()) return;
       add_scaled(moved.values(), parameters_[a].values());
       if (decaying && rules_[a].decays) {
-        const float pull = kDecay * rates_[a] * step.cooling;
-        for (float& value : moved.values()) value -= std::clamp(value, -pull, pull);
+        const float decay = kPaperL1Decay * rates_[a] * step.cooling;
+        for (float& value : moved.values()) value -= std::clamp(value, -decay, decay);
       }
       if (!all_finite(moved.values())) {
         throw Diverged(fmt::format("{} is no longer finite at iteration {}. Lower train.rate.",
@@ -272,7 +291,7 @@ class UndirectedLearner final : public Learner {
     }
     if (!all_finite(now)) throw Diverged("The free energy is no longer finite. Lower train.rate.");
     if (curves_.empty()) curves_.assign(now.begin(), now.end());
-    add_scaled(curves_, now, 0.1F, 0.9F);
+    add_scaled(curves_, now, kCurveGain, kCurveSmoothing);
   }
 
   std::unique_ptr<const Architecture> architecture_;

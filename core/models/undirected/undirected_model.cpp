@@ -49,7 +49,7 @@ Estimate UndirectedModel::annealed(const Matrix& data, const RadialEstimate& rad
   estimate.estimator_error = radial.error;
   estimate.effective_sample_size = radial.effective_runs;
   estimate.chains = radial.runs;
-  estimate.method = fmt::format("annealing {}, {} steps", route, radial.shares.size());
+  estimate.method = fmt::format("annealing {}, {} steps", route, radial.probabilities.size());
   return estimate;
 }
 
@@ -64,7 +64,8 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
 
 std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const Annealing& annealing,
                                                      const Progress& progress) const {
-  return annealed(data, anneal_inward(radial_target(), data, suspects(), annealing, progress),
+  return annealed(data,
+                  anneal_inward(radial_target(), data, mode_directions(), annealing, progress),
                   Bias::understates, "inward from the held-out patches", progress);
 }
 

@@ -36,9 +36,9 @@ class UndirectedModel : public Model {
   /// As in RadialTarget.
   virtual std::optional<double> outer_radius() const { return std::nullopt; }
   /// As in anneal_inward().
-  virtual Matrix suspects() const { return {}; }
+  virtual Matrix mode_directions() const { return {}; }
 
-  /// The density ∝ exp(−energy) that one expert alone would give to such a response.
+  /// The density ∝ exp(−energy) of a unit-length filter's response, under a model with one expert.
   static PriorCurve expert_curve(const std::function<double(double)>& energy);
 
  private:

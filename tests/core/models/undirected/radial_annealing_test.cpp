@@ -137,7 +137,7 @@ class RadialAnnealingTest : public QObject {
     const McrbmModel model(kMcrbm, test::random_mcrbm(5, 6, 4, 3));
     const auto outcome = [&](int threads) {
       const ThreadLimit limit(threads);
-      return std::pair(anneal_outward(model.radial_target(), {0.2}).shares,
+      return std::pair(anneal_outward(model.radial_target(), {0.2}).probabilities,
                        model.sample(70, 3, {}));
     };
     QVERIFY(outcome(1) == outcome(2));
