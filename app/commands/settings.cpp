@@ -23,27 +23,70 @@ Report preset_list() {
   return report;
 }
 
-template <typename Keep>
-std::string reference_table(const std::string& kind, Keep keep) {
-  std::string rows;
-  for (const Setting& setting : declarations(kind)) {
-    if (!keep(setting)) continue;
-    const std::string initial = to_text(setting.initial);
-    std::string help;
-    for (const char c : setting.help) help += c == '|' ? std::string("\\|") : std::string(1, c);
-    rows += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.key,
-                        initial.empty() ? "" : "`" + initial + "`", allowed_values(setting),
-                        setting.live ? "live" : "", help);
+/// The columns from Default to Meaning.
+std::string reference_cells(const Setting& setting) {
+  const std::string initial = to_text(setting.initial);
+  std::string help;
+  for (const char c : setting.help) help += c == '|' ? std::string("\\|") : std::string(1, c);
+  return fmt::format("{} | {} | {} | {}", initial.empty() ? "" : "`" + initial + "`",
+                     allowed_values(setting), setting.live ? "live" : "", help);
+}
+
+std::string common_settings_table() {
+  const Family& first = families().front();
+  std::string table = "| Key | Default | Allowed | Live | Meaning |\n|---|---|---|---|---|\n";
+  for (const Setting& setting : declarations(first.kind)) {
+    if (std::ranges::count(first.settings, setting.key, &Setting::key) > 0) continue;
+    table += fmt::format("| `{}` | {} |\n", setting.key, reference_cells(setting));
   }
-  if (rows.empty()) return "It has no settings of its own.\n";
-  return "| Key | Default | Allowed | Live | Meaning |\n|---|---|---|---|---|\n" + rows;
+  return table;
+}
+
+/// One row for each distinct declaration of `key`. Only the first names the key.
+std::string rows_by_kind(const std::string& key) {
+  struct Row {
+    std::string cells;
+    std::vector<std::string> kinds;
+  };
+  std::vector<Row> rows;
+  for (const Family& family : families()) {
+    const auto setting = std::ranges::find(family.settings, key, &Setting::key);
+    if (setting == family.settings.end()) continue;
+    const std::string cells = reference_cells(*setting);
+    const auto same = std::ranges::find(rows, cells, &Row::cells);
+    (same == rows.end() ? rows.emplace_back(Row{cells}) : *same).kinds.push_back(family.kind);
+  }
+  std::string text;
+  for (const auto& [cells, kinds] : rows) {
+    text += fmt::format("| {} | {} | {} |\n", text.empty() ? "`" + key + "`" : "",
+                        fmt::join(kinds, ", "), cells);
+  }
+  return text;
+}
+
+/// The families' own keys that start with `prefix`. Those that most kinds have come first.
+std::string family_settings_table(std::string_view prefix) {
+  std::vector<std::string> keys;
+  std::map<std::string, int> kind_counts;
+  for (const Family& family : families()) {
+    for (const Setting& setting : family.settings) {
+      if (setting.key.starts_with(prefix) && kind_counts[setting.key]++ == 0) {
+        keys.push_back(setting.key);
+      }
+    }
+  }
+  std::ranges::stable_sort(keys, std::greater{}, [&](const auto& key) { return kind_counts[key]; });
+  std::string table =
+      "| Key | Kinds | Default | Allowed | Live | Meaning |\n|---|---|---|---|---|---|\n";
+  for (const std::string& key : keys) table += rows_by_kind(key);
+  return table;
 }
 
 Report reference_page() {
   std::string page = R"(# Settings
 
 `patchscope settings --reference` writes this page. [The command line](command-line.md#settings)
-shows how to give settings. A live one can change during a run, in the window or by
+shows how to give settings. A *live* setting can be changed during a run, in the window or by
 `train --resume --set`.
 
 ## Presets
@@ -54,14 +97,21 @@ shows how to give settings. A live one can change during a run, in the window or
   for (const Preset& preset : presets()) {
     page += fmt::format("| `{}` | {} |\n", preset.name, preset.description);
   }
-  const auto common = [](const Setting& setting) {
-    return is_data_key(setting.key) || setting.key == "model.kind" || setting.key == "train.seed";
-  };
-  page += "\n## Every run\n\n" + reference_table(families().front().kind, common);
-  for (const Family& kind : families()) {
-    page += fmt::format("\n## `{}`: {}\n\n{}", kind.kind, kind.title,
-                        reference_table(kind.kind, std::not_fn(common)));
+  page += "\n## Every run\n\n" + common_settings_table() + R"(
+## Kinds of model
+
+The remaining keys depend on `model.kind`. Where a key's default, range or meaning differs between
+kinds, the rows under it give each version. `patchscope settings --set model.kind=KIND` prints the keys
+and defaults of one kind.
+
+| Kind | Model |
+|---|---|
+)";
+  for (const Family& family : families()) {
+    page += fmt::format("| `{}` | {} |\n", family.kind, family.title);
   }
+  page += "\n## The model\n\n" + family_settings_table("model.");
+  page += "\n## Training\n\n" + family_settings_table("train.");
   return {.json = {{"markdown", page}}, .text = page};
 }
 

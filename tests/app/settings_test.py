@@ -1,4 +1,5 @@
 """The `settings` subcommand, and the reference page that it writes."""
+import re
 import tomllib
 import unittest
 
@@ -18,6 +19,14 @@ class SettingsTest(ProgramTest):
     def test_the_papers_presets_exist(self):
         promised = "vanhateren vanhateren-best recovery mnist mnist-pca berkeley cifar10".split()
         self.assertLessEqual(set(promised), set(self.report("settings", "--list")))
+
+    def test_the_reference_page_has_each_key_once(self):
+        page = self.call("settings", "--reference")[1]
+        kinds = re.findall(r"^\| `(\w+)`", page.split("## Kinds of model")[1], re.MULTILINE)
+        keys = {key for kind in kinds
+                for key in self.report("settings", "--set", f"model.kind={kind}")}
+        self.assertIn("model.scales", keys)
+        self.assertCountEqual(re.findall(r"^\| `(\w+\.\w+)`", page, re.MULTILINE), keys)
 
     def test_the_reference_page_is_current(self):
         self.assertEqual(
