@@ -1,5 +1,6 @@
 #include "core/run/schema.h"
 
+#include <cmath>
 #include <set>
 
 #include "core/base/atomic_file.h"
@@ -21,6 +22,39 @@ class SchemaTest : public QObject {
     return resolve({read_settings_file(folder_ / "my settings.toml")});
   }
 
+  /// Numbers are often at an end of their range, and text has characters that need quoting.
+  static Value random_value(const Setting& setting, Random& random) {
+    if (std::holds_alternative<bool>(setting.initial)) return random.below(2) == 1;
+    if (!setting.choices.empty()) return setting.choices[random.below(std::ssize(setting.choices))];
+    if (std::holds_alternative<std::string>(setting.initial)) {
+      const std::vector<std::string> pieces = {"a",  "Z",  "0", "1.5", "true", " ", "\t", "\n",
+                                               "\"", "\\", "'", "#",   "=",    "[", "é",  "Ψ"};
+      std::string text;
+      for (int n = random.below(6); n > 0; --n) text += pieces[random.below(std::ssize(pieces))];
+      return text;
+    }
+    const double positions[] = {0, 1, random.uniform(), std::pow(random.uniform(), 20.0)};
+    const double number = std::lerp(setting.low, setting.high, positions[random.below(4)]);
+    if (std::holds_alternative<double>(setting.initial)) return number;
+    return static_cast<std::int64_t>(number);
+  }
+
+  static std::vector<Settings> random_settings() {
+    constexpr int kTrials = 40;
+    std::vector<Settings> all;
+    for (const Family& kind : families()) {
+      Random random(1, kind.kind);
+      for (int trial = 0; trial < kTrials; ++trial) {
+        Settings& settings = all.emplace_back();
+        for (const Setting& setting : declarations(kind.kind)) {
+          settings.set(setting.key, random_value(setting, random));
+        }
+        settings.set("model.kind", kind.kind);
+      }
+    }
+    return all;
+  }
+
  private slots:
   void every_declaration_is_sound() {
     for (const Family& kind : families()) {
@@ -39,6 +73,24 @@ class SchemaTest : public QObject {
       const Settings settings =
           with_value(preset_settings(preset.name), "data.variable", "a \"b\"\\\n'é");
       QVERIFY2(from_file(to_toml(settings)) == settings, preset.name.c_str());
+    }
+  }
+
+  void any_valid_value_reads_back_from_its_text() {
+    for (const Settings& settings : random_settings()) {
+      std::vector<std::string> assignments;
+      for (const auto& [key, value] : settings.values) {
+        const Setting& setting = declaration(settings.text("model.kind"), key);
+        QVERIFY2(parsed(setting, to_text(value)) == value, (key + "=" + to_text(value)).c_str());
+        assignments.push_back(key + "='" + to_text(value) + "'");
+      }
+      QVERIFY2(resolve({assignment_layer(assignments)}) == settings, to_toml(settings).c_str());
+    }
+  }
+
+  void any_valid_settings_read_back_from_toml() {
+    for (const Settings& settings : random_settings()) {
+      QVERIFY2(from_file(to_toml(settings)) == settings, to_toml(settings).c_str());
     }
   }
 
