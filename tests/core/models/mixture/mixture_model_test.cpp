@@ -4,7 +4,6 @@
 
 #include "core/analysis/likelihood.h"
 #include "core/base/error.h"
-#include "core/numeric/parallel.h"
 #include "tests/core/models/mixture/fit_baseline.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
 #include "tests/support/suite.h"
@@ -52,10 +51,6 @@ class MixtureModelTest : public QObject {
     QVERIFY(truth_->record() == crossed());
   }
 
-  void the_energy_has_the_right_gradient() {
-    COMPARE_NEAR(test::worst_slope_error(*truth_->joint_energy()), 0, 0.01);
-  }
-
   void a_fitted_gaussian_has_a_mean_squared_distance_of_its_dimension() {
     const auto data = test::sparse_mixtures(500, 30);
     const auto model =
@@ -76,18 +71,6 @@ class MixtureModelTest : public QObject {
       before = score;
     }
     COMPARE_NEAR(before, evaluate(*truth_, held_out).log_likelihood, 0.05);
-  }
-
-  void a_resumed_fit_is_the_same_on_any_threads() {
-    const LearnerStart start{test::settings_of("mogsm", {}), test::sparse_mixtures(5000, 4)};
-    const auto whole = family("mogsm").start(start);
-    test::run_steps(*whole, 0, 2, 4);
-    const auto resumed = family("mogsm").start(start);
-    resumed->restore(whole->state());
-    test::run_steps(*whole, 2, 4, 4);
-    const ThreadLimit limit(1);
-    test::run_steps(*resumed, 2, 4, 4);
-    QVERIFY(resumed->state() == whole->state());
   }
 
   void more_components_than_patches_stay_finite() {

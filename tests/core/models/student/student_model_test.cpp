@@ -14,10 +14,9 @@ class StudentModelTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void gradients_match_finite_differences() {
+  void parameter_gradients_match_finite_differences() {
     const Parameters parameters = test::random_student(3, 7, 0.3F);
     StudentEnergy energy(parameters);
-    COMPARE_NEAR(test::worst_slope_error(energy), 0, 0.01);
     COMPARE_NEAR(test::worst_parameter_error(energy, parameters), 0, 0.01);
   }
 

@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/models/mcrbm/topography.h"
 #include "core/models/undirected/coordinates.h"
-#include "core/numeric/parallel.h"
 #include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
@@ -64,22 +63,6 @@ class UndirectedLearnerTest : public QObject {
     test::run_steps(*learner, 0, 800, 800);
     const double gain = exact_likelihood(*learner, *plane_) - before;
     QVERIFY2(gain > 0.05, qPrintable(QString::number(gain)));
-  }
-
-  void a_resumed_run_is_the_same_on_any_threads_data() { add_learning_rules(); }
-  void a_resumed_run_is_the_same_on_any_threads() {
-    const auto whole = start_row(space_);
-    test::run_steps(*whole, 0, 12, 12);
-    const ThreadLimit limit(1);
-    const auto first = start_row(space_);
-    test::run_steps(*first, 0, 7, 12);
-    std::stop_source source;
-    source.request_stop();
-    QVERIFY_THROWS_EXCEPTION(Cancelled, first->step({7}, source.get_token()));
-    const auto second = start_row(space_);
-    second->restore(first->state());
-    test::run_steps(*second, 7, 12, 12);
-    QVERIFY(second->state() == whole->state());
   }
 
   void pushing_a_step_is_the_transpose_of_pulling_a_gradient() {

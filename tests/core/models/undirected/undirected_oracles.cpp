@@ -18,7 +18,9 @@ constexpr double kRadialGain = 40;
 constexpr float kNudge = 4e-3F;
 
 double relative_error(double found, double expected) {
-  return std::abs(found - expected) / (1 + std::abs(expected));
+  const double error = std::abs(found - expected) / (1 + std::abs(expected));
+  // std::max would drop a NaN.
+  return std::isnan(error) ? HUGE_VAL : error;
 }
 
 Chains scattered_chains(int dimension) {
@@ -98,7 +100,7 @@ double evaluated_log_normaliser(const UndirectedModel& model) {
   return result.settled ? -result.per_item[0] - model.free_energies(data)[0] : std::nan("");
 }
 
-double worst_slope_error(Energy& energy) {
+double worst_slope_error(Energy& energy, const std::vector<float>& nudges) {
   Chains centre = scattered_chains(energy.dimension());
   // As inside a trajectory, where no energy is asked for.
   Tile quick = centre.gradient;
@@ -106,17 +108,22 @@ double worst_slope_error(Energy& energy) {
   centre.refresh(energy);
   double worst = 0;
   for (int i = 0; i < energy.dimension(); ++i) {
-    Chains above = centre;
-    Chains below = centre;
-    add_scaled(above.position.row(i), Lanes(kNudge));
-    add_scaled(below.position.row(i), Lanes(-kNudge));
-    above.refresh(energy);
-    below.refresh(energy);
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const double expected = (above.energy[lane] - below.energy[lane]) / (2 * kNudge);
-      worst = std::max({relative_error(centre.gradient(i, lane), expected),
-                        relative_error(quick(i, lane), expected), worst});
+    std::vector<double> errors(kLanes, HUGE_VAL);
+    for (const float nudge : nudges) {
+      Chains above = centre;
+      Chains below = centre;
+      add_scaled(above.position.row(i), Lanes(nudge));
+      add_scaled(below.position.row(i), Lanes(-nudge));
+      above.refresh(energy);
+      below.refresh(energy);
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const double expected = (above.energy[lane] - below.energy[lane]) / (2 * nudge);
+        const double error = std::max(relative_error(centre.gradient(i, lane), expected),
+                                      relative_error(quick(i, lane), expected));
+        errors[lane] = std::min(errors[lane], error);
+      }
     }
+    worst = std::max(worst, std::ranges::max(errors));
   }
   return worst;
 }

@@ -24,8 +24,9 @@ double planar_log_normaliser(const UndirectedModel& model);
 /// The log Z that the default evaluate() implies. NaN unless that has settled.
 double evaluated_log_normaliser(const UndirectedModel& model);
 
-/// The largest relative error of ∂F/∂x against central differences.
-double worst_slope_error(Energy& energy);
+/// The largest relative error of ∂F/∂x against central differences. Each entry is compared with the
+/// difference, out of those with the steps `nudges`, that is nearest to it.
+double worst_slope_error(Energy& energy, const std::vector<float>& nudges = {4e-3F});
 /// The same for ∂F/∂θ, over all the arrays.
 double worst_parameter_error(FreeEnergy& energy, Parameters parameters);
 
