@@ -43,7 +43,6 @@ class FastLearner final : public Learner {
     if (sparse_coding_) {
       const float left = sparse_coding_left(step);
       if (left > 0) return code_sparsely(2 * left * step.cooling, stop);
-      sparse_coding_ = false;
     }
     const int count = std::min(tile_count(options_.batch_size), patches_.count());
     visits_.resize(count);
@@ -56,6 +55,7 @@ class FastLearner final : public Learner {
       visits_[slot].tile = (next_ + slot) % patches_.count();
       visit(step, slot, workers_[worker]);
     });
+    sparse_coding_ = false;
     parallel_for(count, [&](int slot, int /*worker*/) { keep(visits_[slot]); });
     next_ = (next_ + count) % patches_.count();
 
