@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/base/error.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 namespace {

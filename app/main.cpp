@@ -5,7 +5,7 @@
 #include "app/signals.h"
 #include "core/base/error.h"
 #include "core/numeric/parallel.h"
-#include "core/run/data_files.h"
+#include "core/storage/data_files.h"
 
 #ifdef PATCHSCOPE_WINDOW
 #include "ui/window/launch.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 

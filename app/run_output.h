@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "app/options.h"
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 
 namespace patchscope {
 

@@ -1,6 +1,6 @@
 #include "app/settings_options.h"
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 

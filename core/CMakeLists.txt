@@ -47,7 +47,7 @@ foreach(file ${preset_files})
   string(APPEND presets "{\"${name}\", R\"toml(${text})toml\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT preset_files.cpp @ONLY CONTENT [[
-#include "core/run/preset_files.h"
+#include "core/config/preset_files.h"
 std::map<std::string, std::string_view> patchscope::preset_files() { return {@presets@}; }
 ]])
 target_sources(patchscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/preset_files.cpp)

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/config/schema.h"
 #include "core/numeric/vector_math.h"
-#include "core/run/run_writer.h"
-#include "core/run/runner.h"
-#include "core/run/schema.h"
+#include "core/storage/run_writer.h"
+#include "core/training/runner.h"
 
 namespace patchscope {
 namespace {

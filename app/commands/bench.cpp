@@ -3,7 +3,7 @@
 #include "app/command.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/peak.h"
-#include "core/run/speed.h"
+#include "core/training/speed.h"
 
 namespace patchscope {
 namespace {

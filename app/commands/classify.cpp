@@ -4,7 +4,7 @@
 #include "app/feature_options.h"
 #include "core/base/error.h"
 #include "core/base/quantities.h"
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 
 namespace patchscope {
 namespace {

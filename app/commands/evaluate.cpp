@@ -2,7 +2,7 @@
 
 #include "app/scoring_options.h"
 #include "core/base/quantities.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

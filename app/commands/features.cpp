@@ -4,7 +4,7 @@
 #include "app/feature_options.h"
 #include "core/base/error.h"
 #include "core/export/feature_files.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

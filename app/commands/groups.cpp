@@ -5,8 +5,8 @@
 #include "app/command.h"
 #include "core/analysis/groups/coherence.h"
 #include "core/analysis/groups/elongation.h"
-#include "core/run/chance_coupling.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
+#include "core/training/chance_coupling.h"
 
 namespace patchscope {
 namespace {

@@ -1,10 +1,10 @@
-#include "core/run/replay.h"
+#include "core/training/replay.h"
 
 #include <fmt/format.h>
 
 #include "app/command.h"
 #include "app/run_output.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

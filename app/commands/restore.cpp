@@ -6,7 +6,7 @@
 #include "core/data/image_writer.h"
 #include "core/data/options.h"
 #include "core/data/whole_image.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "core/export/extension.h"
 #include "core/export/samples.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "app/command.h"
 #include "app/settings_options.h"
+#include "core/config/schema.h"
 #include "core/models/family.h"
-#include "core/run/schema.h"
 
 namespace patchscope {
 namespace {

@@ -5,9 +5,9 @@
 #include "app/settings_options.h"
 #include "app/signals.h"
 #include "core/base/resources.h"
-#include "core/run/data_files.h"
-#include "core/run/runner.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
+#include "core/storage/data_files.h"
+#include "core/training/runner.h"
 
 namespace patchscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/export/weights.h"
 
 #include "app/command.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

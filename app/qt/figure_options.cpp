@@ -3,7 +3,7 @@
 #include <array>
 #include <clocale>
 
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 

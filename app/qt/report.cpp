@@ -2,7 +2,7 @@
 
 #include "app/command.h"
 #include "app/qt/figure_options.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

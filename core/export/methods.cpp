@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/quantities.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 namespace {

@@ -13,7 +13,7 @@
 #include "core/base/error.h"
 #include "core/data/npy_writer.h"
 #include "core/export/extension.h"
-#include "core/run/run_layout.h"
+#include "core/storage/run_layout.h"
 
 namespace patchscope {
 namespace {

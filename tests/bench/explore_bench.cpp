@@ -8,7 +8,7 @@
 
 #include <QtWidgets>
 
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 #include "ui/pages/figure_view.h"
 #include "ui/pages/patch/latent_sliders.h"
 #include "ui/widgets/theme.h"

@@ -8,8 +8,8 @@
 
 #include <QtWidgets>
 
+#include "core/config/schema.h"
 #include "core/numeric/parallel.h"
-#include "core/run/schema.h"
 #include "tests/bench/waiting.h"
 #include "ui/pages/figure_view.h"
 #include "ui/widgets/theme.h"

@@ -11,9 +11,9 @@
 #include <fstream>
 #include <random>
 
+#include "core/config/schema.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
-#include "core/run/schema.h"
 #include "tests/bench/waiting.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"

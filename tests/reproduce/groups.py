@@ -17,6 +17,8 @@ from common import Array, Benchmark, evaluate, headings, patchscope, row, train_
 
 PERCENTILES = (10, 50, 90, 99)
 STRONG_COUPLING = 0.25
+# Two runs' features count as the same one above this cosine.
+SAME_FEATURE = 0.8
 
 
 def check(name: str, found: float, low: float = -np.inf, high: float = np.inf) -> bool:
@@ -56,8 +58,8 @@ def paper(split: Benchmark) -> list[bool]:
             check("groups: Ψ degrees apart", found["psi"]["orientation_degrees"]["mean"], high=25)]
 
 
-def couplings_on_half(split: Benchmark, start: pathlib.Path, half: int) -> Array:
-    """Goes on from the model in `start`, so that both halves have the same features."""
+def learn_half(split: Benchmark, start: pathlib.Path, half: int) -> tuple[Array, Array]:
+    """Goes on from the model in `start`. Returns Φ in its whitening, and f's correlations."""
     run, patches = split.out / f"half-{half}.h5", split.out / f"half-{half}.npy"
     if not run.exists():
         np.save(patches, np.load(split.patches / "train.npy")[half::2])
@@ -69,18 +71,25 @@ def couplings_on_half(split: Benchmark, start: pathlib.Path, half: int) -> Array
             pixels = source["preprocess/dewhiten"][()] @ source["model/Phi"][()]
             target["model/Phi"][...] = target["preprocess/whiten"][()] @ pixels
         patchscope("train", "--resume", run, "--iterations", 2000)
-    with h5py.File(run) as stored:
+    with h5py.File(start) as source, h5py.File(run) as stored:
         theta = stored["model/Theta"][()]
+        pixels = stored["preprocess/dewhiten"][()] @ stored["model/Phi"][()]
+        phi = source["preprocess/whiten"][()] @ pixels
     theta /= np.linalg.norm(theta, axis=1, keepdims=True)
-    return (theta @ theta.T)[np.triu_indices(len(theta), 1)]
+    return phi / np.linalg.norm(phi, axis=0), theta @ theta.T
 
 
 def halves(split: Benchmark) -> list[bool]:
     start = split.train("uncoupled", 15, {"train.freeze_theta": "true"})
-    first, second = (couplings_on_half(split, start, half) for half in (0, 1))
-    strong = np.maximum(abs(first), abs(second)) > STRONG_COUPLING
-    return [check(f"halves: signs that agree, of {strong.sum()} strong couplings",
-                  float(np.mean(first[strong] * second[strong] > 0)), low=0.9)]
+    (first_phi, first), (second_phi, second) = (learn_half(split, start, half) for half in (0, 1))
+    strong = np.triu(np.maximum(abs(first), abs(second)) > STRONG_COUPLING, 1)
+    agree = first * second > 0
+    row(f"halves: signs that agree, of all {strong.sum()}", f"{agree[strong].mean():.3f}", "", "")
+    # A sign means nothing between features that have become different ones.
+    same = (first_phi * second_phi).sum(axis=0) > SAME_FEATURE
+    comparable = strong & np.outer(same, same)
+    return [check(f"halves: of the {comparable.sum()} between the same features",
+                  float(agree[comparable].mean()), low=0.9)]
 
 
 def contrast(split: Benchmark) -> list[bool]:

@@ -2,7 +2,7 @@
 
 #include <QBoxLayout>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 

@@ -4,7 +4,7 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 
 namespace patchscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/data/dataset.h"
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 #include "ui/state/autosave.h"
 #include "ui/text.h"
 

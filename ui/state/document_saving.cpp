@@ -1,7 +1,7 @@
 #include <QFile>
 #include <utility>
 
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 #include "ui/state/autosave.h"
 #include "ui/state/document.h"
 

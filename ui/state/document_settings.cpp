@@ -1,7 +1,7 @@
 #include <QElapsedTimer>
 #include <QUndoStack>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 #include "ui/state/document.h"
 #include "ui/text.h"
 

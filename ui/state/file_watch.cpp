@@ -1,6 +1,6 @@
 #include "ui/state/file_watch.h"
 
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 
 namespace patchscope {
 namespace {

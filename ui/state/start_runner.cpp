@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/config/schema.h"
 #include "core/data/dataset.h"
-#include "core/run/schema.h"
 #include "ui/state/autosave.h"
 #include "ui/state/job.h"
 

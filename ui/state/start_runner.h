@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/run/runner.h"
+#include "core/training/runner.h"
 
 // The slow way from a run to a Runner that has a model. A Document takes it in a Job.
 

@@ -2,7 +2,7 @@
 
 #include <QInputDialog>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"

@@ -4,8 +4,8 @@
 #include <QScopeGuard>
 #include <iostream>
 
+#include "core/config/schema.h"
 #include "core/numeric/parallel.h"
-#include "core/run/schema.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 

@@ -2,8 +2,8 @@
 
 #include <QDir>
 
-#include "core/run/run_file.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
+#include "core/storage/run_file.h"
 #include "ui/state/autosave.h"
 #include "ui/state/file_watch.h"
 #include "ui/text.h"

@@ -4,7 +4,7 @@
 #include <QPushButton>
 
 #include "core/base/atomic_file.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 #include "ui/state/file_watch.h"
 #include "ui/text.h"
 #include "ui/widgets/dialogs.h"

@@ -5,7 +5,7 @@
 #include <QPushButton>
 
 #include "core/base/resources.h"
-#include "core/run/run_file.h"
+#include "core/storage/run_file.h"
 #include "ui/figures/tiles.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"

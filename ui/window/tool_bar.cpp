@@ -3,8 +3,8 @@
 #include <QAbstractItemView>
 #include <QToolButton>
 
+#include "core/config/schema.h"
 #include "core/models/family.h"
-#include "core/run/schema.h"
 #include "ui/text.h"
 #include "ui/widgets/theme.h"
 

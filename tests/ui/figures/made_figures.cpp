@@ -2,9 +2,9 @@
 
 #include <QPainter>
 
+#include "core/config/schema.h"
 #include "core/models/family.h"
 #include "core/numeric/random.h"
-#include "core/run/schema.h"
 
 namespace patchscope::test {
 

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "core/analysis/filters/gabor.h"
+#include "core/config/schema.h"
 #include "core/models/family.h"
 #include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
-#include "core/run/schema.h"
 
 namespace patchscope::test {
 namespace {

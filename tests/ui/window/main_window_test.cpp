@@ -1,7 +1,7 @@
 #include <QtWidgets>
 
+#include "core/config/schema.h"
 #include "core/models/bilinear/recovery.h"
-#include "core/run/schema.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
 #include "ui/pages/figure_view.h"

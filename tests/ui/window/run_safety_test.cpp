@@ -3,7 +3,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/run/applied.h"
-#include "core/run/run_writer.h"
+#include "core/storage/run_writer.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
 #include "ui/export/export_task.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/config/schema.h"
 #include "core/run/contender.h"
-#include "core/run/likelihood_curve.h"
-#include "core/run/schema.h"
+#include "core/training/likelihood_curve.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/text_figure.h"
 #include "ui/figures/views/learning_views.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/run/likelihood_curve.h"
-#include "core/run/schema.h"
+#include "core/config/schema.h"
+#include "core/training/likelihood_curve.h"
 #include "ui/figures/parts/numbers.h"
 #include "ui/text.h"
 

@@ -8,7 +8,7 @@
 #include "core/base/quantities.h"
 #include "core/export/feature_files.h"
 #include "core/run/applied.h"
-#include "core/run/data_files.h"
+#include "core/storage/data_files.h"
 #include "ui/figures/views/classification_views.h"
 #include "ui/pages/apply/classify_forms.h"
 #include "ui/pages/data/control_column.h"

@@ -4,7 +4,7 @@
 
 #include "core/analysis/restoration/restoration.h"
 #include "core/base/error.h"
-#include "core/run/data_files.h"
+#include "core/storage/data_files.h"
 #include "ui/figures/views/data_views.h"
 
 namespace patchscope {

@@ -5,7 +5,7 @@
 #include <QHeaderView>
 #include <QTableWidget>
 
-#include "core/run/likelihood_curve.h"
+#include "core/training/likelihood_curve.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/pages/compare/choices.h"
 #include "ui/text.h"

@@ -9,7 +9,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 

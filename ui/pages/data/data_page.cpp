@@ -5,7 +5,7 @@
 
 #include "core/base/quantities.h"
 #include "core/data/survey.h"
-#include "core/run/trainable.h"
+#include "core/training/trainable.h"
 #include "ui/figures/views/data_views.h"
 #include "ui/pages/data/control_column.h"
 #include "ui/text.h"

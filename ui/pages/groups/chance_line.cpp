@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 
 #include "core/analysis/groups/coherence.h"
-#include "core/run/chance_coupling.h"
+#include "core/training/chance_coupling.h"
 #include "ui/widgets/job_bar.h"
 #include "ui/widgets/labels.h"
 

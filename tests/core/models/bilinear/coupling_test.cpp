@@ -5,7 +5,7 @@
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
-#include "core/run/chance_coupling.h"
+#include "core/training/chance_coupling.h"
 #include "tests/core/models/bilinear/made_models.h"
 #include "tests/support/suite.h"
 

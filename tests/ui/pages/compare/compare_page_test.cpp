@@ -5,7 +5,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
-#include "core/run/schema.h"
+#include "core/config/schema.h"
 #include "tests/support/suite.h"
 #include "ui/pages/compare/queue_dialog.h"
 
