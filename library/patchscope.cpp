@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/config/schema.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 #include "core/storage/run_writer.h"
 #include "core/training/runner.h"
@@ -100,7 +101,7 @@ Array TrainedModel::whiten(const Array& pixels) const {
 
 Array TrainedModel::features(const Array& whitened) const {
   const Model& model = state_->run.model();
-  return array_of(model.encode(matrix_of(whitened, model.dimension())));
+  return array_of(model.as<Encoder>().encode(matrix_of(whitened, model.dimension())));
 }
 
 Array TrainedModel::sample(int count, std::uint64_t seed) const {

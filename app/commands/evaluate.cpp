@@ -2,6 +2,7 @@
 
 #include "app/scoring_options.h"
 #include "core/base/quantities.h"
+#include "core/models/capabilities.h"
 #include "core/storage/run_file.h"
 
 namespace patchscope {
@@ -66,8 +67,9 @@ class EvaluateCommand : public Command {
     report.json["bounds"] = nullptr;
     const Annealing annealing{result.effort, scoring_.evaluation().seed};
     const std::optional<Bounds> bounds =
-        result.exact() ? std::nullopt
-                       : model.bounds(bounded_count_, annealing, console.progress("Bounding"));
+        result.exact()
+            ? std::nullopt
+            : model.as<Scorer>().bounds(bounded_count_, annealing, console.progress("Bounding"));
     if (!bounds) {
       console.note(result.exact() ? "This likelihood is exact, and needs no bounds."
                                   : "Only a directed model has bidirectional bounds.");

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -104,14 +105,15 @@ Evaluation evaluate(const Model& model, const Matrix& data, const EvaluationOpti
     const Progress stage = progress.part(spent / total, (spent + annealing.effort) / total);
     spent += annealing.effort;
     const double before = result.log_likelihood;
-    result = summarise_estimate(model.log_likelihood(data, annealing, stage.part(0, main_share)),
-                                model.dimension(), annealing.effort);
+    result = summarise_estimate(
+        model.as<Scorer>().log_likelihood(data, annealing, stage.part(0, main_share)),
+        model.dimension(), annealing.effort);
     if (!std::isfinite(result.log_likelihood)) break;
     if (round > 0) result.last_change = result.log_likelihood - before;
     result.settled = result.exact() || is_steady(result, options.tolerance);
     const bool last = round + 1 == efforts.size();
     if (result.exact() || !options.cross_check || !(result.settled || last)) continue;
-    if (auto check = model.cross_check(data, annealing, stage.part(main_share, 1))) {
+    if (auto check = model.as<Scorer>().cross_check(data, annealing, stage.part(main_share, 1))) {
       result.cross_check = judge_cross_check(std::move(*check), result, options.tolerance);
       result.settled = result.settled && result.cross_check->agrees;
     }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/models/model.h"
+#include "core/models/capabilities.h"
 
 namespace patchscope {
 

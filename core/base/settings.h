@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -50,6 +51,9 @@ struct Setting {
   bool advanced = false;  ///< Folded away in the window.
   /// Whether it has any effect, given the others. Null means always.
   bool (*applies)(const Settings&) = nullptr;
+  /// What a run file without this key means, if that is not the default: the value that describes
+  /// the runs saved before the key existed.
+  std::optional<Value> if_absent;
 };
 
 /// `value` in the setting's own type. Throws InputError, naming the key and what it allows.

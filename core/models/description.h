@@ -40,7 +40,7 @@ struct Grouping {
   bool coupling = false;  ///< The weights are symmetric, and group i is vector i with its partners.
 };
 
-/// A run of columns in what Model::encode returns.
+/// A run of columns in what Encoder::encode returns.
 struct LatentBlock {
   std::string symbol;  ///< "c"
   std::string meaning;

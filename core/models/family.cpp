@@ -3,23 +3,28 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
-#include "core/models/bilinear/families.h"
-#include "core/models/mcrbm/mcrbm_family.h"
-#include "core/models/mixture/mixture_family.h"
-#include "core/models/student/student_family.h"
 
 namespace patchscope {
 
+// One line registers a folder of models: the function in it that returns its families.
+#define PATCHSCOPE_FAMILIES(REGISTER) \
+  REGISTER(bilinear_families)         \
+  REGISTER(rbm_families)              \
+  REGISTER(student_families)          \
+  REGISTER(mixture_families)
+
+#define PATCHSCOPE_DECLARE_FAMILIES(function) std::vector<Family> function();
+PATCHSCOPE_FAMILIES(PATCHSCOPE_DECLARE_FAMILIES)
+
 const std::vector<Family>& families() {
-  static const std::vector<Family> all = {bilinear::bilinear_family(),
-                                          bilinear::linear_family(),
-                                          mcrbm_family(),
-                                          crbm_family(),
-                                          grbm_family(),
-                                          student_family(),
-                                          gaussian_family(),
-                                          gsm_family(),
-                                          mogsm_family()};
+#define PATCHSCOPE_LIST_FAMILIES(function) function(),
+  static const std::vector<Family> all = [] {
+    std::vector<Family> joined;
+    for (const auto& folder : {PATCHSCOPE_FAMILIES(PATCHSCOPE_LIST_FAMILIES)}) {
+      joined.insert(joined.end(), folder.begin(), folder.end());
+    }
+    return joined;
+  }();
   return all;
 }
 

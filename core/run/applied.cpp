@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/quantities.h"
 #include "core/data/full_scale.h"
+#include "core/models/capabilities.h"
 
 namespace patchscope {
 namespace {
@@ -80,7 +81,8 @@ std::shared_ptr<const Record> classification_extra(const Run& run, const Classif
                        count_text(result.labels), count_text(result.tested)));
   if (const Matrix& held_out = run.patches->held_out; !held_out.empty()) {
     const Matrix scored = held_out.row_range(0, std::min(held_out.rows(), kScoredPatches));
-    const std::vector<double> nats = run.model().log_likelihood(scored, {}, progress).per_item;
+    const std::vector<double> nats =
+        run.model().as<Scorer>().log_likelihood(scored, {}, progress).per_item;
     record.attributes.set("log_likelihood",
                           std::accumulate(nats.begin(), nats.end(), 0.0) / nats.size());
   }

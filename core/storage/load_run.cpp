@@ -110,10 +110,13 @@ Snapshot read_snapshot(const GroupReader& group) {
 }
 
 /// Keys that this version does not know are ignored, and those that the file lacks have their
-/// defaults. A model from elsewhere gives what it can.
+/// defaults, or `Setting::if_absent`. A model from elsewhere gives what it can.
 Settings read_settings(const GroupReader& root, const Model& model) {
   const std::vector<Setting>& declared = declarations(model.kind());
   Settings settings = default_settings(declared);
+  for (const Setting& setting : declared) {
+    if (setting.if_absent) settings.set(setting.key, *setting.if_absent);
+  }
   if (root.contains("settings")) {
     const Settings stored = root.group("settings").attributes();
     for (const Setting& setting : declared) {

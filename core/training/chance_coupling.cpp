@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/groups/coherence.h"
+#include "core/models/capabilities.h"
 #include "core/training/trainer.h"
 
 namespace patchscope {
@@ -18,11 +19,11 @@ constexpr std::int64_t kMostChanceVisits = 2048000;
 
 bool has_chance_coupling(const Run& run, int grouping) {
   return run.latest->iteration > 0 && run.patches->training_count > 0 &&
-         run.model().uncoupled(grouping) != nullptr;
+         run.model().as<Groups>().uncoupled(grouping) != nullptr;
 }
 
 ChanceCoupling chance_coupling(const Run& run, int grouping, const Progress& progress) {
-  const ModelPtr source = run.model().uncoupled(grouping);
+  const ModelPtr source = run.model().as<Groups>().uncoupled(grouping);
   ChanceCoupling result{.patches = std::min(run.patches->training_count, kMostChancePatches)};
   const auto patches =
       std::make_shared<Matrix>(source->sample(result.patches, 0, progress.part(0, 0.02)));

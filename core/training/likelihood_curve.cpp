@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -24,10 +25,10 @@ Matrix curve_patches(const Matrix& held_out) {
 
 std::optional<LikelihoodPoint> curve_point(const Snapshot& snapshot, const Matrix& patches,
                                            const Progress& progress) {
-  if (patches.empty()) return std::nullopt;
+  if (patches.empty() || !snapshot.model->offers<Scorer>()) return std::nullopt;
   std::vector<double> values;
   try {
-    values = snapshot.model->log_likelihood(patches, {}, progress).per_item;
+    values = snapshot.model->as<Scorer>().log_likelihood(patches, {}, progress).per_item;
   } catch (const Diverged&) {
     return std::nullopt;
   }

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/families.h"
 #include "core/models/bilinear/inference/direct_posterior.h"
 #include "core/models/bilinear/learners/options.h"
+#include "core/models/family.h"
 #include "core/models/mcrbm/leapfrog_loop.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/peak.h"
@@ -91,7 +91,7 @@ Throughput learner_rate(double seconds, const Progress& progress) {
   const Settings settings = default_settings(bilinear::bilinear_settings());
   const auto data =
       std::make_shared<Matrix>(make_bilinear_model(made_bilinear())->sample(kPatches, 0));
-  const std::unique_ptr<Learner> learner = bilinear::bilinear_family().start({settings, data});
+  const std::unique_ptr<Learner> learner = family("bilinear").start({settings, data});
   Step step{.progress = 1};
   const auto work = [&] {
     ++step.iteration;

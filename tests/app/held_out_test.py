@@ -89,7 +89,8 @@ class HeldOutTest(DataTest):
             report = self.report("classify", "run.h5", "--c=1", "--data", data)
             self.assertEqual((report["labels"], report["tested"]), (70, 30), data)
         self.assertEqual(self.sides("keras.npz", *sets(variable="x_train"))[:2], (70, 30))
-        self.assertEqual(self.report("features", "run.h5", "--data=idx", "--out=f.npy")["rows"], 100)
+        report = self.report("features", "run.h5", "--data=idx", "--out=f.npy")
+        self.assertEqual(report["rows"], 100)
 
     def test_a_class_may_be_called_train(self):
         classes = ["bullet_train", "bus", "test_tube", "train"]

@@ -58,7 +58,8 @@ def leaves(value: Any) -> list[Array]:
     if array.dtype.names:
         return [leaf for name in array.dtype.names for leaf in leaves(array[name])]
     if array.dtype == object:
-        return [leaf for cell in array.flat if isinstance(cell, np.ndarray) for leaf in leaves(cell)]
+        cells = [cell for cell in array.flat if isinstance(cell, np.ndarray)]
+        return [leaf for cell in cells for leaf in leaves(cell)]
     return [array] if array.dtype.kind in "biuf" else []
 
 

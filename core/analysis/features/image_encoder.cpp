@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/data/size_limits.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -108,7 +109,7 @@ void ImageEncoder::pool(std::span<const float> code, Pending& image) const {
 void ImageEncoder::encode_batch() {
   const FeatureOptions& options = map_.options;
   const Matrix whitened = map_.preprocess->apply(batch_.row_range(0, std::exchange(filled_, 0)));
-  Matrix codes = map_.model->encode(
+  Matrix codes = map_.model->as<Encoder>().encode(
       whitened, options.posterior_mean ? Encoding::mean : Encoding::mode, progress_);
   if (options.pooling == "magnitude") {
     for (float& value : codes.values()) value = std::abs(value);

@@ -6,6 +6,7 @@
 
 #include "core/analysis/filters/activations.h"
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -48,7 +49,7 @@ ActivityMaps activity_maps(const Model& model, int grouping, const Preprocess& p
                             shape, raw.row(i));
     }
     const Matrix patches = preprocess.apply(raw);
-    activity.set_block(first, 0, model.group_activity(grouping, patches));
+    activity.set_block(first, 0, model.as<Groups>().group_activity(grouping, patches));
     std::ranges::copy(row_norms(patches), std::back_inserter(contrasts));
     progress.report(static_cast<double>(first + raw.rows()) / cells);
   }

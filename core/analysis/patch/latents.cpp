@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/models/capabilities.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 
@@ -9,7 +10,7 @@ namespace patchscope {
 
 EncodedPatch encode_patch(const Model& model, Matrix patch, Encoding encoding,
                           const Progress& progress) {
-  Matrix code = model.encode(patch, encoding, progress);
+  Matrix code = model.as<Encoder>().encode(patch, encoding, progress);
   return {.patch = std::move(patch), .code = std::move(code)};
 }
 
@@ -18,7 +19,7 @@ Matrix decode_with_block(const Model& model, const EncodedPatch& held, const Lat
   const std::vector<int> copies(donors.rows(), 0);
   Matrix codes = held.code.select_rows(copies);
   codes.set_block(0, block.first, donors.block(0, block.first, donors.rows(), block.count));
-  return model.decode(codes, held.patch.select_rows(copies));
+  return model.as<Encoder>().decode(codes, held.patch.select_rows(copies));
 }
 
 Matrix residual(const Matrix& patch, const Matrix& reconstruction) {

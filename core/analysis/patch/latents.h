@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/models/model.h"
+#include "core/models/capabilities.h"
 
 // Experiments on the latents of single patches. Results are whitened patches, one a row.
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -51,8 +52,8 @@ Stability measure_stability(const Model& model, const Preprocess& preprocess,
   Matrix patches(kSteps + others.rows(), model.dimension());
   patches.set_block(0, 0, result.patches);
   patches.set_block(kSteps, 0, others);
-  const Matrix codes = model.encode(patches, encoding, progress);
-  for (const LatentBlock& block : model.latents()) {
+  const Matrix codes = model.as<Encoder>().encode(patches, encoding, progress);
+  for (const LatentBlock& block : model.as<Encoder>().latents()) {
     if (block.count < 2) continue;
     Matrix values = codes.block(0, block.first, codes.rows(), block.count);
     if (block.logarithmic) {

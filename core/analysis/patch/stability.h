@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/analysis/patch/place.h"
-#include "core/models/model.h"
+#include "core/models/capabilities.h"
 
 namespace patchscope {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/models/capabilities.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/hmc.h"
@@ -22,7 +23,7 @@ Components::Components(const Preprocess& preprocess) {
 }
 
 PatchPosterior::PatchPosterior(const Model& model, int own_coordinates)
-    : model_(model.joint_energy()),
+    : model_(model.as<Scorer>().joint_energy()),
       own_(own_coordinates),
       inputs_(make_tile(model.dimension())),
       joint_(make_tile(model_->dimension())),

@@ -11,7 +11,7 @@ namespace {
 constexpr int kPsiGroups = 0;
 constexpr int kThetaGroups = 1;
 
-class BilinearModel final : public DirectedModel {
+class BilinearModel final : public DirectedModel, public Groups {
  public:
   using DirectedModel::DirectedModel;
 
@@ -88,7 +88,7 @@ class BilinearModel final : public DirectedModel {
   }
 
   Matrix contributions(int grouping, const Matrix& code, const Matrix& patch) const override {
-    if (grouping != kPsiGroups) return Model::contributions(grouping, code, patch);
+    if (grouping != kPsiGroups) return Groups::contributions(grouping, code, patch);
     const Latents latents = split(code);
     Matrix parts = parameters().psi;
     scale_rows(parts, product(parameters().theta, latents.c).values());
@@ -98,7 +98,7 @@ class BilinearModel final : public DirectedModel {
 
   Matrix sample_group(int grouping, int group, int count, std::uint64_t seed,
                       const Progress& progress) const override {
-    if (grouping != kPsiGroups) return Model::sample_group(grouping, group, count, seed, progress);
+    if (grouping != kPsiGroups) return Groups::sample_group(grouping, group, count, seed, progress);
     // The group's d is raised until it carries most of the variance.
     const Parameters& model = parameters();
     Latents latents = draw_latents(model, count, seed);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/models/bilinear/parameters.h"
-#include "core/models/model.h"
+#include "core/models/capabilities.h"
 
 namespace patchscope::bilinear {
 
 /// What the bilinear and the linear model share: both are drawn and scored through Parameters.
-class DirectedModel : public Model {
+class DirectedModel : public Scorer, public Encoder {
  public:
   explicit DirectedModel(Parameters parameters) : parameters_(std::move(parameters)) {}
 

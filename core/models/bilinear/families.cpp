@@ -1,5 +1,3 @@
-#include "core/models/bilinear/families.h"
-
 #include <fmt/format.h>
 
 #include "core/base/error.h"
@@ -29,13 +27,15 @@ std::unique_ptr<Learner> start_learner(const LearnerStart& start) {
 }
 
 }  // namespace
-
-Family bilinear_family() {
-  return {"bilinear", "Bilinear", bilinear_settings(), load_bilinear, start_learner};
-}
-
-Family linear_family() {
-  return {"linear", "Linear (sparse coding)", linear_settings(), load_linear, start_learner};
-}
-
 }  // namespace patchscope::bilinear
+
+namespace patchscope {
+
+std::vector<Family> bilinear_families() {
+  return {{"bilinear", "Bilinear", bilinear::bilinear_settings(), bilinear::load_bilinear,
+           bilinear::start_learner},
+          {"linear", "Linear (sparse coding)", bilinear::linear_settings(), bilinear::load_linear,
+           bilinear::start_learner}};
+}
+
+}  // namespace patchscope

@@ -1,5 +1,4 @@
-#include "core/models/mcrbm/mcrbm_family.h"
-
+#include "core/models/family.h"
 #include "core/models/mcrbm/mcrbm_architecture.h"
 #include "core/models/undirected/learning_options.h"
 
@@ -138,8 +137,8 @@ Family rbm_family() {
 
 }  // namespace
 
-Family mcrbm_family() { return rbm_family<kMcrbm>(); }
-Family crbm_family() { return rbm_family<kCrbm>(); }
-Family grbm_family() { return rbm_family<kGrbm>(); }
+std::vector<Family> rbm_families() {
+  return {rbm_family<kMcrbm>(), rbm_family<kCrbm>(), rbm_family<kGrbm>()};
+}
 
 }  // namespace patchscope

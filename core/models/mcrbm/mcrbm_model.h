@@ -16,7 +16,7 @@ inline constexpr RbmVariant kCrbm{"crbm", "cRBM", true, false};
 inline constexpr RbmVariant kGrbm{"grbm", "Gaussian RBM", false, true};
 
 /// The mean and covariance RBM of Ranzato and Hinton (2010), or a variant with one type of unit.
-class McrbmModel final : public UndirectedModel {
+class McrbmModel final : public UndirectedModel, public Groups, public Reconstructor {
  public:
   /// `sheet_columns` is above 0 if the factors lie on a topographic sheet.
   McrbmModel(const RbmVariant& variant, Parameters parameters, int sheet_columns = 0)

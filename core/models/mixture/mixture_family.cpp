@@ -1,5 +1,4 @@
-#include "core/models/mixture/mixture_family.h"
-
+#include "core/models/family.h"
 #include "core/models/mixture/mixture_learner.h"
 
 namespace patchscope {
@@ -38,8 +37,8 @@ Family mixture_family() {
 
 }  // namespace
 
-Family gaussian_family() { return mixture_family<kGaussian>(); }
-Family gsm_family() { return mixture_family<kGsm>(); }
-Family mogsm_family() { return mixture_family<kMogsm>(); }
+std::vector<Family> mixture_families() {
+  return {mixture_family<kGaussian>(), mixture_family<kGsm>(), mixture_family<kMogsm>()};
+}
 
 }  // namespace patchscope

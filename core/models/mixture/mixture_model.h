@@ -2,8 +2,8 @@
 
 #include <mutex>
 
+#include "core/models/capabilities.h"
 #include "core/models/mixture/scale_mixture.h"
-#include "core/models/model.h"
 
 namespace patchscope {
 
@@ -15,7 +15,7 @@ struct MixtureVariant {
 };
 
 /// The baselines `gaussian`, `gsm` and `mogsm`, whose likelihoods are exact.
-class MixtureModel final : public Model {
+class MixtureModel final : public Scorer, public Encoder, public Groups {
  public:
   MixtureModel(const MixtureVariant& variant, ScaleMixture mixture)
       : variant_(variant), mixture_(std::move(mixture)) {}

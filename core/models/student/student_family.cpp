@@ -1,5 +1,3 @@
-#include "core/models/student/student_family.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -133,11 +131,11 @@ std::vector<Setting> student_settings() {
 
 }  // namespace
 
-Family student_family() {
-  return {"student", "Product of Student's t", student_settings(), StudentModel::load,
-          [](const LearnerStart& start) {
-            return start_undirected_learner(std::make_unique<StudentArchitecture>(start), start);
-          }};
+std::vector<Family> student_families() {
+  return {{"student", "Product of Student's t", student_settings(), StudentModel::load,
+           [](const LearnerStart& start) {
+             return start_undirected_learner(std::make_unique<StudentArchitecture>(start), start);
+           }}};
 }
 
 }  // namespace patchscope

@@ -2,14 +2,14 @@
 
 #include <functional>
 
-#include "core/models/model.h"
+#include "core/models/capabilities.h"
 #include "core/models/undirected/free_energy.h"
 #include "core/models/undirected/radial_annealing.h"
 
 namespace patchscope {
 
 /// What all models p(x) = exp(−F(x)) / Z share: sampling and scoring, by annealing in radius.
-class UndirectedModel : public Model {
+class UndirectedModel : public Scorer, public Encoder {
  public:
   const Parameters& parameters() const { return parameters_; }
   /// Bound to this model's parameters.

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/models/family.h"
 #include "core/numeric/parallel.h"
 #include "core/sampling/hmc.h"
@@ -65,7 +66,7 @@ class ConformanceTest : public QObject {
   }
 
   static Lanes energies(const Model& model) {
-    const std::unique_ptr<Energy> energy = model.joint_energy();
+    const std::unique_ptr<Energy> energy = model.as<Scorer>().joint_energy();
     Chains points(energy->dimension());
     Random(1, "points").fill_normal(points.position.values());
     points.refresh(*energy);
@@ -121,7 +122,9 @@ class ConformanceTest : public QObject {
   void the_joint_energy_has_the_right_gradient() {
     const ModelPtr model = trained(kSteps)->model();
     // No one step suits every point: a long one may cross a kink, and a short one rounds badly.
-    COMPARE_NEAR(test::worst_slope_error(*model->joint_energy(), {2e-2F, 4e-3F, 5e-4F}), 0, 0.01);
+    COMPARE_NEAR(
+        test::worst_slope_error(*model->as<Scorer>().joint_energy(), {2e-2F, 4e-3F, 5e-4F}), 0,
+        0.01);
   }
 
   void a_saved_model_loads_as_it_was() {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/analysis/patch/latents.h"
+#include "core/models/capabilities.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/views/kept_patches.h"
 #include "ui/text.h"
@@ -45,10 +46,11 @@ FigurePtr blobs_figure(const Scene& scene, const Progress& /*progress*/) {
   Mosaic blobs{.tiles = {paint, shape.height, shape.width, shape.channels},
                .columns = paint.rows(),
                .row_labels = {QObject::tr("Painted"), QObject::tr("Spread")}};
-  blobs.tiles.append(
-      spread_tiles(scene.run, paint, scene.model().inferred_covariance(patch).value_or(Matrix())));
-  const Mosaic pictures =
-      pictures_of_patch(scene, patch, scene.model().reconstructions(patch, scene.options.seed));
+  blobs.tiles.append(spread_tiles(
+      scene.run, paint,
+      scene.model().as<Reconstructor>().inferred_covariance(patch).value_or(Matrix())));
+  const Mosaic pictures = pictures_of_patch(
+      scene, patch, scene.model().as<Reconstructor>().reconstructions(patch, scene.options.seed));
   return make_figure(
       Grid{.panels = {{make_figure(pictures), QObject::tr("Reconstructions")},
                       {make_figure(blobs), QObject::tr("Blobs, spread by the covariance")}},
@@ -72,7 +74,7 @@ FigurePtr clamped_figure(const Scene& scene, const Progress& progress) {
     const int first = mosaic.tiles.count();
     mosaic.tiles.append(patch_tiles(scene.run, patch));
     for (const auto& [title, draws] :
-         scene.model().reconstructions(patch, scene.options.seed + column)) {
+         scene.model().as<Reconstructor>().reconstructions(patch, scene.options.seed + column)) {
       if (draws.rows() > 1) mosaic.tiles.append(patch_tiles(scene.run, draws));
     }
     for (int row = 0; row <= kDraws && first + row < mosaic.tiles.count(); ++row) {
@@ -86,7 +88,8 @@ FigurePtr clamped_figure(const Scene& scene, const Progress& progress) {
 }  // namespace
 
 bool infers_covariance(const Model& model) {
-  return model.inferred_covariance(Matrix(1, model.dimension())).has_value();
+  return model.offers<Reconstructor>() &&
+         model.as<Reconstructor>().inferred_covariance(Matrix(1, model.dimension())).has_value();
 }
 
 void add_blob(std::span<float> picture, const PatchShape& shape, double x, double y, float value) {
@@ -100,7 +103,8 @@ void add_blob(std::span<float> picture, const PatchShape& shape, double x, doubl
 }
 
 FigurePtr model_reconstructions_figure(const Scene& scene, const Matrix& patch) {
-  const std::vector<Reconstruction> all = scene.model().reconstructions(patch, scene.options.seed);
+  const std::vector<Reconstruction> all =
+      scene.model().as<Reconstructor>().reconstructions(patch, scene.options.seed);
   Grid grid{.panels = {{make_figure(pictures_of_patch(scene, patch, all))}}, .columns = 1};
   for (const auto& [title, draws] : all) {
     if (draws.rows() < 2) continue;

@@ -7,6 +7,7 @@
 #include "core/analysis/filters/activations.h"
 #include "core/analysis/groups/members.h"
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/text_figure.h"
@@ -49,7 +50,8 @@ GroupingStudy::GroupingStudy(const Scene& scene, int grouping)
   tiles = bank_tiles(scene.run, bank, scene.options.role.value_or(bank.role));
   if (kept_count(scene.run) == 0) return;
   const Matrix probes = probe_patches(scene.run);
-  drive = selective_activity(scene.model().group_activity(grouping, probes), row_norms(probes));
+  drive = selective_activity(scene.model().as<Groups>().group_activity(grouping, probes),
+                             row_norms(probes));
 }
 
 int chosen_group(const Scene& scene, const Grouping& grouping) {
@@ -99,8 +101,8 @@ FigurePtr group_drivers_figure(const GroupingStudy& study, int group) {
 
 FigurePtr group_samples_figure(const Scene& scene, int grouping, int group,
                                const Progress& progress) {
-  const Matrix samples =
-      scene.model().sample_group(grouping, group, kGroupPatches, scene.options.seed, progress);
+  const Matrix samples = scene.model().as<Groups>().sample_group(grouping, group, kGroupPatches,
+                                                                 scene.options.seed, progress);
   return make_figure(Mosaic{.tiles = patch_tiles(scene.run, samples),
                             .columns = kGroupPatchColumns,
                             .noun = QObject::tr("Sample")});

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/analysis/filters/activations.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/text_figure.h"
@@ -25,10 +26,10 @@ EncodedPatch encode_chosen(const Scene& scene, const Progress& progress) {
 
 FigurePtr patch_figure(const Scene& scene, const Progress& progress) {
   const auto [patch, code] = encode_chosen(scene, progress);
-  Grid grid{.panels = {{make_figure(
-                reconstruction_mosaic(scene, patch, scene.model().decode(code, patch)))}},
+  Grid grid{.panels = {{make_figure(reconstruction_mosaic(
+                scene, patch, scene.model().as<Encoder>().decode(code, patch)))}},
             .lettered = true};
-  for (const LatentBlock& block : scene.model().latents()) {
+  for (const LatentBlock& block : scene.model().as<Encoder>().latents()) {
     grid.panels.push_back({make_figure(latents_plot(block, code))});
   }
   return make_figure(std::move(grid));
@@ -103,7 +104,8 @@ EncodedPatch encode_in(const Scene& scene, const Matrix& patch, const Progress& 
 }
 
 FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPatch& encoded) {
-  const Matrix parts = scene.model().contributions(grouping, encoded.code, encoded.patch);
+  const Matrix parts =
+      scene.model().as<Groups>().contributions(grouping, encoded.code, encoded.patch);
   const std::vector<float> sizes = row_norms(parts);
   const std::vector<int> order = strongest(sizes, parts.rows());
   if (order.empty()) return message_figure(QObject::tr("No group adds anything to this patch."));
@@ -138,13 +140,14 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
 
 FigurePtr redraws_figure(const Scene& scene, const EncodedPatch& encoded) {
   const Model& model = scene.model();
-  const Matrix donors = model.sample_codes(kRedraws, scene.options.seed);
-  const Tiles held = patch_tiles(scene.run, model.decode(encoded.code, encoded.patch));
+  const Matrix donors = model.as<Encoder>().sample_codes(kRedraws, scene.options.seed);
+  const Tiles held =
+      patch_tiles(scene.run, model.as<Encoder>().decode(encoded.code, encoded.patch));
   Mosaic mosaic{.columns = kRedraws + 1,
                 .noun = QObject::tr("Redraw"),
                 .column_labels = {QObject::tr("Held")}};
   for (int draw = 1; draw <= kRedraws; ++draw) mosaic.column_labels << QString::number(draw);
-  for (const LatentBlock& block : model.latents()) {
+  for (const LatentBlock& block : model.as<Encoder>().latents()) {
     mosaic.tiles.append(held);
     mosaic.tiles.append(patch_tiles(scene.run, decode_with_block(model, encoded, block, donors)));
     mosaic.row_labels << QObject::tr("New %1").arg(to_qt(block.symbol));
@@ -153,7 +156,7 @@ FigurePtr redraws_figure(const Scene& scene, const EncodedPatch& encoded) {
 }
 
 FigurePtr swaps_figure(const Scene& scene, const EncodedPatch& first, const EncodedPatch& second) {
-  const std::vector<LatentBlock> blocks = scene.model().latents();
+  const std::vector<LatentBlock> blocks = scene.model().as<Encoder>().latents();
   Mosaic mosaic{.columns = static_cast<int>(blocks.size()) + 1,
                 .noun = QObject::tr("Swap"),
                 .row_labels = {QObject::tr("This patch"), QObject::tr("The other")},
@@ -209,7 +212,7 @@ FigurePtr stability_figure(const Scene& scene, const PatchPlace& place, Motion m
 }
 
 std::vector<View> patch_views(const Scene& scene) {
-  if (kept_count(scene.run) == 0 || scene.model().latents().empty()) return {};
+  if (kept_count(scene.run) == 0 || !scene.model().offers<Encoder>()) return {};
   std::vector<View> views = {
       {"patch", QObject::tr("A patch and its latents"),
        QObject::tr("One patch, its reconstruction, the residual and its latents."), patch_figure},

@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <algorithm>
 
+#include "core/models/capabilities.h"
 #include "ui/figures/views/covariance_views.h"
 #include "ui/widgets/labels.h"
 
@@ -72,7 +73,7 @@ void CovarianceTab::ask_about_patch() {
   inferring_->follow(
       document(), {choice().serial()},
       [patch, model = model()](const Progress& /*progress*/) {
-        return model->inferred_covariance(patch).value_or(Matrix());
+        return model->as<Reconstructor>().inferred_covariance(patch).value_or(Matrix());
       },
       [this](Matrix covariance) {
         covariance_ = std::move(covariance);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/models/capabilities.h"
 #include "ui/figures/views/patch_views.h"
 #include "ui/text.h"
 
@@ -33,7 +34,7 @@ void LatentsTab::restart() {
 }
 
 void LatentsTab::outline_changed() {
-  const std::vector<LatentBlock> blocks = model()->latents();
+  const std::vector<LatentBlock> blocks = model()->as<Encoder>().latents();
   const auto same = [](const LatentBlock& block, const Column& column) {
     const LatentBlock& old = column.block;
     return std::tie(block.low, block.high, block.logarithmic) ==
@@ -78,7 +79,8 @@ void LatentsTab::ask_about_patch() {
       [drawn = scene(), patch = choice().patch(),
        serial = choice().serial()](const Progress& progress) {
         const EncodedPatch encoded = encode_in(drawn, patch, progress);
-        return Encoded{drawn, encoded, drawn.model().decode(encoded.code, patch), serial};
+        return Encoded{drawn, encoded, drawn.model().as<Encoder>().decode(encoded.code, patch),
+                       serial};
       },
       [this](Encoded encoded) { receive(std::move(encoded)); });
 }
@@ -107,8 +109,9 @@ Matrix LatentsTab::edited_code() const {
 void LatentsTab::show_pictures() {
   if (!encoded_) return;
   const auto& [drawn, encoded, reconstruction, serial] = *encoded_;
-  const Matrix edited =
-      edits_.empty() ? reconstruction : drawn.model().decode(edited_code(), encoded.patch);
+  const Matrix edited = edits_.empty()
+                            ? reconstruction
+                            : drawn.model().as<Encoder>().decode(edited_code(), encoded.patch);
   pictures_->set_figure(
       make_figure(reconstruction_mosaic(drawn, encoded.patch, reconstruction, edited)));
   undo_->setEnabled(!edits_.empty());

@@ -1,5 +1,6 @@
 #include "ui/pages/patch/patch_page.h"
 
+#include "core/models/capabilities.h"
 #include "ui/figures/views/covariance_views.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/kept_patches.h"
@@ -32,7 +33,7 @@ PatchPage::PatchPage(Workspace& workspace)
 }
 
 bool PatchPage::suits(const Run& run) const {
-  return kept_count(run) > 0 && !run.model().latents().empty();
+  return kept_count(run) > 0 && run.model().offers<Encoder>();
 }
 
 void PatchPage::outline_changed() {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/models/bilinear/inference/posterior.h"
+#include "core/models/estimate.h"
 #include "core/models/model.h"
 
 // What the directed models compute from the posterior. `data` is (N, L).
@@ -49,7 +50,7 @@ Matrix posterior_means(const Parameters& parameters, const Matrix& data, const P
 Matrix mean_coefficients(const Parameters& parameters, const Matrix& data,
                          const Progress& progress);
 
-/// As Model::joint_energy().
+/// As Scorer::joint_energy().
 std::unique_ptr<Energy> make_joint_energy(const Parameters& parameters);
 
 }  // namespace patchscope::bilinear

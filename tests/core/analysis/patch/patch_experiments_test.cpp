@@ -2,6 +2,7 @@
 #include "core/analysis/patch/latents.h"
 #include "core/analysis/patch/stability.h"
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/models/family.h"
 #include "core/numeric/product.h"
 #include "core/numeric/random.h"
@@ -39,8 +40,10 @@ class PatchExperimentsTest : public QObject {
         encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
     const EncodedPatch second =
         encode_patch(*model, random.normal_matrix(1, kPixels), Encoding::mode);
-    COMPARE_NEAR(share_explained(first.patch, model->decode(first.code, first.patch)), 1, 0.01);
-    const Matrix swapped = decode_with_block(*model, first, model->latents().at(0), second.code);
+    COMPARE_NEAR(share_explained(first.patch, model->as<Encoder>().decode(first.code, first.patch)),
+                 1, 0.01);
+    const Matrix swapped =
+        decode_with_block(*model, first, model->as<Encoder>().latents().at(0), second.code);
     for (int pixel = 0; pixel < kPixels; ++pixel) {
       COMPARE_NEAR(swapped(0, pixel), second.code(0, pixel) * first.code(0, kPixels + pixel), 1e-4);
     }
@@ -55,7 +58,8 @@ class PatchExperimentsTest : public QObject {
     record.attributes.set("sigma", 1.0);
     const ModelPtr model = family("crbm").load(record);
     const Matrix patch = random.normal_matrix(1, kPixels);
-    const Matrix parts = model->contributions(0, model->encode(patch), patch);
+    const Matrix parts =
+        model->as<Groups>().contributions(0, model->as<Encoder>().encode(patch), patch);
     COMPARE_NEAR(share_explained(patch, product(Matrix(1, 5, 1), parts)), 1, 1e-4);
   }
 

@@ -1,6 +1,7 @@
 #include "core/models/bilinear/directed_model.h"
 #include "core/models/bilinear/inference/direct_posterior.h"
 #include "core/models/bilinear/inference/inference.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
@@ -159,7 +160,7 @@ class BilinearInferenceTest : public QObject {
 
   void the_linear_mode_is_a_soft_threshold_for_an_orthonormal_basis() {
     const ModelPtr model = make_linear_model(linear_parameters(Matrix::identity(3, 3), 0.5F));
-    const Matrix codes = model->encode(Matrix(1, 3, std::array{2.F, 0.1F, -1.F}));
+    const Matrix codes = model->as<Encoder>().encode(Matrix(1, 3, std::array{2.F, 0.1F, -1.F}));
     COMPARE_NEAR(codes(0, 0), 1.75, 0.01);
     QCOMPARE(codes(0, 1), 0.F);
     COMPARE_NEAR(codes(0, 2), -0.75, 0.01);
@@ -178,9 +179,9 @@ class BilinearInferenceTest : public QObject {
   void the_groups_contributions_sum_to_the_reconstruction() {
     const ModelPtr model = make_bilinear_model(made_parameters({3, 4, 4, 2}, "lognormal"));
     const Matrix patch = model->sample(1, 0);
-    const Matrix code = model->encode(patch);
-    const Matrix parts = model->contributions(0, code, patch);
-    const Matrix whole = model->decode(code, patch);
+    const Matrix code = model->as<Encoder>().encode(patch);
+    const Matrix parts = model->as<Groups>().contributions(0, code, patch);
+    const Matrix whole = model->as<Encoder>().decode(code, patch);
     for (int l = 0; l < 3; ++l) COMPARE_NEAR(parts(0, l) + parts(1, l), whole(0, l), 1e-4);
   }
 };

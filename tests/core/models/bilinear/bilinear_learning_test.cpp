@@ -1,12 +1,13 @@
 #include "core/base/error.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/families.h"
 #include "core/models/bilinear/inference/adapted_posterior.h"
 #include "core/models/bilinear/inference/sparse_coding.h"
 #include "core/models/bilinear/learners/batch_update.h"
 #include "core/models/bilinear/learners/learners.h"
 #include "core/models/bilinear/learners/maximisation.h"
 #include "core/models/bilinear/recovery.h"
+#include "core/models/capabilities.h"
+#include "core/models/family.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -38,11 +39,12 @@ class BilinearLearningTest : public QObject {
   }
 
   std::unique_ptr<Learner> started(const Changes& changes) const {
-    return bilinear_family().start({settings_with(changes), data_});
+    return family("bilinear").start({settings_with(changes), data_});
   }
 
   double held_out_score(const Model& model) const {
-    const std::vector<double> scores = model.log_likelihood(source_->sample(256, 2), {}).per_item;
+    const std::vector<double> scores =
+        model.as<Scorer>().log_likelihood(source_->sample(256, 2), {}).per_item;
     return std::accumulate(scores.begin(), scores.end(), 0.0) / 256;
   }
 
@@ -367,7 +369,7 @@ class BilinearLearningTest : public QObject {
                                              {"model.d_size", 8},
                                              {"train.theta_rate", 0.1}});
     const auto learner =
-        bilinear_family().start({settings, std::make_shared<Matrix>(truth->sample(8000, 1))});
+        family("bilinear").start({settings, std::make_shared<Matrix>(truth->sample(8000, 1))});
     train(*learner, 8000);
     const std::vector<RecoveredMatrix> matrices = match_recovery(*truth, *learner->model());
     QCOMPARE(matrices.size(), 3);
@@ -378,7 +380,7 @@ class BilinearLearningTest : public QObject {
     const auto load_with = [&](const std::function<void(Record&)>& damage) {
       Record record = source_->record();
       damage(record);
-      return bilinear_family().load(record);
+      return family("bilinear").load(record);
     };
     QVERIFY(load_with([](Record&) {})->record() == source_->record());
     QVERIFY_THROWS_EXCEPTION(InputError,

@@ -1,7 +1,8 @@
 #include "core/analysis/groups/coherence.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/families.h"
 #include "core/models/bilinear/learners/options.h"
+#include "core/models/capabilities.h"
+#include "core/models/family.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -49,7 +50,7 @@ class CouplingTest : public QObject {
     start.phi = start.theta = start.psi;
     const auto data = std::make_shared<Matrix>(source->sample(kPatches, seed));
     const auto learner =
-        bilinear_family().start({settings(), data, seed, make_bilinear_model(start)});
+        family("bilinear").start({settings(), data, seed, make_bilinear_model(start)});
     test::train(*learner, kSteps);
     return learner->model();
   }
@@ -76,7 +77,7 @@ class CouplingTest : public QObject {
   }
 
   void patches_with_no_coupling_give_none() {
-    const ModelPtr model = learned(first_->uncoupled(kTheta), 3);
+    const ModelPtr model = learned(first_->as<Groups>().uncoupled(kTheta), 3);
     COMPARE_NEAR(partner_weight(model->groupings()[kTheta]), 0, 0.15);
   }
 
@@ -90,7 +91,7 @@ class CouplingTest : public QObject {
     QCOMPARE(chance.steps, kSteps);
     QVERIFY(chance.weight > 0.01);
     QVERIFY(chance.is_exceeded_by(partner_weight(first_->groupings()[kTheta])));
-    const ModelPtr unfounded = learned(first_->uncoupled(kTheta), 4);
+    const ModelPtr unfounded = learned(first_->as<Groups>().uncoupled(kTheta), 4);
     QVERIFY(!chance.is_exceeded_by(partner_weight(unfounded->groupings()[kTheta])));
   }
 };

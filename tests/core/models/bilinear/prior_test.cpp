@@ -1,8 +1,8 @@
 #include "core/base/error.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/families.h"
 #include "core/models/bilinear/inference/inference.h"
 #include "core/models/bilinear/learners/options.h"
+#include "core/models/family.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
@@ -82,7 +82,7 @@ class PriorTest : public QObject {
   void a_stored_prior_loads_as_it_was() {
     QFETCH(Parameters, model);
     const ModelPtr stored = make_bilinear_model(model);
-    const ModelPtr loaded = bilinear_family().load(stored->record());
+    const ModelPtr loaded = family("bilinear").load(stored->record());
     QVERIFY(loaded->record() == stored->record());
     QVERIFY(loaded->sample(8, 0) == stored->sample(8, 0));
   }
@@ -121,7 +121,7 @@ class PriorTest : public QObject {
       scale(patches.row(i), 2 * std::pow(random.uniform(), 1.5F));
     const std::vector<float> wanted = norm_percentiles(patches);
     const auto ratios = [&](const Settings& settings) {
-      const auto learner = bilinear_family().start({settings, std::make_shared<Matrix>(patches)});
+      const auto learner = family("bilinear").start({settings, std::make_shared<Matrix>(patches)});
       test::train(*learner, 800);
       std::vector<float> found = norm_percentiles(learner->model()->sample(20000, 0));
       std::ranges::transform(found, wanted, found.begin(), std::divides{});

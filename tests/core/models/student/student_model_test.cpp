@@ -4,6 +4,7 @@
 
 #include "core/analysis/likelihood.h"
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/numeric/random.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
 #include "tests/support/suite.h"
@@ -40,7 +41,8 @@ class StudentModelTest : public QObject {
 
   void samples_of_a_complete_model_have_its_variances() {
     const StudentModel model(test::random_student(3, 3, 4));
-    const Matrix responses = model.encode(model.sample(20000, 0, {}), Encoding::mode, {});
+    const Matrix responses =
+        model.as<Encoder>().encode(model.sample(20000, 0, {}), Encoding::mode, {});
     for (int j = 0; j < 3; ++j) {
       double variance = 0;
       for (int n = 0; n < responses.rows(); ++n) variance += std::pow(responses(n, j), 2) / 20000;
