@@ -3,13 +3,14 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/models/capabilities.h"
 #include "core/sampling/energy.h"
 #include "tests/support/suite.h"
 
 namespace patchscope {
 
 /// Overstates a true log-likelihood of −10 by lag / effort.
-struct LaggingModel : Model {
+struct LaggingModel : Scorer {
   double lag = 0;
   double noise = 0.01;
   double second_opinion = -10;
@@ -34,12 +35,6 @@ struct LaggingModel : Model {
     return {};
   }
   std::unique_ptr<Energy> joint_energy() const override { return nullptr; }
-  std::vector<LatentBlock> latents() const override { return {}; }
-  Matrix encode(const Matrix& data, Encoding /*encoding*/,
-                const Progress& /*progress*/) const override {
-    return data;
-  }
-  Matrix decode(const Matrix& codes, const Matrix& /*data*/) const override { return codes; }
 };
 
 class LikelihoodTest : public QObject {
