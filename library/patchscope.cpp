@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "core/config/schema.h"
+#include "core/experiment/blocking_experiment.h"
 #include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 #include "core/storage/run_writer.h"
-#include "core/training/runner.h"
 
 namespace patchscope {
 namespace {
@@ -25,18 +27,28 @@ Matrix matrix_of(const Array& array, int cols) {
   return {array.rows, cols, array.values};
 }
 
-Run train_to_the_end(Trainable start, const Budget& budget) {
-  Runner runner(std::move(start), {.snapshot_seconds = 1, .side_share = 0});
-  runner.train(budget);
-  for (Run run;;) {
-    runner.wait(std::chrono::seconds(1));
-    for (const Event& event : runner.poll(run).events) {
-      if (event.kind == Event::Kind::failed) throw std::runtime_error(event.message);
-      // A fork is the run with its checkpoint, which lets a saved file be resumed.
-      if (event.kind == Event::Kind::finished) runner.fork();
-      if (event.kind == Event::Kind::forked) return *event.run;
-    }
+constexpr std::chrono::milliseconds kWatchInterval{50};
+
+/// Loads on another thread, so that the caller's can watch. Settings that it asks for meanwhile are
+/// added to `changes`.
+Trainable load_watched(const Settings& settings, const Training& training,
+                       std::vector<std::string>& changes) {
+  std::packaged_task<Trainable(std::stop_token)> load([&](const std::stop_token& stop) {
+    return new_run(settings, {training.data, training.test_data}, Progress{stop});
+  });
+  std::future<Trainable> loaded = load.get_future();
+  const std::jthread loader(std::move(load));
+  while (training.watch && loaded.wait_for(kWatchInterval) != std::future_status::ready) {
+    const Steering steering = training.watch({});
+    if (steering.stop) throw Cancelled();
+    changes.insert(changes.end(), steering.settings.begin(), steering.settings.end());
   }
+  return loaded.get();
+}
+
+void steer(Experiment& experiment, const std::vector<std::string>& assignments) {
+  const Layer changes = assignment_layer(assignments);
+  for (const auto& [key, value] : changes.values.values) experiment.steer(key, value);
 }
 
 }  // namespace
@@ -58,9 +70,21 @@ TrainedModel TrainedModel::train(const Training& training) {
   if (training.data.empty() && settings.text("data.source") == "files") {
     throw InputError("Name some data to train on.");
   }
-  Run run = train_to_the_end(new_run(settings, {training.data, training.test_data}),
-                             {training.iterations, training.seconds, true});
-  return TrainedModel(std::make_shared<State>(State{std::move(run)}));
+  std::vector<std::string> early_changes;
+  BlockingExperiment experiment(load_watched(settings, training, early_changes),
+                                {.snapshot_seconds = training.watch ? 0.05 : 1, .side_share = 0});
+  steer(experiment, early_changes);
+  experiment.train_while({training.iterations, training.seconds, true}, [&] {
+    if (!training.watch) return true;
+    const Snapshot& latest = *experiment.run().latest;
+    const TrainedModel model(std::make_shared<State>(State{experiment.run()}));
+    const Steering steering =
+        training.watch({latest.iteration, latest.seconds, experiment.budget_spent(), &model});
+    steer(experiment, steering.settings);
+    return !steering.stop;
+  });
+  if (experiment.failure()) throw std::runtime_error(*experiment.failure());
+  return TrainedModel(std::make_shared<State>(State{experiment.checkpointed()}));
 }
 
 TrainedModel TrainedModel::load(const std::filesystem::path& run_file) {

@@ -6,13 +6,11 @@
 #include "app/signals.h"
 #include "core/base/resources.h"
 #include "core/config/schema.h"
+#include "core/experiment/blocking_experiment.h"
 #include "core/storage/data_files.h"
-#include "core/training/runner.h"
 
 namespace patchscope {
 namespace {
-
-constexpr std::chrono::milliseconds kTrainTick{50};
 
 class Train : public Command {
  public:
@@ -50,22 +48,27 @@ class Train : public Command {
     Trainable start = resume_.empty() ? begin(console) : reopen(console);
     for (const std::string& note : start.notes) console.note(note);
     if (!name_.empty()) start.run.name = name_;
-    Runner runner(std::move(start), {.snapshot_seconds = 0.25,
-                                     .side_share = curve_ ? 0.25 : 0,
-                                     .autosave = out_.writer(),
-                                     .autosave_seconds = autosave_seconds_});
-    for (const auto& [key, value] : live_changes_.values) runner.change(key, value);
-    runner.flush();
-    follow(runner, console);
-    if (failure_) throw InputError(*failure_);
+    BlockingExperiment experiment(std::move(start),
+                                  {.snapshot_seconds = 0.25,
+                                   .side_share = curve_ ? 0.25 : 0,
+                                   .autosave = out_.writer(),
+                                   .autosave_seconds = autosave_seconds_},
+                                  [&](const std::string& message) { console.note(message); });
+    for (const auto& [key, value] : live_changes_.values) experiment.steer(key, value);
+    experiment.catch_up();
+    if (experiment.failure()) throw InputError(*experiment.failure());
 
     // With nothing learned yet, the file had better stay as it is.
     if (console.stop().stop_requested()) throw Cancelled();
     save_before_stopping();
-    if (iterations_ != 0) train(runner, console);
-    save(runner, console);
-    if (failure_) throw std::runtime_error(*failure_);
-    return report(console.stop().stop_requested());
+    console.progress("Training");
+    const bool finished = iterations_ == 0 || experiment.train_while(budget(), [&] {
+      console.show(experiment.budget_spent(), status(experiment.run()));
+      return !console.stop().stop_requested();
+    });
+    experiment.write(out_.writer());
+    if (experiment.failure()) throw std::runtime_error(*experiment.failure());
+    return report(experiment.run(), !finished);
   }
 
  private:
@@ -84,7 +87,8 @@ class Train : public Command {
     }
     Run run = out_.load(resume_, RunPart::model);
     if (run.name == resume_.stem()) run.name.clear();
-    for (const auto& [key, text] : assignment_layer(settings_.assignments).values.values) {
+    const Layer assigned = assignment_layer(settings_.assignments);
+    for (const auto& [key, text] : assigned.values.values) {
       const Value value = parsed(declaration(run.model().kind(), key), text);
       if (value != run.settings().at(key)) live_changes_.set(key, value);
     }
@@ -105,66 +109,28 @@ class Train : public Command {
     return {.seconds = std::max(seconds_ - gone.count() - for_saving, 1e-6)};
   }
 
-  void train(Runner& runner, Console& console) {
-    console.progress("Training");
-    runner.train(budget());
-    while (!finished_ && !failure_ && !console.stop().stop_requested()) {
-      runner.wait(kTrainTick);
-      console.show(follow(runner, console).budget_spent, status());
-    }
-    runner.pause();
-    while (follow(runner, console).scoring && !failure_ && !console.stop().stop_requested()) {
-      runner.wait(kTrainTick);
-    }
-  }
-
-  void save(Runner& runner, Console& console) {
-    runner.flush();
-    follow(runner, console);
-    runner.save(out_.writer());
-    runner.flush();
-    for (const Event& event : runner.poll(run_).events) {
-      if (event.kind == Event::Kind::save_failed) throw InputError(event.message);
-    }
-  }
-
-  Update follow(Runner& runner, Console& console) {
-    Update update = runner.poll(run_);
-    for (const Event& event : update.events) {
-      if (event.kind == Event::Kind::finished) {
-        finished_ = true;
-      } else if (event.kind == Event::Kind::failed) {
-        failure_ = event.message;
-      } else {
-        console.note(event.message);
-      }
-    }
-    return update;
-  }
-
-  std::string status() const {
-    std::string text = fmt::format("iteration {}, {:.0f} patches/s", run_.latest->iteration,
-                                   run_.latest->patches_per_second);
-    if (curve_ && !run_.likelihood.empty()) {
-      text += fmt::format(", about {:.1f} nats", run_.likelihood.back().mean);
+  std::string status(const Run& run) const {
+    std::string text = fmt::format("iteration {}, {:.0f} patches/s", run.latest->iteration,
+                                   run.latest->patches_per_second);
+    if (curve_ && !run.likelihood.empty()) {
+      text += fmt::format(", about {:.1f} nats", run.likelihood.back().mean);
     }
     return text;
   }
 
-  Report report(bool interrupted) const {
-    const Snapshot& latest = *run_.latest;
-    Report report{
-        .json = {{"out", out_.path().string()},
-                 {"kind", run_.model().kind()},
-                 {"iterations", latest.iteration},
-                 {"seconds", latest.seconds},
-                 {"patches", run_.patches->training_count},
-                 {"patches_per_second", latest.patches_per_second},
-                 {"interrupted", interrupted && !finished_}},
-        .text = fmt::format("{}: {} iterations in {:.1f} s on {} patches. Saved as {}.\n",
-                            run_.model().summary().title, latest.iteration, latest.seconds,
-                            run_.patches->training_count, out_.path().string())};
-    if (interrupted && !finished_) report.text += "Stopped early; --resume finishes the budget.\n";
+  Report report(const Run& run, bool interrupted) const {
+    const Snapshot& latest = *run.latest;
+    Report report{.json = {{"out", out_.path().string()},
+                           {"kind", run.model().kind()},
+                           {"iterations", latest.iteration},
+                           {"seconds", latest.seconds},
+                           {"patches", run.patches->training_count},
+                           {"patches_per_second", latest.patches_per_second},
+                           {"interrupted", interrupted}},
+                  .text = fmt::format("{}: {} iterations in {:.1f} s on {} patches. Saved as {}.\n",
+                                      run.model().summary().title, latest.iteration, latest.seconds,
+                                      run.patches->training_count, out_.path().string())};
+    if (interrupted) report.text += "Stopped early; --resume finishes the budget.\n";
     return report;
   }
 
@@ -181,9 +147,6 @@ class Train : public Command {
 
   std::chrono::steady_clock::time_point started_;
   Settings live_changes_;
-  Run run_;
-  bool finished_ = false;
-  std::optional<std::string> failure_;
 };
 
 const bool kTrainEnrolled = enrol<Train>("train", "Fit a model to images, or go on with a run");

@@ -126,6 +126,13 @@ const std::vector<Setting>& declarations(std::string_view kind) {
 
 bool is_data_key(std::string_view key) { return key.starts_with("data."); }
 
+bool same_data_settings(const Settings& a, const Settings& b) {
+  return std::ranges::all_of(a.values, [&b](const auto& entry) {
+    const auto& [key, value] = entry;
+    return !is_data_key(key) || (b.contains(key) && b.at(key) == value);
+  });
+}
+
 const Setting& declaration(std::string_view kind, std::string_view key) {
   if (const Setting* setting = find_setting(kind, key)) return *setting;
   std::vector<std::string> owners;

@@ -17,6 +17,9 @@ const std::vector<Setting>& declarations(std::string_view kind);
 /// Whether the key decides the patches and their whitening, rather than the model.
 bool is_data_key(std::string_view key);
 
+/// Whether both would cut and whiten the same patches from the same files.
+bool same_data_settings(const Settings& a, const Settings& b);
+
 /// For an unknown key, the error names the nearest valid one, or the kinds that have it.
 const Setting& declaration(std::string_view kind, std::string_view key);
 

@@ -90,4 +90,20 @@ void forget_after(Run& run, std::int64_t iteration) {
   if (run.evaluation && run.evaluation->iteration > iteration) run.evaluation = nullptr;
 }
 
+Run run_at(Run run, const SnapshotPtr& moment) {
+  // A change at the moment's own iteration may have come before it or after it.
+  for (Settings settings = run.settings(); !run.changes.empty(); run.changes.pop_back()) {
+    const Change& last = run.changes.back();
+    if (last.iteration < moment->iteration) break;
+    if (last.iteration == moment->iteration && settings == moment->settings) break;
+    settings.set(last.key, last.from);
+  }
+  std::erase_if(run.plans, [&](const Plan& plan) { return plan.iteration > moment->iteration; });
+  forget_after(run, moment->iteration);
+  run.latest = moment;
+  run.checkpoint = nullptr;
+  run.extras.clear();
+  return run;
+}
+
 }  // namespace patchscope

@@ -27,4 +27,8 @@ void extend_curve(std::vector<LikelihoodPoint>& curve, const LikelihoodPoint& po
 /// Drops the snapshots and the points that came after `iteration`.
 void forget_after(Run& run, std::int64_t iteration);
 
+/// The run as it stood at one of its earlier moments. A snapshot holds no particles, so training
+/// goes on from there with new ones.
+Run run_at(Run run, const SnapshotPtr& moment);
+
 }  // namespace patchscope

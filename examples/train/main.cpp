@@ -14,6 +14,12 @@ int main(int argc, char** argv) {
     training.settings = {"data.patch_size=8", "data.components=20", "data.patches=10000",
                          "data.held_out=60"};
     training.iterations = 200;
+    training.watch = [](const patchscope::TrainingStatus& status) {
+      // This could change a live setting too, such as "model.prior=lognormal".
+      patchscope::Steering steering;
+      steering.stop = status.seconds > 600;
+      return steering;
+    };
     const auto model = patchscope::TrainedModel::train(training);
     model.save(argv[2]);
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,6 +19,24 @@ struct Array {
   std::vector<float> values;
 };
 
+class TrainedModel;
+
+/// How far training has come.
+struct TrainingStatus {
+  std::int64_t iteration = 0;
+  double seconds = 0;
+  double budget_spent = 0;  ///< From 0 to 1.
+  /// The model as it is now, or null while the data load. Copy it to keep it.
+  const TrainedModel* model = nullptr;
+};
+
+/// What training should do next.
+struct Steering {
+  /// Ends training with the model as it is. While the data load there is none, and train() throws.
+  bool stop = false;
+  std::vector<std::string> settings;  ///< Each is KEY=VALUE, for a live setting.
+};
+
 /// As the options of `patchscope train`. With neither budget, the learner's usual number of steps.
 struct Training {
   std::vector<std::filesystem::path> data;
@@ -26,6 +45,9 @@ struct Training {
   std::vector<std::string> settings;  ///< Each is KEY=VALUE.
   std::int64_t iterations = 0;
   double seconds = 0;  ///< Of training alone, after the data are loaded.
+  /// If given, it is called about 20 times a second on the thread that called train(). What it
+  /// throws ends training, and reaches the caller.
+  std::function<Steering(const TrainingStatus&)> watch;
 };
 
 /// In nats per patch, in the whitened space.
@@ -39,7 +61,7 @@ struct HeldOutLikelihood {
 /// A run, as a run file holds it. It never changes, so copies are cheap and any thread may use it.
 class [[gnu::visibility("default")]] TrainedModel {
  public:
-  /// Returns when the budget is spent. It uses every CPU that the process may run on.
+  /// Returns when the budget is spent or `watch` stops it. It uses every CPU that it is allowed.
   static TrainedModel train(const Training& training);
   static TrainedModel load(const std::filesystem::path& run_file);
   /// Refuses a file that exists, unless it holds this very run.

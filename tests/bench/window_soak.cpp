@@ -46,7 +46,7 @@ void act_at_random(MainWindow& window, Workspace& workspace, std::mt19937& rando
       break;
     }
     case 1:
-      document.undo_stack()->undo();
+      document.undo();
       break;
     case 2:
       workspace.select_filter(0, random() % model.banks()[0].vectors.rows());

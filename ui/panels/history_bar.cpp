@@ -48,8 +48,8 @@ HistoryBar::HistoryBar(Workspace& workspace)
     : workspace_(workspace),
       play_(new QAction(themed_icon("play"), tr("&Play History"), this)),
       latest_(new QAction(tr("Back to &Latest"), this)),
-      slider_(new QSlider(Qt::Horizontal)),
-      latest_button_(button_for(latest_)),
+      slider_(new HistorySlider),
+      past_buttons_(make_past_buttons()),
       budget_(new QProgressBar),
       status_(hint_label()) {
   setProperty("role", "footer");
@@ -74,16 +74,13 @@ HistoryBar::HistoryBar(Workspace& workspace)
   status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   // A fixed width keeps the slider still, and spares the window a new layout on every frame.
   status_->setFixedSize(340, 20);
-  QSizePolicy reserved = latest_button_->sizePolicy();
-  reserved.setRetainSizeWhenHidden(true);
-  latest_button_->setSizePolicy(reserved);
 
   auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(8, 3, 12, 3);
+  layout->setContentsMargins(8, 0, 12, 0);
   layout->addWidget(button_for(play_));
   layout->addWidget(hint_label(tr("History")));
   layout->addWidget(slider_, 1);
-  layout->addWidget(latest_button_);
+  layout->addWidget(past_buttons_);
   layout->addWidget(status_);
   layout->addWidget(budget_);
 
@@ -96,6 +93,27 @@ HistoryBar::HistoryBar(Workspace& workspace)
   connect(latest_, &QAction::triggered, this, [this] { slider_->setValue(slider_->maximum()); });
   connect(&playback_, &QTimer::timeout, forward, &QAction::trigger);
   refresh();
+}
+
+QWidget* HistoryBar::make_past_buttons() {
+  auto* fork = new QAction(tr("Fork"), this);
+  fork->setToolTip(tooltip(tr("Copy the run as it was at this moment. This run stays as it is.")));
+  connect(fork, &QAction::triggered, this, [this] { workspace_.current()->fork(); });
+  auto* resume = new QAction(tr("Resume from Here"), this);
+  resume->setToolTip(tooltip(tr("Train on from this moment, and discard the later steps.")));
+  connect(resume, &QAction::triggered, this,
+          [this] { emit workspace_.request_resume(workspace_.current()); });
+
+  auto* buttons = new QWidget;
+  auto* row = new QHBoxLayout(buttons);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  for (QAction* action : {fork, resume, latest_}) row->addWidget(button_for(action));
+  // The slider must not change its length under the mouse.
+  QSizePolicy reserved = buttons->sizePolicy();
+  reserved.setRetainSizeWhenHidden(true);
+  buttons->setSizePolicy(reserved);
+  return buttons;
 }
 
 void HistoryBar::refresh() {
@@ -112,13 +130,17 @@ void HistoryBar::refresh() {
   }
   if (!past) set_playing(false);
   for (QAction* action : menu_actions_) action->setEnabled(!moments_.empty());
-  latest_button_->setVisible(past);
+  past_buttons_->setVisible(past);
   budget_->setVisible(has_model && document->training() && document->budget_spent() > 0);
   if (!has_model) return;
 
   const QSignalBlocker quiet(slider_);
   slider_->setEnabled(!moments_.empty());
-  slider_->setMaximum(static_cast<int>(moments_.size()));
+  std::vector<std::int64_t> iterations;
+  iterations.reserve(moments_.size() + 1);
+  for (const SnapshotPtr& moment : moments_) iterations.push_back(moment->iteration);
+  iterations.push_back(document->run().latest->iteration);
+  slider_->set_timeline(std::move(iterations), document->run().changes);
   slider_->setValue(std::ranges::find(moments_, document->shown()) - moments_.begin());
   budget_->setValue(qRound(100 * document->budget_spent()));
   status_->setText(status_in_words(*document));

@@ -4,10 +4,10 @@
 #include <QFrame>
 #include <QLabel>
 #include <QProgressBar>
-#include <QSlider>
 #include <QTimer>
 #include <QToolButton>
 
+#include "ui/panels/history_slider.h"
 #include "ui/state/workspace.h"
 
 namespace patchscope {
@@ -22,6 +22,7 @@ class HistoryBar : public QFrame {
   QList<QAction*> menu_actions() const { return menu_actions_; }
 
  private:
+  QWidget* make_past_buttons();
   void refresh();
   void show_moment(int position);
   void set_playing(bool playing);
@@ -33,8 +34,8 @@ class HistoryBar : public QFrame {
   QAction* play_;
   QAction* latest_;
   QList<QAction*> menu_actions_;
-  QSlider* slider_;
-  QToolButton* latest_button_;
+  HistorySlider* slider_;
+  QWidget* past_buttons_;  ///< Shown while the slider is not at its end.
   QProgressBar* budget_;
   QLabel* status_;
   QTimer playback_;

@@ -24,8 +24,9 @@ Document* Workspace::add(std::unique_ptr<Document> document) {
   connect(added, &Document::changed, this, [this, added] {
     if (added == current_) follow_current();
   });
-  connect(added, &Document::forked, this,
-          [this](const Trainable& copy) { set_current(add(std::make_unique<Document>(copy))); });
+  connect(added, &Document::forked, this, [this](const Trainable& copy) {
+    set_current(add(std::make_unique<Document>(Origin{copy})));
+  });
   emit this->added(added);
   emit documents_changed();
   if (!current_) set_current(added);

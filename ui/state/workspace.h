@@ -40,9 +40,13 @@ class Workspace : public QObject {
   /// Document::changed() of the current run, or another became current.
   void changed();
   void selection_changed();
+  /// An edit was undone, but the model has learned under it since `before`.
+  void undone(patchscope::Document* document, const patchscope::SnapshotPtr& before);
 
   // Anyone may emit these, and the window answers, asking first if work would be lost.
   void request_reset(patchscope::Document* document);
+  /// To train on from the moment shown, in place of all that came after it.
+  void request_resume(patchscope::Document* document);
   void request_close(patchscope::Document* document);
   /// Shows the dialog for opening runs.
   void request_open();

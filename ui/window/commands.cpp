@@ -18,6 +18,11 @@ void describe(QAction* action, const QIcon& icon, const QString& help) {
   action->setToolTip(tooltip(help + " (" + action->shortcut().toString() + ")"));
 }
 
+void offer_edit(QAction& action, const QString& verb, const SettingsEdit* edit) {
+  action.setEnabled(edit != nullptr);
+  action.setText(edit ? verb + " " + to_qt(edit->description) : verb);
+}
+
 }  // namespace
 
 Commands::Commands(QWidget& window, Workspace& workspace, Opener& opener, Saver& saver)
@@ -37,6 +42,13 @@ Commands::Commands(QWidget& window, Workspace& workspace, Opener& opener, Saver&
       if (resume) document->train();
     });
   });
+  connect(&workspace, &Workspace::request_resume, this, [&saver](Document* resuming) {
+    saver.guard({resuming}, [document = QPointer(resuming), moment = resuming->shown()] {
+      if (!document) return;
+      document->return_to(moment);
+      document->train();
+    });
+  });
   refresh();
 }
 
@@ -46,7 +58,7 @@ QAction* Commands::add(const char* name, const QString& text, const QKeySequence
   added->setObjectName(name);
   added->setShortcut(shortcut);
   connect(added, &QAction::triggered, this, action);
-  conditions_.emplace_back(added, needs);
+  if (needs != Needs::edit) conditions_.emplace_back(added, needs);
   return added;
 }
 
@@ -84,11 +96,10 @@ void Commands::add_file_actions(Opener& opener, Saver& saver) {
 }
 
 void Commands::add_edit_actions() {
-  undo = undo_group_.createUndoAction(&window_, tr("&Undo"));
-  undo->setObjectName("undo");
-  undo->setShortcut(QKeySequence::Undo);
-  redo = undo_group_.createRedoAction(&window_, tr("&Redo"));
-  redo->setObjectName("redo");
+  undo = add("undo", {}, QKeySequence::Undo, Needs::edit, [this] {
+    if (const SnapshotPtr before = document().undo()) emit workspace_.undone(&document(), before);
+  });
+  redo = add("redo", {}, {}, Needs::edit, [this] { document().redo(); });
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
   deselect = add("deselect", tr("&Select Nothing"), Qt::Key_Escape, Needs::model,
                  [this] { workspace_.select({}); });
@@ -117,6 +128,8 @@ void Commands::add_run_actions(Opener& opener) {
   describe(reset, themed_icon("reset"),
            tr("Start again from a new model, with the present settings"));
   fork = add("fork", tr("For&k"), tr("Ctrl+K"), Needs::data, [this] { document().fork(); });
+  resume = add("resume", tr("Resume from &Here"), {}, Needs::past,
+               [this] { emit workspace_.request_resume(&document()); });
 
   presets = new QMenu(tr("&Preset"), &window_);
   presets->setToolTipsVisible(true);
@@ -134,10 +147,11 @@ void Commands::refresh() {
   for (const auto& [action, needs] : conditions_) {
     action->setEnabled(needs == Needs::nothing ||
                        (current && (needs != Needs::model || current->has_model()) &&
-                        (needs != Needs::data || current->trainable())));
+                        (needs < Needs::data || current->trainable()) &&
+                        (needs != Needs::past || current->rewound())));
   }
-  if (current) undo_group_.addStack(current->undo_stack());
-  undo_group_.setActiveStack(current ? current->undo_stack() : nullptr);
+  offer_edit(*undo, tr("&Undo"), current ? current->undo_history().to_undo() : nullptr);
+  offer_edit(*redo, tr("&Redo"), current ? current->undo_history().to_redo() : nullptr);
 
   const bool training = current && current->training();
   const QString text = training ? tr("P&ause") : tr("&Train");

@@ -2,7 +2,6 @@
 
 #include <QAction>
 #include <QMenu>
-#include <QUndoGroup>
 
 #include "ui/window/opener.h"
 #include "ui/window/saver.h"
@@ -36,11 +35,12 @@ class Commands : public QObject {
   QAction* step;
   QAction* reset;
   QAction* fork;
+  QAction* resume;
   QMenu* presets;
 
  private:
   /// What the current run must have for an action to be offered.
-  enum class Needs { nothing, run, model, data };
+  enum class Needs { nothing, run, edit, model, data, past };
 
   QAction* add(const char* name, const QString& text, const QKeySequence& shortcut, Needs needs,
                const std::function<void()>& action);
@@ -52,7 +52,6 @@ class Commands : public QObject {
 
   QWidget& window_;
   Workspace& workspace_;
-  QUndoGroup undo_group_;
   std::vector<std::pair<QAction*, Needs>> conditions_;
 };
 

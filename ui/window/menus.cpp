@@ -71,7 +71,7 @@ void add_menus(QMainWindow& window, const Commands& commands, const RunView& vie
              {{commands.undo, commands.redo}, {commands.deselect, commands.rename}});
   add_groups(bar->addMenu(QObject::tr("&Run")),
              {{commands.train, commands.train_for, commands.step, commands.reset},
-              {commands.fork, commands.presets->menuAction()}});
+              {commands.fork, commands.resume, commands.presets->menuAction()}});
   add_view_menu(window, view);
   bar->addMenu(exports);
 

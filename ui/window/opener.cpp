@@ -117,7 +117,7 @@ void Opener::show(const Found& found) {
     if (same != open.end()) {
       workspace_.set_current(*same);
     } else if (saved.autosave) {
-      bring_forward(std::make_unique<Document>(saved.run, saved.autosave));
+      bring_forward(std::make_unique<Document>(Origin{{saved.run}}, saved.autosave));
     } else {
       Document* document = bring_forward(std::make_unique<Document>(saved.run, saved.file));
       new FileWatch(*document, saved.written);
@@ -150,7 +150,7 @@ void Opener::start_beside(const Settings& settings, const QString& name) {
   const bool was_training = old->training();
   const bool untouched =
       !old->has_model() || (old->run().latest->iteration == 0 && !old->modified());
-  std::unique_ptr<Document> document = old->sibling(settings);
+  auto document = std::make_unique<Document>(old->sibling(settings));
   document->rename(name);
   old->pause();
   Document* added = bring_forward(std::move(document));

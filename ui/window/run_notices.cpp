@@ -43,6 +43,10 @@ RunNotices::RunNotices(Workspace& workspace, Document& document, Notice& general
 
   connect(&document, &QObject::destroyed, this, [this] { delete this; });
   connect(&workspace, &Workspace::changed, this, &RunNotices::refresh);
+  connect(&workspace, &Workspace::undone, this,
+          [this](const Document* undone, const SnapshotPtr& before) {
+            if (undone == &document_) offer_weights(before);
+          });
   connect(document.loading(), &Job::started, message_, &Notice::clear);
   connect(&document, &Document::problem, this, &RunNotices::report);
   connect(&document, &Document::data_moved, this, &RunNotices::ask_for_data);
@@ -79,6 +83,18 @@ void RunNotices::report(const QString& problem) {
     if (document) workspace->set_current(document);
   });
   general_.offer(tr("Dismiss"), nullptr);
+}
+
+void RunNotices::offer_weights(const SnapshotPtr& before) {
+  message_->inform(tr("The setting is back, but the weights have learned under the change since "
+                      "iteration %L1. Restoring them discards the later steps.")
+                       .arg(before->iteration));
+  message_->offer(tr("Restore the Weights"), [this, before] {
+    const bool was_training = document_.training();
+    document_.return_to(before);
+    if (was_training) document_.train();
+  });
+  message_->offer(tr("Keep These"), nullptr);
 }
 
 void RunNotices::ask_for_data(const QString& message) {

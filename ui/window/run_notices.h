@@ -18,6 +18,7 @@ class RunNotices : public QWidget {
  private:
   void refresh();
   void report(const QString& problem);
+  void offer_weights(const SnapshotPtr& before);
   void ask_for_data(const QString& message);
 
   Workspace& workspace_;

@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
 #include "ui/pages/figure_view.h"
+#include "ui/panels/history_slider.h"
 #include "ui/widgets/theme.h"
 
 namespace patchscope {
@@ -116,6 +117,41 @@ class MainWindowTest : public QObject {
     rig.action("play-history").trigger();
     QVERIFY(eventually([&] { return !rig.document().rewound(); }));
     QVERIFY(!rig.action("play-history").isChecked());
+  }
+
+  void fork_and_resume_take_the_moment_shown() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    Document& original = rig.document();
+    const std::int64_t reached = original.run().latest->iteration;
+    QVERIFY(!rig.action("resume").isEnabled());
+    rig.widget<QSlider>("history").setValue(2);
+    const SnapshotPtr moment = original.shown();
+    rig.action("fork").trigger();
+    QCOMPARE(rig.document().name(), "images from 2");
+    QVERIFY(rig.document().run().model().record() == moment->model->record());
+    QCOMPARE(original.run().latest->iteration, reached);
+
+    rig.workspace().set_current(&original);
+    rig.answer(QMessageBox::Discard);
+    rig.action("resume").trigger();
+    QCOMPARE(original.run().latest, moment);
+    QVERIFY(original.training());
+  }
+
+  void undoing_a_change_of_prior_offers_the_earlier_weights() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const SnapshotPtr before = rig.document().run().latest;
+    rig.choose("model.prior", "exponential");
+    rig.action("step").trigger();
+    QVERIFY(eventually([&] { return rig.document().run().latest->iteration > before->iteration; }));
+    const auto& slider = dynamic_cast<HistorySlider&>(rig.widget<QSlider>("history"));
+    QVERIFY(slider.changes_at(slider.x_of(before->iteration)).contains("to exponential"));
+    rig.action("undo").trigger();
+    QVERIFY(rig.press("Restore the Weights"));
+    QVERIFY(rig.document().run().model().record() == before->model->record());
+    QVERIFY(rig.document().run().changes.empty());
   }
 
   void a_click_selects_and_opens_the_inspector() {

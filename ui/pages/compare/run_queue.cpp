@@ -45,7 +45,8 @@ void RunQueue::clear() {
 
 std::unique_ptr<Document> RunQueue::open(const Entry& entry) const {
   const Document* source = entry.source;
-  if (source && source->data_paths() == entry.paths) return source->sibling(entry.run.settings);
+  if (source && source->data_paths() == entry.paths)
+    return std::make_unique<Document>(source->sibling(entry.run.settings));
   return std::make_unique<Document>(entry.run.settings, entry.paths);
 }
 

@@ -4,9 +4,9 @@
 #include <QLabel>
 #include <QListWidget>
 
+#include "core/config/schema.h"
 #include "core/data/reading_previews.h"
 #include "ui/figures/views/data_views.h"
-#include "ui/state/start_runner.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
 
