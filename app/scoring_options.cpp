@@ -36,6 +36,25 @@ const FileReport* first_trained_on(const std::vector<FileReport>& files, const R
   return found == files.end() ? nullptr : &*found;
 }
 
+Json pixels_json(const Contender& contender, LikelihoodUnit unit) {
+  const std::optional<PixelLikelihood> pixels = pixel_likelihood(contender);
+  if (!pixels) {
+    return {{"log_likelihood_pixels", nullptr},
+            {"standard_error_pixels", nullptr},
+            {"bits_per_pixel", nullptr},
+            {"pixel_density", why_no_pixel_likelihood(contender).value_or("")},
+            {"per_item_pixels", nullptr}};
+  }
+  const auto convert = [&](double nats) { return in_unit(nats, unit, contender.pixels.values); };
+  std::vector<double> per_item(pixels->per_item.size());
+  std::ranges::transform(pixels->per_item, per_item.begin(), convert);
+  return {{"log_likelihood_pixels", convert(pixels->log_likelihood)},
+          {"standard_error_pixels", convert(pixels->standard_error)},
+          {"bits_per_pixel", pixels->bits_per_pixel},
+          {"pixel_density", fmt::format("The density of {}.", contender.pixels.description())},
+          {"per_item_pixels", per_item}};
+}
+
 }  // namespace
 
 void ScoringOptions::declare(Options& options) {
@@ -80,16 +99,20 @@ Contender ScoringOptions::score(const Run& run, const std::filesystem::path& fil
                                file.string(), seen->path.string()));
     }
     contender.held_out = std::move(patches.whitened);
+    contender.facts = std::move(patches.facts);
   } else if (contender.held_out.empty()) {
     throw InputError(
         fmt::format("{} holds no held-out patches. Name some with --data.", file.string()));
-  } else if (count_ > 0 && count_ < contender.held_out.rows()) {
-    contender.held_out = contender.held_out.row_range(0, count_);
+  } else if (contender.facts.patches.empty() && !run.preprocess->as_is) {
+    console.note(fmt::format(
+        "{} does not record where its held-out patches lie. If they overlap, as those of a few "
+        "images do, the standard error is too small. --data gives an error over images or regions.",
+        file.string()));
   }
+  if (count_ > 0) contender.keep_first(count_);
   EvaluationOptions options = evaluation_;
   options.cross_check = !no_cross_check_;
-  contender.evaluation = evaluate(run.model(), contender.held_out, options,
-                                  console.progress("Scoring " + file.filename().string()));
+  contender.score(run.model(), options, console.progress("Scoring " + file.filename().string()));
   return contender;
 }
 
@@ -97,25 +120,30 @@ LikelihoodUnit ScoringOptions::unit() const {
   return unit_ == "bits" ? LikelihoodUnit::bits_per_dimension : LikelihoodUnit::nats_per_patch;
 }
 
-Json ScoringOptions::to_json(const Evaluation& evaluation) const {
+Json ScoringOptions::to_json(const Contender& contender) const {
+  const Evaluation& evaluation = contender.evaluation;
   const auto convert = [&](double nats) { return in_unit(nats, unit(), evaluation.dimension); };
-  Json json{{"log_likelihood", convert(evaluation.log_likelihood)},
-            {"standard_error", convert(evaluation.standard_error)},
-            {"unit", unit_name(unit())},
-            {"count", evaluation.per_item.size()},
-            {"dimension", evaluation.dimension},
-            {"exact", evaluation.exact()},
-            {"settled", evaluation.settled},
-            {"estimator_error", convert(evaluation.estimator_error)},
-            {"bias", bias_name(evaluation.bias)},
-            {"effective_sample_size", evaluation.effective_sample_size},
-            {"chains", evaluation.chains},
-            {"method", evaluation.method},
-            {"effort", evaluation.effort},
-            {"last_change", nullptr},
-            {"cross_check", nullptr},
-            {"verdict", evaluation.verdict},
-            {"per_item", Json::array()}};
+  Json json{
+      {"log_likelihood", convert(evaluation.log_likelihood)},
+      {"standard_error", convert(evaluation.standard_error)},
+      {"error_over", contender.facts.clusters},
+      {"clusters", clustered_mean(evaluation.per_item, contender.facts).clusters},
+      {"standard_error_over_patches", convert(mean_and_error(evaluation.per_item).standard_error)},
+      {"unit", unit_name(unit())},
+      {"count", evaluation.per_item.size()},
+      {"dimension", evaluation.dimension},
+      {"exact", evaluation.exact()},
+      {"settled", evaluation.settled},
+      {"estimator_error", convert(evaluation.estimator_error)},
+      {"bias", bias_name(evaluation.bias)},
+      {"effective_sample_size", evaluation.effective_sample_size},
+      {"chains", evaluation.chains},
+      {"method", evaluation.method},
+      {"effort", evaluation.effort},
+      {"last_change", nullptr},
+      {"cross_check", nullptr},
+      {"verdict", evaluation.verdict},
+      {"per_item", Json::array()}};
   if (evaluation.last_change) json["last_change"] = convert(*evaluation.last_change);
   if (const std::optional<CrossCheck>& check = evaluation.cross_check) {
     json["cross_check"] = {{"log_likelihood", convert(check->log_likelihood)},
@@ -126,6 +154,7 @@ Json ScoringOptions::to_json(const Evaluation& evaluation) const {
   }
   Json& per_item = json["per_item"];
   for (const double nats : evaluation.per_item) per_item.push_back(convert(nats));
+  json.update(pixels_json(contender, unit()));
   return json;
 }
 

@@ -20,7 +20,7 @@ class ScoringOptions {
   int decimals() const { return unit() == LikelihoodUnit::nats_per_patch ? 2 : 4; }
 
   /// The keys that both subcommands print for a run, in the unit.
-  Json to_json(const Evaluation& evaluation) const;
+  Json to_json(const Contender& contender) const;
 
  private:
   std::vector<std::filesystem::path> data_;

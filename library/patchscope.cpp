@@ -8,6 +8,7 @@
 #include "core/experiment/blocking_experiment.h"
 #include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
+#include "core/run/contender.h"
 #include "core/storage/run_writer.h"
 
 namespace patchscope {
@@ -114,7 +115,7 @@ Array TrainedModel::parameter(const std::string& name) const {
 }
 
 HeldOutLikelihood TrainedModel::evaluate() const {
-  const Evaluation found = patchscope::evaluate(state_->run.model(), state_->run.patches->held_out);
+  const Evaluation found = patchscope::evaluate(state_->run);
   return {found.log_likelihood, found.standard_error, found.estimator_error, found.settled};
 }
 

@@ -79,13 +79,13 @@ class CompareCommand : public Command {
               {"gain", nullptr}};
     if (row.gain) {
       const auto convert = [&](double nats) {
-        return in_unit(nats, scoring_.unit(), contender.evaluation.dimension);
+        return in_unit(nats, scoring_.unit(), row.shown.dimension);
       };
       json["gain"] = {{"mean", convert(row.gain->mean)},
                       {"standard_error", convert(row.gain->standard_error)},
                       {"estimator_error", convert(row.gain->estimator_error)}};
     }
-    json.update(scoring_.to_json(contender.evaluation));
+    json.update(scoring_.to_json(contender));
     return json;
   }
 

@@ -21,12 +21,13 @@ class EvaluateCommand : public Command {
 
   Report run(Console& console) override {
     const Run run = load_run(path_, Reading::latest);
-    const Evaluation result = scoring_.score(run, path_, console).evaluation;
+    const Contender scored = scoring_.score(run, path_, console);
+    const Evaluation& result = scored.evaluation;
     dimension_ = result.dimension;
-    Report report{.json = {{"kind", run.model().kind()}}, .text = describe(run.model(), result)};
-    report.json.update(scoring_.to_json(result));
+    Report report{.json = {{"kind", run.model().kind()}}, .text = describe(scored)};
+    report.json.update(scoring_.to_json(scored));
     if (bounded_count_ > 0) add_bounds(run.model(), result, console, report);
-    if (!result.settled && scoring_.evaluation().effort == 0) {
+    if (!result.settled && !scored.pixels.degenerate && scoring_.evaluation().effort == 0) {
       console.note("The estimate has not settled. A larger --max-effort anneals for longer.");
     }
     return report;
@@ -41,12 +42,40 @@ class EvaluateCommand : public Command {
     return fmt::format("{:<23}{}\n", name, value);
   }
 
-  std::string describe(const Model& model, const Evaluation& result) const {
-    std::string text = line("Model", model.summary().title);
-    text += line("Log-likelihood",
-                 fmt::format("{} {}", number(result.log_likelihood), unit_name(scoring_.unit())));
-    text += line("Standard error", fmt::format("{} over {} patches", number(result.standard_error),
-                                               count_text(std::ssize(result.per_item))));
+  std::string describe_pixels(const Contender& scored) const {
+    const std::optional<PixelLikelihood> pixels = pixel_likelihood(scored);
+    if (!pixels)
+      return line("Of the pixels", "None. " + why_no_pixel_likelihood(scored).value_or(""));
+    const auto shown = [&](double nats) {
+      return fmt::format("{:.{}f}", in_unit(nats, scoring_.unit(), scored.pixels.values),
+                         scoring_.decimals());
+    };
+    return line("Of the pixels",
+                fmt::format("{} ± {} {}; {:.3f} bits per pixel", shown(pixels->log_likelihood),
+                            shown(pixels->standard_error), unit_name(scoring_.unit()),
+                            pixels->bits_per_pixel)) +
+           line("", fmt::format("({})", scored.pixels.description()));
+  }
+
+  std::string describe_error(const Contender& scored) const {
+    const std::vector<double>& values = scored.evaluation.per_item;
+    const ClusteredMean mean = clustered_mean(values, scored.facts);
+    std::string text = fmt::format("{} over {} {}", number(mean.standard_error),
+                                   count_text(mean.clusters), scored.facts.clusters);
+    if (scored.facts.clusters != "patches") {
+      text += fmt::format(", with {} patches in all", count_text(std::ssize(values)));
+    }
+    return line("Standard error",
+                mean.clusters > 1 ? text : "Unknown: it needs more held-out data");
+  }
+
+  std::string describe(const Contender& scored) const {
+    const Evaluation& result = scored.evaluation;
+    std::string text = line("Model", scored.summary.title);
+    text += line("Log-likelihood", fmt::format("{} {}, whitened", number(result.log_likelihood),
+                                               unit_name(scoring_.unit())));
+    text += describe_error(scored);
+    if (!scored.whiten.empty() && !scored.pixels.degenerate) text += describe_pixels(scored);
     text += line("Method", result.method);
     if (!result.exact()) {
       text += line("Estimator error",

@@ -1,6 +1,7 @@
 #include "core/data/dataset.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -12,6 +13,8 @@
 #include "core/data/duplicates.h"
 #include "core/data/loading_stages.h"
 #include "core/data/patch_collector.h"
+#include "core/data/pixel_density.h"
+#include "core/data/raw_blocks.h"
 #include "core/data/reading.h"
 #include "core/data/split.h"
 #include "core/data/whitening.h"
@@ -20,7 +23,8 @@ namespace patchscope {
 namespace {
 
 constexpr int kExamples = 400;
-constexpr std::size_t kBlockRows = 4096;
+/// Held-out patches get the same noise when their files are scored again later.
+constexpr std::string_view kScoredSide = "held out";
 
 Preprocess unfitted_preprocess(const DataOptions& options) {
   return {.shape = {options.patch_size, options.patch_size, options.colour ? 3 : 1},
@@ -68,58 +72,54 @@ void check_scales(const std::vector<FileReport>& files, const FullScale& scale) 
   }
 }
 
-/// Moves the patches into blocks of rows, as shares of full scale. Blocks can be freed one at a
-/// time, so the patches are never in memory twice.
-std::vector<Matrix> raw_blocks(std::vector<RawPatch>& patches, const std::vector<FileReport>& files,
-                               const FullScale& scale, const Progress& progress) {
+uLong add_to_hash(uLong hash, std::span<const float> values) {
+  return crc32_z(hash, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes());
+}
+
+std::string hash_text(uLong train, uLong held_out) {
+  return fmt::format("crc32:{:08x}-{:08x}", train, held_out);
+}
+
+/// Whitens the patches, and frees each block as it goes. `visit` sees the raw rows first.
+Matrix whitened(RawBlocks& raw, const Preprocess& preprocess, const Progress& progress,
+                const std::function<void(const Matrix& rows, int first)>& visit) {
   std::vector<Matrix> blocks;
-  for (std::size_t first = 0; first < patches.size(); first += kBlockRows) {
-    Matrix& block = blocks.emplace_back(std::min(kBlockRows, patches.size() - first),
-                                        patches[first].values.size());
-    for (int r = 0; r < block.rows(); ++r) {
-      RawPatch& patch = patches[first + r];
-      const float white = scale.white(patch.full_scale, files[patch.source].pixels);
-      const std::vector<float> values = std::move(patch.values);
-      std::ranges::transform(values, block.row(r).begin(), [white](float v) { return v / white; });
+  int count = 0;
+  for (int b = 0; b < raw.blocks(); ++b) {
+    Matrix rows = raw.take(b);
+    visit(rows, count);
+    count += rows.rows();
+    blocks.push_back(preprocess.project(preprocess.prepare(std::move(rows)), {progress.stop}));
+    progress.report((b + 1.0) / raw.blocks());
+  }
+  // Freed blocks are too small for the allocator to return by itself, and would double the peak.
+  malloc_trim(0);
+  Matrix all(count, preprocess.dimension());
+  for (int b = 0; b < raw.blocks(); ++b) all.set_block(b * PixelRows::kBlockRows, 0, blocks[b]);
+  blocks.clear();
+  malloc_trim(0);
+  return all;
+}
+
+/// The same for patches that will be scored, whose `facts` it completes. `hash` takes them in.
+Matrix whitened_for_scoring(RawBlocks& raw, const Preprocess& preprocess, HeldOutFacts& facts,
+                            uLong& hash, const Progress& progress) {
+  const PixelTerms pixel_terms(preprocess, {progress.stop});
+  return whitened(raw, preprocess, progress, [&](const Matrix& rows, int first) {
+    hash = add_to_hash(hash, rows.values());
+    const std::vector<double> terms = pixel_terms.of(rows, {progress.stop});
+    for (int r = 0; r < rows.rows(); ++r) {
+      facts.patches[first + r].checksum = add_to_hash(0, rows.row(r));
+      facts.patches[first + r].pixel_term = terms[r];
+      facts.patches[first + r].grey_level = raw.grey_level(first + r);
     }
-    progress.report((first + block.rows() + 0.0) / patches.size());
-  }
-  return blocks;
+  });
 }
 
-std::string hash_blocks(const std::vector<Matrix>& blocks, const Progress& progress = {}) {
-  uLong hash = 0;
-  for (const Matrix& block : blocks) {
-    hash = crc32_z(hash, reinterpret_cast<const Bytef*>(block.data()), block.values().size_bytes());
-    progress.check();
-  }
-  return fmt::format("{:08x}", hash);
-}
-
-void prepare_blocks(std::vector<Matrix>& blocks, const Preprocess& preprocess,
-                    const Progress& progress) {
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    blocks[b] = preprocess.prepare(std::move(blocks[b]));
-    progress.report((b + 1.0) / blocks.size());
-  }
-}
-
-Matrix project_blocks(std::vector<Matrix> blocks, const Preprocess& preprocess,
-                      const Progress& progress) {
-  Matrix whitened((blocks.size() - 1) * kBlockRows + blocks.back().rows(), preprocess.dimension());
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    whitened.set_block(b * kBlockRows, 0,
-                       preprocess.project(std::exchange(blocks[b], {}), {progress.stop}));
-    progress.report((b + 1.0) / blocks.size());
-  }
-  return whitened;
-}
-
-std::vector<std::string> classes_of(const std::vector<RawPatch>& train,
-                                    const std::vector<RawPatch>& held_out) {
+std::vector<std::string> classes_of(const CutPatches& train, const CutPatches& held_out) {
   std::vector<std::string> names;
   for (const auto* side : {&train, &held_out}) {
-    for (const RawPatch& patch : *side) {
+    for (const PatchOrigin& patch : side->origins) {
       if (patch.label.empty()) return {};
       names.push_back(patch.label);
     }
@@ -127,10 +127,9 @@ std::vector<std::string> classes_of(const std::vector<RawPatch>& train,
   return sorted_classes(names);
 }
 
-/// Both sides of a data set, in blocks of rows.
 struct RawSides {
-  std::vector<Matrix> train;
-  std::vector<Matrix> held_out;
+  RawBlocks train;
+  RawBlocks held_out;
 };
 
 /// Fills in all of `data` but its whitening and its patches. `is_new` unless its preprocessing is
@@ -151,7 +150,7 @@ RawSides cut_patches(const Paths& paths, const Paths& test_paths, const Paths& o
   const auto expect = [&](double count) {
     const int size = preprocess.shape.size();
     const bool reduces =
-        options.whitening == "pca" && options.variance == 0 && options.components > 0;
+        options.whitening != "none" && options.variance == 0 && options.components > 0;
     stages.expect(count, size, reduces ? std::min(options.components, size) : size);
   };
   expect(options.patches > 0 ? options.patches : kUsualPatches);
@@ -185,41 +184,50 @@ RawSides cut_patches(const Paths& paths, const Paths& test_paths, const Paths& o
     for (const FileReport& file : test.files) data.files.emplace_back(file).test = true;
     if (is_new) check_scales(test.files, FullScale(preprocess, options.full_scale));
   }
-  std::vector<RawPatch>& held_out = has_test ? test.patches.patches : own.patches.held_out;
+  CutPatches& held_out = has_test ? test.patches.patches : own.patches.held_out;
   data.classes = classes_of(own.patches.patches, held_out);
-  expect(own.patches.patches.size());
+  data.held_out_facts = clusters_of(held_out.origins, own.patches.splits_images);
+  expect(own.patches.patches.count());
   const FullScale scale = FullScale::of_own_files(preprocess, options, data.files);
-  return {raw_blocks(own.patches.patches, own.files, scale, stages.scaling()),
-          raw_blocks(held_out, has_test ? test.files : own.files, scale, stop)};
+  return {{std::move(own.patches.patches), own.files, scale, options, "training"},
+          {std::move(held_out), has_test ? test.files : own.files, scale, options, kScoredSide}};
 }
 
 }  // namespace
 
 Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
                      const Progress& progress, const Preprocess* fitted, const Paths& only) {
-  const DataOptions options(settings);
+  DataOptions options(settings);
+  options.strips_only = fitted != nullptr && fitted->reading_version <= 2;
   Dataset data{.preprocess = fitted != nullptr ? *fitted : unfitted_preprocess(options)};
   Preprocess& preprocess = data.preprocess;
   LoadingStages stages(progress, fitted == nullptr);
   auto [train, held_out] =
       cut_patches(paths, test_paths, only, options, fitted == nullptr, data, stages);
-  data.hash =
-      fmt::format("crc32:{}-{}", hash_blocks(train, progress), hash_blocks(held_out, progress));
-  data.examples = train.front().row_range(0, std::min(kExamples, train.front().rows()));
-  prepare_blocks(train, preprocess, stages.preparing());
-  prepare_blocks(held_out, preprocess, stages.unmeasured());
-  if (fitted == nullptr) fit_whitening(train, options, preprocess, data.notes, stages.fitting());
-  data.held_out = std::make_shared<Matrix>(
-      project_blocks(std::move(held_out), preprocess, stages.unmeasured()));
-  data.train =
-      std::make_shared<Matrix>(project_blocks(std::move(train), preprocess, stages.projecting()));
+  train.drop_noise_if_featureless(preprocess.shape.channels);
+  if (fitted == nullptr) {
+    const PreparedBlocks prepared{train.count(), train.blocks(), [&, &raw = train](int block) {
+                                    return preprocess.prepare(raw.get(block));
+                                  }};
+    fit_whitening(prepared, options, preprocess, data.notes, stages.fitting());
+  }
+  uLong held_out_hash = 0;
+  data.held_out = std::make_shared<Matrix>(whitened_for_scoring(
+      held_out, preprocess, data.held_out_facts, held_out_hash, stages.unmeasured()));
+  uLong train_hash = 0;
+  data.train = std::make_shared<Matrix>(
+      whitened(train, preprocess, stages.projecting(), [&](const Matrix& rows, int first) {
+        if (first == 0) data.examples = rows.row_range(0, std::min(kExamples, rows.rows()));
+        train_hash = add_to_hash(train_hash, rows.values());
+      }));
+  data.hash = hash_text(train_hash, held_out_hash);
   return data;
 }
 
 Dataset dataset_of(Matrix train, Matrix held_out) {
   Dataset data{.preprocess = Preprocess::identity(train.cols())};
   data.examples = train.row_range(0, std::min(kExamples, train.rows()));
-  data.hash = fmt::format("crc32:{}-{}", hash_blocks({train}), hash_blocks({held_out}));
+  data.hash = hash_text(add_to_hash(0, train.values()), add_to_hash(0, held_out.values()));
   data.train = std::make_shared<Matrix>(std::move(train));
   data.held_out = std::make_shared<Matrix>(std::move(held_out));
   return data;
@@ -227,7 +235,8 @@ Dataset dataset_of(Matrix train, Matrix held_out) {
 
 Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Settings& settings,
                      int count, const Progress& progress) {
-  const DataOptions options(settings);
+  DataOptions options(settings);
+  options.dequantise &= !preprocess.as_is;
   Patches result;
   PatchCollector collector(options, preprocess.shape, {count, kUsualHeldOut}, std::nullopt,
                            progress);
@@ -235,11 +244,12 @@ Patches load_patches(const Paths& paths, const Preprocess& preprocess, const Set
       find_sources(paths, progress), collector, nullptr, progress.part(0, 0.9));
   const FullScale scale(preprocess, options.full_scale);
   check_scales(harvest.files, scale);
-  std::vector<Matrix> blocks =
-      raw_blocks(harvest.patches.patches, harvest.files, scale, {progress.stop});
+  result.facts = clusters_of(harvest.patches.patches.origins, false);
+  RawBlocks raw(std::move(harvest.patches.patches), harvest.files, scale, options, kScoredSide);
   result.files = std::move(harvest.files);
-  prepare_blocks(blocks, preprocess, {progress.stop});
-  result.whitened = project_blocks(std::move(blocks), preprocess, progress.part(0.9, 1));
+  uLong hash = 0;
+  result.whitened =
+      whitened_for_scoring(raw, preprocess, result.facts, hash, progress.part(0.9, 1));
   return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/progress.h"
 #include "core/base/settings.h"
+#include "core/data/patch_facts.h"
 #include "core/data/preprocess.h"
 #include "core/data/report.h"
 
@@ -22,7 +23,8 @@ struct Dataset {
   Preprocess preprocess;
   std::shared_ptr<const Matrix> train;     ///< (N, L), whitened.
   std::shared_ptr<const Matrix> held_out;  ///< (T, L). It shares no pixel with `train`.
-  Matrix examples;                         ///< The first few hundred training patches, raw.
+  HeldOutFacts held_out_facts;
+  Matrix examples;  ///< The first few hundred training patches, raw.
 
   std::vector<std::string> classes;  ///< Empty unless every patch has a label.
 
@@ -46,6 +48,7 @@ Dataset dataset_of(Matrix train, Matrix held_out);
 
 struct Patches {
   Matrix whitened;
+  HeldOutFacts facts;
   std::vector<FileReport> files;
   std::vector<std::string> notes;
 };

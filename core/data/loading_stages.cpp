@@ -11,7 +11,6 @@ namespace {
 // Typical speeds. Only their proportions matter.
 constexpr double kBytesReadPerSecond = 2e8;
 constexpr double kValuesCutPerSecond = 5e7;
-constexpr double kValuesPreparedPerSecond = 4e8;
 
 double seconds_to_read(const Sources& sources) {
   double bytes = 0;
@@ -23,7 +22,6 @@ double seconds_to_read(const Sources& sources) {
 
 void LoadingStages::expect(double count, double size, double dimension) {
   to_cut_ = count * size / kValuesCutPerSecond;
-  to_prepare_ = count * size / kValuesPreparedPerSecond;
   to_fit_ = fits_ ? seconds_to_fit(count, size) : 0;
   to_project_ = seconds_to_project(count, size, dimension);
 }
@@ -36,17 +34,14 @@ Progress LoadingStages::unpacking(const Paths& paths) {
 }
 
 Progress LoadingStages::reading(const Sources& sources, const Sources& later) {
-  return next(seconds_to_read(sources),
-              seconds_to_read(later) + to_cut_ + 2 * to_prepare_ + to_fit_ + to_project_);
+  return next(seconds_to_read(sources), seconds_to_read(later) + to_cut_ + to_fit_ + to_project_);
 }
 
 Progress LoadingStages::cutting(const Sources& sources, const Sources& later) {
   return next(seconds_to_read(sources) + std::exchange(to_cut_, 0),
-              seconds_to_read(later) + 2 * to_prepare_ + to_fit_ + to_project_);
+              seconds_to_read(later) + to_fit_ + to_project_);
 }
 
-Progress LoadingStages::scaling() { return next(to_prepare_, to_prepare_ + to_fit_ + to_project_); }
-Progress LoadingStages::preparing() { return next(to_prepare_, to_fit_ + to_project_); }
 Progress LoadingStages::fitting() { return next(to_fit_, to_project_); }
 Progress LoadingStages::projecting() { return next(to_project_, 0); }
 

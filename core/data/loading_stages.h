@@ -20,8 +20,6 @@ class LoadingStages {
   Progress reading(const Sources& sources, const Sources& later);
   /// Reading, and cutting the training patches too.
   Progress cutting(const Sources& sources, const Sources& later);
-  Progress scaling();
-  Progress preparing();
   Progress fitting();
   Progress projecting();
 
@@ -35,7 +33,6 @@ class LoadingStages {
   bool fits_;
   double done_ = 0;
   double to_cut_ = 0;
-  double to_prepare_ = 0;
   double to_fit_ = 0;
   double to_project_ = 0;
 };

@@ -30,6 +30,17 @@ std::vector<Setting> declare_data_settings() {
        .label = "Colour",
        .initial = false,
        .help = "Keep red, green and blue. Otherwise colour is turned to grey."},
+      {.key = "data.dequantise",
+       .label = "Dequantise",
+       .initial = true,
+       .help = "Add uniform noise of one grey level to whole-number pixels. Without it, a density "
+               "can gain without bound by peaking at the levels.",
+       .advanced = true},
+      {.key = "data.keep_flat",
+       .label = "Keep flat patches",
+       .initial = false,
+       .help = "Also take patches of one value throughout, as from a clipped sky.",
+       .advanced = true},
       {.key = "data.srgb_to_linear",
        .label = "sRGB to linear",
        .initial = false,
@@ -81,7 +92,8 @@ std::vector<Setting> declare_data_settings() {
        .initial = "pca",
        .choices = {"pca", "zca", "none"},
        .help =
-           "PCA gives the kept components unit variance. ZCA also turns them back into pixels."},
+           "PCA gives the kept components unit variance. ZCA also turns them back into pixels, if "
+           "they are as many as the pixels."},
       {.key = "data.components",
        .label = "Components",
        .initial = 100,
@@ -101,7 +113,8 @@ std::vector<Setting> declare_data_settings() {
        .label = "Hold out",
        .initial = "region",
        .choices = {"region", "image"},
-       .help = "With no test data, hold out a strip of each image, or whole images."},
+       .help =
+           "With no test data, hold out small regions from all over each image, or whole images."},
       {.key = "data.held_out",
        .label = "Held-out patches",
        .initial = 0,
@@ -181,6 +194,8 @@ DataOptions::DataOptions(const Settings& settings) {
   patch_size = all.integer("data.patch_size");
   patches = all.integer("data.patches");
   colour = all.flag("data.colour");
+  dequantise = all.flag("data.dequantise");
+  keep_flat = all.flag("data.keep_flat");
   srgb_to_linear = all.flag("data.srgb_to_linear");
   log = all.flag("data.log");
   log_floor = all.number("data.log_floor");

@@ -11,8 +11,8 @@ namespace patchscope {
 inline constexpr int kUsualPatches = 100'000;
 inline constexpr int kUsualHeldOut = 1000;
 
-/// Preprocess::reading_version for a new run.
-inline constexpr int kReadingVersion = 2;
+/// Preprocess::reading_version for a new run. Version 2 holds out a strip of each image, not cells.
+inline constexpr int kReadingVersion = 3;
 
 /// The `data.*` settings as typed values; data_settings() explains each.
 struct DataOptions {
@@ -22,6 +22,8 @@ struct DataOptions {
   int patch_size;
   int patches;
   bool colour;
+  bool dequantise;
+  bool keep_flat;
   bool srgb_to_linear;
   bool log;
   double log_floor;
@@ -42,6 +44,7 @@ struct DataOptions {
   std::string item_order;
   int item_width;
   std::string variable;
+  bool strips_only = false;  ///< Not a setting: it holds for a run of reading version 1 or 2.
 };
 
 }  // namespace patchscope

@@ -12,45 +12,12 @@
 namespace patchscope {
 namespace {
 
-/// Takes a strip off one side of `region`, unless the rest would be too small for a patch.
-std::optional<Region> cut_strip(Region& region, const PatchShape& patch, double share,
-                                std::uint32_t choice) {
-  const bool upright_fits = region.width >= 2 * patch.width;
-  const bool level_fits = region.height >= 2 * patch.height;
-  if (!upright_fits && !level_fits) return std::nullopt;
-  const bool level = level_fits && (!upright_fits || (choice & 1) != 0);
-  const auto start = level ? &Region::top : &Region::left;
-  const auto extent = level ? &Region::height : &Region::width;
-
-  Region strip = region;
-  strip.*extent = std::max<int>(level ? patch.height : patch.width, share * (region.*extent));
-  region.*extent -= strip.*extent;
-  if ((choice & 2) != 0) {
-    region.*start += strip.*extent;
-  } else {
-    strip.*start += region.*extent;
-  }
-  return strip;
-}
-
-/// The same, trying each side in turn, since one may be a blank border or a clipped sky.
-std::optional<Region> cut_usable_strip(const Image& image, Region& region, const PatchShape& patch,
-                                       double share) {
-  const std::uint32_t first = fingerprint(image) >> 16;
-  for (std::uint32_t side = first; side < first + 4; ++side) {
-    Region rest = region;
-    const std::optional<Region> strip = cut_strip(rest, patch, share, side);
-    if (strip && has_usable_patch(image, *strip, patch)) {
-      region = rest;
-      return strip;
-    }
-  }
-  return std::nullopt;
-}
-
-void append_up_to(std::vector<RawPatch>& patches, std::vector<RawPatch> more, int most) {
-  std::ranges::move(more, std::back_inserter(patches));
-  if (most > 0 && std::ssize(patches) > most) patches.resize(most);
+void append_up_to(CutPatches& patches, CutPatches more, int most) {
+  if (patches.count() == 0) std::swap(patches, more);
+  more.drain([&](PatchOrigin origin, std::span<const float> values) {
+    if (most == 0 || patches.count() < most)
+      patches.set(patches.count(), std::move(origin), values);
+  });
 }
 
 }  // namespace
@@ -81,8 +48,10 @@ void PatchCollector::start_samplers() {
   // Raw and whitened patches are both in memory at the end.
   check_memory(2.0 * sizeof(float) * shape_.size() * quota_.from_images(),
                "The patches that data.patches asks for");
-  samplers_.emplace_back(shape_, quota_.from_images(), options_.seed);
-  if (held_quota_) samplers_.emplace_back(shape_, held_quota_->from_images(), ~options_.seed);
+  samplers_.emplace_back(shape_, quota_.from_images(), options_.seed, options_.keep_flat);
+  if (held_quota_) {
+    samplers_.emplace_back(shape_, held_quota_->from_images(), ~options_.seed, options_.keep_flat);
+  }
 }
 
 void PatchCollector::add(StreamedImage item) {
@@ -107,36 +76,54 @@ void PatchCollector::add(StreamedImage item) {
 
 void PatchCollector::add_whole(StreamedImage item) {
   const int spare = held_quota_ ? held_quota_->from_images() : 0;
-  if (quota_.most > 0 && std::ssize(whole_) >= quota_.most + spare) return;
+  if (quota_.most > 0 && whole_.count() >= quota_.most + spare) return;
   if (!all_finite(item.image.pixels)) {
     ++whole_not_finite_;
     return;
   }
   if (item.index == 0 && quota_.most == 0) {
-    check_memory(2.0 * sizeof(float) * shape_.size() * (item.from->count + whole_.size()),
+    check_memory(2.0 * sizeof(float) * shape_.size() * (item.from->count + whole_.count()),
                  "With no limit in data.patches, the patches");
   }
-  whole_.push_back({std::move(item.image.pixels), item.image.full_scale, std::move(item.label),
-                    item.source, whole_items_.number_of(item.content)});
+  whole_.set(whole_.count(),
+             {.full_scale = static_cast<float>(item.image.full_scale),
+              .source = item.source,
+              .number = whole_items_.number_of(item.content),
+              .label = std::move(item.label)},
+             item.image.pixels);
 }
 
-void PatchCollector::add_larger(const StreamedImage& item, Region region) {
+void PatchCollector::add_larger(const StreamedImage& item, const Region& region) {
   const int number = larger_images_.number_of(item.content);
-  if (!held_quota_) return samplers_[0].offer(item, region, progress_);
+  if (!held_quota_) return samplers_[0].offer(item, number, {{region}}, progress_);
 
-  // A strip would take much more than its share from each of many small images.
+  // A region would take much more than its share from each of many small images.
   const double share = options_.held_out_share;
   const bool many_small = item.from->count * share >= 1 && region.height * share < shape_.height;
-  if (options_.split == "region" && !many_small) {
-    if (const auto strip = cut_usable_strip(item.image, region, shape_, share)) {
-      samplers_[0].offer(item, region, progress_);
-      samplers_[1].offer(item, *strip, progress_);
-      return;
-    }
+  if (options_.split == "region" && !many_small && split_image(item, number, region)) {
+    splits_images_ = true;
+    return;
   }
   // Starting from the second image leaves one on each side as soon as there are two.
   const bool held = number % std::lround(1 / share) == 1;
-  samplers_[held ? 1 : 0].offer(item, region, progress_);
+  samplers_[held ? 1 : 0].offer(item, number, {{region}}, progress_);
+}
+
+bool PatchCollector::split_image(const StreamedImage& item, int number, Region region) {
+  const double share = options_.held_out_share;
+  const std::optional<HeldOutCells> cells =
+      options_.strips_only ? std::nullopt
+                           : HeldOutCells::choose(item.image, region, shape_, share, options_.seed);
+  if (cells) {
+    samplers_[0].offer(item, number, {{region}, &*cells}, progress_);
+    samplers_[1].offer(item, number, {cells->regions()}, progress_);
+    return true;
+  }
+  const std::optional<Region> strip = cut_usable_strip(item.image, region, shape_, share);
+  if (!strip) return false;
+  samplers_[0].offer(item, number, {{region}}, progress_);
+  samplers_[1].offer(item, number, {{*strip}}, progress_);
+  return true;
 }
 
 void PatchCollector::hold_out_whole_items(Collected& result) {
@@ -147,13 +134,14 @@ void PatchCollector::hold_out_whole_items(Collected& result) {
   }
   // Neighbours in an array may overlap, so its end is held out. Labelled items may be sorted by
   // class, so there the held-out ones are spread evenly.
-  const bool spread = count > 0 && !whole_.front().label.empty();
-  for (RawPatch& item : whole_) {
-    const std::int64_t i = item.number;
+  const bool spread = count > 0 && !whole_.origins.front().label.empty();
+  whole_.drain([&](PatchOrigin origin, std::span<const float> values) {
+    const std::int64_t i = origin.number;
     const bool out = spread ? (i + 1) * held / count > i * held / count : i >= count - held;
-    (out ? result.held_out : result.patches).push_back(std::move(item));
-  }
-  whole_.clear();
+    CutPatches& side = out ? result.held_out : result.patches;
+    const int most = out ? held_quota_.value().most : quota_.most;
+    if (most == 0 || side.count() < most) side.set(side.count(), std::move(origin), values);
+  });
 }
 
 std::int64_t PatchCollector::flat_patches() const {
@@ -184,17 +172,17 @@ std::vector<std::string> PatchCollector::notes(std::int64_t kept) const {
 }
 
 Collected PatchCollector::finish() {
-  Collected result;
+  Collected result{.splits_images = splits_images_};
   hold_out_whole_items(result);
   append_up_to(result.patches, samplers_.at(0).take(), quota_.most);
-  result.notes = notes(std::ssize(result.patches));
-  if (result.patches.empty()) {
+  result.notes = notes(result.patches.count());
+  if (result.patches.count() == 0) {
     throw InputError(
         fmt::format("The data give no usable patch. {}", fmt::join(result.notes, " ")));
   }
   if (!held_quota_) return result;
   append_up_to(result.held_out, samplers_[1].take(), held_quota_->most);
-  if (result.held_out.empty()) {
+  if (result.held_out.count() == 0) {
     result.notes.insert(result.notes.begin(),
                         "The data give too few patches to hold any out. Add images or test data, "
                         "or see data.split and data.patch_size.");

@@ -17,9 +17,10 @@ struct Quota {
 };
 
 struct Collected {
-  std::vector<RawPatch> patches;
-  std::vector<RawPatch> held_out;
+  CutPatches patches;
+  CutPatches held_out;
   std::vector<std::string> notes;
+  bool splits_images = false;  ///< Whether any image gave patches to both sides.
 };
 
 /// Turns a stream of images into raw patches, in their files' own units, and holds some out if it
@@ -48,7 +49,9 @@ class PatchCollector {
 
   void start_samplers();
   void add_whole(StreamedImage item);
-  void add_larger(const StreamedImage& item, Region region);
+  void add_larger(const StreamedImage& item, const Region& region);
+  /// Offers parts of the image to either side, unless it is too small or too blank.
+  bool split_image(const StreamedImage& item, int number, Region region);
   void hold_out_whole_items(Collected& result);
   std::vector<std::string> notes(std::int64_t kept) const;
 
@@ -57,10 +60,11 @@ class PatchCollector {
   Quota quota_;
   std::optional<Quota> held_quota_;
   Progress progress_;
-  std::vector<RawPatch> whole_;
+  CutPatches whole_;
   std::vector<PatchSampler> samplers_;  ///< For the patches, then for the held-out ones.
   Numbering whole_items_;
   Numbering larger_images_;
+  bool splits_images_ = false;
   int whole_not_finite_ = 0;
   int too_small_ = 0;
   std::string first_too_small_;

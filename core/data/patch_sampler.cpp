@@ -35,83 +35,69 @@ class LazyShuffle {
   std::unordered_map<int, int> moved_;
 };
 
-bool is_flat(std::span<const float> patch, int channels) {
-  return std::equal(patch.begin() + channels, patch.end(), patch.begin()) &&
-         std::ssize(patch) > channels;
-}
-
 }  // namespace
 
-std::uint32_t fingerprint(const Image& image) {
-  // FNV-1a over comparisons between scattered pixels, which a change of units leaves alone.
-  constexpr int kComparisons = 256;
-  constexpr std::size_t kStride = 2654435761;
-  const std::vector<float>& pixels = image.pixels;
-  std::uint32_t hash = 2166136261;
-  for (std::size_t i = 0; i < kComparisons; ++i) {
-    const bool rises =
-        pixels[i * kStride % pixels.size()] < pixels[(i + 1) * kStride % pixels.size()];
-    hash = (hash ^ (rises ? 1 : 0)) * 16777619;
-  }
-  return hash;
-}
+PatchSampler::PatchSampler(PatchShape shape, int capacity, std::uint64_t seed, bool keep_flat)
+    : shape_(shape), capacity_(capacity), seed_(seed), keep_flat_(keep_flat) {}
 
-bool has_usable_patch(const Image& image, const Region& region, const PatchShape& shape) {
-  std::vector<float> patch(shape.size());
-  for (int y = 0; y + shape.height <= region.height; y += shape.height) {
-    for (int x = 0; x + shape.width <= region.width; x += shape.width) {
-      image.copy_patch(region.top + y, region.left + x, shape, patch);
-      if (all_finite(patch) && !is_flat(patch, shape.channels)) return true;
-    }
-  }
-  return false;
-}
-
-PatchSampler::PatchSampler(PatchShape shape, int capacity, std::uint64_t seed)
-    : shape_(shape), capacity_(capacity), seed_(seed) {}
-
-void PatchSampler::offer(const StreamedImage& item, const Region& region,
+void PatchSampler::offer(const StreamedImage& item, int number, const Places& places,
                          const Progress& progress) {
   const Image& image = item.image;
-  const int columns = region.width - shape_.width + 1;
-  const int positions = (region.height - shape_.height + 1) * columns;
+  const int columns = places.regions.front().width - shape_.width + 1;
+  const int rows = places.regions.front().height - shape_.height + 1;
+  const int positions = rows * columns * std::ssize(places.regions);
   Random random(seed_, "patches", fingerprint(image));
   LazyShuffle order(positions);
-  RawPatch patch;
+  std::vector<float> values(shape_.size());
   double arrival = 0;
   // The bound on tries keeps a large, blank image from being searched to its end.
   for (std::size_t tries = 0; order.left() > 0 && tries < 8 * capacity_ + 1000; ++tries) {
     arrival -= std::log(static_cast<double>(random.uniform())) * positions / order.left();
-    const bool full = kept_.size() == capacity_;
-    if (full && arrival >= kept_.front().arrival) return;
+    const bool full = arrivals_.size() == capacity_;
+    if (full && arrival >= arrivals_.front().time) return;
 
     progress.check();
     const int position = order.next(random);
-    patch.values.resize(shape_.size());
-    image.copy_patch(region.top + position / columns, region.left + position % columns, shape_,
-                     patch.values);
-    if (!all_finite(patch.values)) {
+    const int region = position / columns / rows;
+    const int row = position / columns % rows;
+    const int column = position % columns;
+    const int y = places.regions[region].top + row;
+    const int x = places.regions[region].left + column;
+    if (places.avoided != nullptr && places.avoided->touch(y, x)) continue;
+    image.copy_patch(y, x, shape_, values);
+    if (!all_finite(values)) {
       ++not_finite_;
-    } else if (is_flat(patch.values, shape_.channels)) {
+    } else if (!keep_flat_ && is_flat(values, shape_.channels)) {
       ++flat_;
     } else {
-      patch.full_scale = image.full_scale;
-      patch.label = item.label;
-      patch.source = item.source;
-      patch.arrival = arrival;
       if (full) {
-        std::ranges::pop_heap(kept_, {}, &RawPatch::arrival);
+        std::ranges::pop_heap(arrivals_, {}, &Arrival::time);
+        arrivals_.back().time = arrival;
       } else {
-        kept_.emplace_back();
+        arrivals_.push_back({arrival, kept_.count()});
       }
-      std::swap(kept_.back(), patch);
-      std::ranges::push_heap(kept_, {}, &RawPatch::arrival);
+      const int cell = (region * rows + row / (kPatchesPerCellSide * shape_.height)) * columns +
+                       column / (kPatchesPerCellSide * shape_.width);
+      kept_.set(arrivals_.back().index,
+                {static_cast<float>(image.full_scale), item.source, number, cell, item.label},
+                values);
+      std::ranges::push_heap(arrivals_, {}, &Arrival::time);
     }
   }
 }
 
-std::vector<RawPatch> PatchSampler::take() {
-  std::ranges::sort(kept_, {}, &RawPatch::arrival);
+CutPatches PatchSampler::take() {
+  std::ranges::sort(arrivals_, {}, &Arrival::time);
+  std::vector<int> order;
+  std::vector<PatchOrigin> origins;
+  order.reserve(arrivals_.size());
+  origins.reserve(arrivals_.size());
+  for (const auto& [arrival, index] : std::exchange(arrivals_, {})) {
+    order.push_back(index);
+    origins.push_back(std::move(kept_.origins[index]));
+  }
+  kept_.origins = std::move(origins);
+  kept_.pixels.permute(std::move(order));
   return std::exchange(kept_, {});
 }
 

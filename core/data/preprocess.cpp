@@ -19,6 +19,10 @@ float linear_from_srgb(float value) {
   return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
 }
 
+double slope_of_linear(float value) {
+  return value <= 0.04045F ? 1 / 12.92 : 2.4 / 1.055 * std::pow((value + 0.055) / 1.055, 1.4);
+}
+
 float srgb_from_linear(float value) {
   return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
 }
@@ -138,6 +142,16 @@ void Preprocess::apply_tone(std::span<float> pixels) const {
 void Preprocess::undo_tone(std::span<float> pixels) const {
   if (log) exponentiate(pixels);
   if (srgb_to_linear) std::ranges::transform(pixels, pixels.begin(), srgb_from_linear);
+}
+
+double Preprocess::log_tone_jacobian(std::span<const float> pixels) const {
+  double sum = 0;
+  for (const float value : pixels) {
+    if (srgb_to_linear) sum += std::log(slope_of_linear(value));
+    if (!log) continue;
+    sum -= std::log(std::max<double>(srgb_to_linear ? linear_from_srgb(value) : value, log_floor));
+  }
+  return sum;
 }
 
 }  // namespace patchscope

@@ -87,6 +87,8 @@ struct Preprocess {
   /// The part of prepare() that treats each pixel alone (sRGB and the log), and its reverse.
   void apply_tone(std::span<float> pixels) const;
   void undo_tone(std::span<float> pixels) const;
+  /// The sum of the logarithms of apply_tone()'s slopes. A pixel below the floor counts as at it.
+  double log_tone_jacobian(std::span<const float> pixels) const;
 
   bool operator==(const Preprocess&) const = default;
 };

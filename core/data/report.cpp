@@ -4,8 +4,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace patchscope {
+namespace {
+
+bool is_between_255ths(float value) {
+  constexpr float kRounding = 1e-3F;
+  return std::abs(255 * value - std::rint(255 * value)) > kRounding;
+}
+
+std::int64_t common_divisor(const Image& image, std::int64_t divisor) {
+  constexpr float kLargestWhole = 1e15F;
+  for (std::size_t i = 0; i < image.pixels.size() && divisor != 1; ++i) {
+    if (!(std::abs(image.pixels[i]) < kLargestWhole)) continue;
+    const auto value = static_cast<std::int64_t>(image.pixels[i]);
+    if (divisor == 0 || value % divisor != 0) divisor = std::gcd(divisor, value);
+  }
+  return divisor;
+}
+
+}  // namespace
 
 void PixelCounts::add(const Image& image) {
   const float white = image.full_scale > 0 ? image.full_scale : NAN;
@@ -42,6 +61,10 @@ void PixelCounts::add(const Image& image) {
                   .high = most};
   own.fractions = !fractions && image.full_scale == 0 &&
                   std::ranges::any_of(image.pixels, [](float v) { return v > std::floor(v); });
+  own.finer_than_255ths = !finer_than_255ths && (fractions || own.fractions) &&
+                          std::ranges::any_of(image.pixels, is_between_255ths);
+  const bool narrow = image.full_scale > 0 && image.full_scale <= 255;
+  own.divisor = narrow || fractions || own.fractions ? 1 : common_divisor(image, divisor);
   own.flat_images = own.low == own.high ? 1 : 0;
   add(own);
 }
@@ -51,6 +74,8 @@ void PixelCounts::add(const PixelCounts& other) {
   nan += other.nan;
   transparent += other.transparent;
   fractions = fractions || other.fractions;
+  finer_than_255ths = finer_than_255ths || other.finer_than_255ths;
+  divisor = std::gcd(divisor, other.divisor);
   infinite += other.infinite;
   zero += other.zero;
   saturated += other.saturated;

@@ -22,6 +22,8 @@ struct PixelCounts {
   std::int64_t saturated = 0;
   std::int64_t flat_images = 0;  ///< Images of one value throughout.
   bool fractions = false;  ///< Whether any value of a type that implies no scale is not whole.
+  bool finer_than_255ths = false;  ///< The same, for a value that is no multiple of 1/255.
+  std::int64_t divisor = 0;  ///< The greatest that all values share, if they are wider than 8 bits.
   float low = std::numeric_limits<float>::infinity();
   float high = -std::numeric_limits<float>::infinity();
 

@@ -25,7 +25,8 @@ std::vector<PatchStage> preprocessing_stages(const Preprocess& preprocess, const
   add_step(&Preprocess::patch_norm, "Scaled");
 
   const int size = preprocess.shape.size();
-  if (preprocess.whiten == Matrix::identity(size, size)) return stages;
+  const bool only_rotates = preprocess.whiten == preprocess.dewhiten.transposed();
+  if (only_rotates) return stages;
   const Matrix whitened = preprocess.apply(raw);
   stages.push_back({"Components kept", preprocess.patch_pixels(whitened)});
   // ZCA's result is pixels already, and its matrix, unlike PCA's, is symmetric.
@@ -105,7 +106,7 @@ MemoryEstimate estimate_memory(const std::vector<FileReport>& files, const Setti
 
   const double raw = area * (options.colour ? 3 : 1);
   const bool by_count =
-      options.whitening == "pca" && options.variance == 0 && options.components > 0;
+      options.whitening != "none" && options.variance == 0 && options.components > 0;
   const double whitened = by_count ? std::min<double>(options.components, raw) : raw;
   return {.loading = sizeof(float) * (patches * (raw + whitened) + 2 * largest_image),
           .training = sizeof(float) * patches * whitened};

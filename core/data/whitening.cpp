@@ -23,31 +23,36 @@ constexpr int kPanelRows = 384;
 // Typical speeds. Only their proportions matter, since they divide up the progress bar.
 constexpr double kMultipliesPerSecond = 5e10;
 constexpr double kSecondsPerCubedSize = 4e-10;
+constexpr double kValuesPreparedPerSecond = 2e8;
+
+double seconds_to_prepare(double count, double size) {
+  return count * size / kValuesPreparedPerSecond;
+}
 
 double seconds_for_moments(double count, double size) {
   return count * size * size / 2 / kMultipliesPerSecond;
 }
 
-std::vector<float> mean_patch(const std::vector<Matrix>& blocks, int count,
-                              const Progress& progress) {
-  std::vector<double> sum(blocks.front().cols());
-  for (const Matrix& block : blocks) {
+std::vector<float> mean_patch(const PreparedBlocks& prepared, int size, const Progress& progress) {
+  std::vector<double> sum(size);
+  for (int b = 0; b < prepared.blocks; ++b) {
+    const Matrix block = prepared.get(b);
     for (int r = 0; r < block.rows(); ++r) {
       std::ranges::transform(sum, block.row(r), sum.begin(), std::plus());
     }
-    progress.check();
+    progress.report((b + 1.0) / prepared.blocks);
   }
-  for (double& value : sum) value /= count;
+  for (double& value : sum) value /= prepared.count;
   return {sum.begin(), sum.end()};
 }
 
-Matrix second_moments(const std::vector<Matrix>& blocks, std::span<const float> mean, int count,
+Matrix second_moments(const PreparedBlocks& prepared, std::span<const float> mean,
                       const Progress& progress) {
   const int size = mean.size();
   const int panel = size > kMostValuesInOneGo ? kPanelRows : size;
   std::vector<double> sum(mean.size() * size);
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    Matrix centred = blocks[b];
+  for (int b = 0; b < prepared.blocks; ++b) {
+    Matrix centred = prepared.get(b);
     for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
     // The matrix is symmetric, so each panel of rows stops at the diagonal.
     for (int first = 0; first < size; first += panel) {
@@ -58,12 +63,13 @@ Matrix second_moments(const std::vector<Matrix>& blocks, std::span<const float> 
         double* row = &sum[(first + r) * mean.size()];
         std::transform(row, row + part.cols(), part.row(r).begin(), row, std::plus());
       }
-      progress.report((b + std::pow(1.0 * left.cols / size, 2)) / blocks.size());
+      progress.report((b + std::pow(1.0 * left.cols / size, 2)) / prepared.blocks);
     }
   }
   Matrix moments(size, size);
   for (int r = 0; r < size; ++r) {
-    for (int c = 0; c <= r; ++c) moments(r, c) = moments(c, r) = sum[r * mean.size() + c] / count;
+    for (int c = 0; c <= r; ++c)
+      moments(r, c) = moments(c, r) = sum[r * mean.size() + c] / prepared.count;
   }
   if (!all_finite(moments.values())) {
     throw InputError("The pixels are too large to work with. See data.full_scale.");
@@ -99,20 +105,20 @@ Matrix product_in_panels(Operand a, Operand b, const Progress& progress) {
 }
 
 double seconds_to_fit(double count, double size) {
-  return seconds_for_moments(count, size) + kSecondsPerCubedSize * std::pow(size, 3);
+  return 2 * seconds_to_prepare(count, size) + seconds_for_moments(count, size) +
+         kSecondsPerCubedSize * std::pow(size, 3);
 }
 
 double seconds_to_project(double count, double size, double dimension) {
-  return count * size * dimension / kMultipliesPerSecond;
+  return seconds_to_prepare(count, size) + count * size * dimension / kMultipliesPerSecond;
 }
 
-void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
+void fit_whitening(const PreparedBlocks& prepared, const DataOptions& options,
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress) {
   const int size = preprocess.shape.size();
   const int freedom = options.remove_patch_mean ? size - 1 : size;
-  int count = 0;
-  for (const Matrix& block : prepared) count += block.rows();
+  const int count = prepared.count;
   const bool by_count = options.whitening != "none" && options.variance == 0;
   if (const int needed = std::min(options.components, freedom); by_count && count <= needed) {
     throw InputError(fmt::format(
@@ -120,10 +126,12 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
         count, needed));
   }
 
-  preprocess.mean =
-      options.centre ? mean_patch(prepared, count, progress) : std::vector<float>(size);
-  const double summed = seconds_for_moments(count, size) / seconds_to_fit(count, size);
-  const Matrix moments = second_moments(prepared, preprocess.mean, count, progress.part(0, summed));
+  const double averaged = seconds_to_prepare(count, size) / seconds_to_fit(count, size);
+  const double summed =
+      2 * averaged + seconds_for_moments(count, size) / seconds_to_fit(count, size);
+  preprocess.mean = options.centre ? mean_patch(prepared, size, progress.part(0, averaged))
+                                   : std::vector<float>(size);
+  const Matrix moments = second_moments(prepared, preprocess.mean, progress.part(averaged, summed));
   Eigensystem system = size > kMostValuesInOneGo
                            ? large_eigensystem(moments, progress.part(summed, 1))
                            : symmetric_eigensystem(moments);
@@ -133,8 +141,12 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
   const int varying = components_varying(preprocess.eigenvalues, std::min(freedom, count - 1));
   if (varying == 0)
     throw InputError("The patches are flat or all alike, so nothing can be learned.");
+  // On patches that fill only a subspace of the model's space, a likelihood has no upper bound. So
+  // the pixels serve as coordinates only if every component is kept.
   if (options.whitening == "none") {
-    preprocess.whiten = preprocess.dewhiten = Matrix::identity(size, size);
+    preprocess.whiten = varying == size ? Matrix::identity(size, size)
+                                        : preprocess.eigenvectors.row_range(0, varying);
+    preprocess.dewhiten = preprocess.whiten.transposed();
     return;
   }
 
@@ -151,10 +163,16 @@ void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& optio
     scale(shrunk.row(i), 1 / std::sqrt(preprocess.eigenvalues[i]));
     scale(stretched.row(i), std::sqrt(preprocess.eigenvalues[i]));
   }
-  const bool zca = options.whitening == "zca";
+  const bool zca = options.whitening == "zca" && kept == size;
   preprocess.whiten = zca ? product_in_panels(transpose(axes), shrunk, progress) : shrunk;
   preprocess.dewhiten =
       zca ? product_in_panels(transpose(stretched), axes, progress) : stretched.transposed();
+}
+
+bool lies_in_subspace(const Preprocess& preprocess) {
+  const int freedom = preprocess.shape.size() - (preprocess.remove_patch_mean ? 1 : 0);
+  return preprocess.dimension() >
+         std::min(components_kept(preprocess), components_varying(preprocess.eigenvalues, freedom));
 }
 
 int components_kept(const Preprocess& preprocess) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,17 @@
 
 namespace patchscope {
 
-/// Fills in `preprocess`'s mean, eigensystem and whitening from prepared patches, which come in
-/// blocks of rows. A component that does not vary is never whitened. Throws InputError if the
-/// patches are too few, and adds a note if they vary in fewer components than were asked for.
-void fit_whitening(const std::vector<Matrix>& prepared, const DataOptions& options,
+/// Prepared patches, made a block of rows at a time.
+struct PreparedBlocks {
+  int count = 0;  ///< Of patches.
+  int blocks = 0;
+  std::function<Matrix(int block)> get;
+};
+
+/// Fills in `preprocess`'s mean, eigensystem and whitening. A component that does not vary is
+/// never kept. Throws InputError if the patches are too few, and adds a note if they vary in fewer
+/// components than were asked for.
+void fit_whitening(const PreparedBlocks& prepared, const DataOptions& options,
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress = {});
 
@@ -25,7 +33,11 @@ Matrix product_in_panels(Operand a, Operand b, const Progress& progress);
 double seconds_to_fit(double count, double size);
 double seconds_to_project(double count, double size, double dimension);
 
-/// How many principal components survive. With ZCA they are fewer than the dimension.
+/// Whether the whitened patches fill only a part of the model's space. That can be so in a run of
+/// reading version 1 or 2 with ZCA or no whitening.
+bool lies_in_subspace(const Preprocess& preprocess);
+
+/// How many principal components survive.
 int components_kept(const Preprocess& preprocess);
 
 }  // namespace patchscope

@@ -6,6 +6,7 @@
 
 #include "core/base/quantities.h"
 #include "core/config/schema.h"
+#include "core/run/contender.h"
 
 namespace patchscope {
 namespace {
@@ -34,6 +35,12 @@ std::string in_a_list(std::vector<std::string> parts) {
   return fmt::format("{} and {}", fmt::join(parts, ", "), last);
 }
 
+bool is_dequantised(const Run& run) {
+  const auto is_quantised = [](const PatchFacts& patch) { return patch.grey_level < 1; };
+  return run.settings().contains("data.dequantise") && run.settings().flag("data.dequantise") &&
+         std::ranges::any_of(run.patches->facts.patches, is_quantised);
+}
+
 std::string data_sentences(const Run& run) {
   const Preprocess& preprocess = *run.preprocess;
   const RunPatches& patches = *run.patches;
@@ -46,6 +53,8 @@ std::string data_sentences(const Run& run) {
   std::string text = fmt::format("We took {} patches from {}, {}. ", shape_text(preprocess.shape),
                                  counted(std::ssize(patches.files), "file"), counts);
   std::vector<std::string> steps;
+  if (is_dequantised(run))
+    steps.emplace_back("added uniform noise of one grey level to each pixel");
   if (preprocess.srgb_to_linear) steps.emplace_back("converted sRGB to linear intensity");
   if (preprocess.log) {
     steps.push_back(
@@ -86,6 +95,34 @@ std::string training_sentences(const Run& run) {
   return text;
 }
 
+/// `how` says how the figure was computed.
+std::string likelihood_sentences(const Contender& scored, const std::string& how) {
+  if (scored.pixels.degenerate) return "No likelihood is given. " + scored.pixels.obstacle + " ";
+  const Evaluation& evaluation = scored.evaluation;
+  std::string text = fmt::format(
+      "{} log-likelihood of {} held-out patches, {}, is {} ± {:.2f} nats per patch in the model’s "
+      "own space (mean and standard error over {} {}). ",
+      evaluation.settled ? "The" : "A provisional figure for the",
+      count_text(std::ssize(evaluation.per_item)), how, nats_text(evaluation.log_likelihood),
+      evaluation.standard_error,
+      count_text(clustered_mean(evaluation.per_item, scored.facts).clusters),
+      scored.facts.clusters);
+  const std::optional<PixelLikelihood> pixels = pixel_likelihood(scored);
+  if (pixels && !scored.whiten.empty()) {
+    text += fmt::format(
+        "For the pixels, as fractions of full scale, that makes {} ± {:.2f} nats, or {:.3f} bits "
+        "per "
+        "pixel, as the density of {}. ",
+        nats_text(pixels->log_likelihood), pixels->standard_error, pixels->bits_per_pixel,
+        scored.pixels.description());
+  }
+  if (evaluation.settled) return text;
+  return text + fmt::format(
+                    "This estimate has not been shown to settle under longer annealing, and "
+                    "probably {} the likelihood by an unknown amount. ",
+                    bias_name(evaluation.bias));
+}
+
 }  // namespace
 
 Methods describe_methods(const Run& run, const Evaluation* evaluation) {
@@ -107,11 +144,7 @@ Methods describe_methods(const Run& run, const Evaluation* evaluation) {
                                 ? "computed exactly"
                                 : fmt::format("estimated by annealed importance sampling{} ({})",
                                               cite(kAnnealingReference), evaluation->method);
-    methods.text += fmt::format(
-        "The log-likelihood of {} held-out patches, {}, is {} ± {:.2f} nats per patch (mean and "
-        "standard error over patches), in the model’s own space and with no Jacobian. ",
-        count_text(std::ssize(evaluation->per_item)), how, nats_text(evaluation->log_likelihood),
-        evaluation->standard_error);
+    methods.text += likelihood_sentences(contender_of(run, *evaluation), how);
   }
   methods.text.pop_back();
   return methods;
@@ -164,7 +197,8 @@ Table likelihood_table(const Run& run, const Evaluation& evaluation) {
   table.rows.push_back(
       {run.model().summary().title,
        fmt::format("{} ± {:.2f}", nats_text(evaluation.log_likelihood), evaluation.standard_error),
-       count_text(std::ssize(evaluation.per_item)) + " held-out patches"});
+       count_text(std::ssize(evaluation.per_item)) + " held-out patches" +
+           (evaluation.settled ? "" : "; not settled")});
   for (const Baseline& baseline : run.baselines) {
     table.rows.push_back(
         {baseline.title, nats_text(baseline.log_likelihood), "The curve’s subset"});

@@ -9,6 +9,7 @@
 
 #include "core/analysis/likelihood.h"
 #include "core/base/protected_files.h"
+#include "core/data/patch_facts.h"
 #include "core/data/preprocess.h"
 #include "core/run/schedule.h"
 #include "core/run/snapshot.h"
@@ -29,6 +30,7 @@ struct Additions;
 /// The patches that a run keeps, so that it can be viewed and scored without its data.
 struct RunPatches {
   Matrix held_out;              ///< (N, L), whitened: all of them.
+  HeldOutFacts facts;           ///< Of those.
   Matrix training;              ///< (n, L), whitened: a few thousand, evenly spaced.
   int training_count = 0;       ///< How many the run trains on.
   std::string hash;             ///< Of all the training patches, to know them again.

@@ -93,6 +93,8 @@ void write_data(const auto& group, const Run& run) {
   const RunPatches& patches = *run.patches;
   group.write(Settings().set("training_count", patches.training_count).set("hash", patches.hash));
   group.write("held_out", patches.held_out);
+  group.write(Settings().set("clusters", patches.facts.clusters));
+  write_rows(group, "held_out_facts", patches.facts.patches);
   group.write("training", patches.training);
   group.write("train_paths",
               std::vector<std::string>(run.data.train.begin(), run.data.train.end()));

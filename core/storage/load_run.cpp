@@ -117,6 +117,8 @@ Settings read_settings(const GroupReader& root, const Model& model) {
   for (const Setting& setting : declared) {
     if (setting.if_absent) settings.set(setting.key, *setting.if_absent);
   }
+  // A run that does not record this was made without it.
+  settings.set("data.dequantise", false);
   if (root.contains("settings")) {
     const Settings stored = root.group("settings").attributes();
     for (const Setting& setting : declared) {
@@ -160,8 +162,12 @@ void read_data(const GroupReader& group, Run& run) {
                                        : record.matrix(name, Record::kAny, run.model().dimension());
   };
   RunPatches patches{.held_out = rows_of("held_out"),
+                     .facts = {read_rows<PatchFacts>(group, "held_out_facts")},
                      .training = rows_of("training"),
                      .files = read_rows<DataFile>(group, "files")};
+  read_field(record.attributes, "clusters", patches.facts.clusters);
+  // Another program may have replaced the held-out patches.
+  if (std::ssize(patches.facts.patches) != patches.held_out.rows()) patches.facts = {};
   read_field(record.attributes, "training_count", patches.training_count);
   read_field(record.attributes, "hash", patches.hash);
   patches.protection = protect_training_files(patches.files);

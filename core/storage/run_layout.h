@@ -46,6 +46,13 @@ void each_field(Is<DataFile> auto& file, auto field) {
   field("hash", file.hash);
 }
 
+void each_field(Is<PatchFacts> auto& facts, auto field) {
+  field("checksum", facts.checksum);
+  field("cluster", facts.cluster);
+  field("pixel_term", facts.pixel_term);
+  field("grey_level", facts.grey_level);
+}
+
 void each_field(Is<LikelihoodPoint> auto& point, auto field) {
   field("iteration", point.iteration);
   field("seconds", point.seconds);

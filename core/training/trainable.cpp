@@ -38,6 +38,7 @@ DataPaths made_absolute(DataPaths paths) {
 }
 
 std::shared_ptr<const RunPatches> with_files_of(const Dataset& dataset, RunPatches patches) {
+  patches.facts = dataset.held_out_facts;
   patches.files = used_files(dataset);
   patches.protection = protect_training_files(patches.files);
   return std::make_shared<RunPatches>(std::move(patches));

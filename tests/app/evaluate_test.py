@@ -77,7 +77,7 @@ class EvaluateTest(ProgramTest):
                         "--iterations", 1, "--out", f"{name}.h5")
         runs = self.report("compare", "a.h5", "b.h5")["runs"]
         self.assertEqual([run["rank"] for run in runs], [None, None])
-        self.assertIn("different whitening", runs[1]["not_ranked"])
+        self.assertIn("different held-out patches", runs[1]["not_ranked"])
 
     def test_bad_input_is_refused(self):
         model = self.gaussian("unit.h5", 1)

@@ -16,6 +16,7 @@ from support import SOURCE
 ITEMS = pictures(100, 12, 12)
 LABELS = np.arange(100, dtype=np.uint8) % 4
 PHOTOGRAPHS = pictures(6, 48, 48)
+AS_CUT = sets(dequantise="false")  # Noise would hide a patch that is on both sides.
 
 
 class HeldOutTest(DataTest):
@@ -36,7 +37,7 @@ class HeldOutTest(DataTest):
         tifffile.imwrite(self.path("copies/a.tif"), PHOTOGRAPHS[0].astype("u2") * 257)
         np.save(self.path("copies/b.npy"), PHOTOGRAPHS[1] / 255)
         self.save("copies/c.bmp", np.dstack([PHOTOGRAPHS[2]] * 3))
-        self.fit("run.h5", "--data=all", "--test-data=copies", *SMALL)
+        self.fit("run.h5", "--data=all", "--test-data=copies", *SMALL, *AS_CUT)
         self.assert_apart("run.h5")
         self.report("train", "--resume=run.h5", "--iterations=1")
         self.assertIn("not held out", self.call("evaluate", "run.h5", "--data=all")[2])
@@ -46,10 +47,10 @@ class HeldOutTest(DataTest):
 
     def test_repeats_stay_on_one_side(self):
         np.save(self.path("twice.npy"), np.tile(ITEMS, (2, 1, 1)))
-        self.fit("items.h5", "--data=twice.npy", *WHOLE)
+        self.fit("items.h5", "--data=twice.npy", *WHOLE, *AS_CUT)
         self.assert_apart("items.h5")
         np.save(self.path("photographs.npy"), PHOTOGRAPHS.repeat(2, 0))
-        self.fit("images.h5", "--data=photographs.npy", *SMALL, *sets(split="image"))
+        self.fit("images.h5", "--data=photographs.npy", *SMALL, *AS_CUT, *sets(split="image"))
         self.assert_apart("images.h5")
 
     def test_a_classifier_is_never_tested_on_its_examples(self):

@@ -5,6 +5,7 @@
 #include "core/base/atomic_file.h"
 #include "core/export/extension.h"
 #include "core/export/methods.h"
+#include "core/run/contender.h"
 #include "ui/export/report_pages.h"
 #include "ui/figures/catalogue.h"
 #include "ui/text.h"
@@ -19,11 +20,14 @@ constexpr std::array kReportedViews{"filters-",         "groups-",    "gabors-",
                                     "samples-and-data", "likelihood", "prior"};
 
 std::optional<Evaluation> evaluation_for_report(const Run& run, const Progress& progress) {
-  if (const Evaluation* stored = run.current_evaluation()) return *stored;
-  const Matrix& held_out = run.patches->held_out;
-  if (held_out.empty()) return std::nullopt;
-  return evaluate(run.model(), held_out.row_range(0, std::min(held_out.rows(), kMostScoredPatches)),
-                  {.effort = 1, .cross_check = false}, progress);
+  if (const Evaluation* stored = run.current_evaluation()) {
+    return contender_of(run, *stored).evaluation;
+  }
+  if (run.patches->held_out.empty()) return std::nullopt;
+  Contender contender = contender_of(run, {});
+  contender.keep_first(kMostScoredPatches);
+  contender.score(run.model(), {.effort = 1, .cross_check = false}, progress);
+  return contender.evaluation;
 }
 
 std::vector<View> reported_views(const Scene& scene) {

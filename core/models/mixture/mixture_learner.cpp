@@ -61,11 +61,15 @@ Matrix weighted_scatter(const Matrix& data, std::span<const float> mean,
 /// Keeps a covariance positive definite when the patches lie in a subspace.
 Matrix with_ridge(Matrix covariance) {
   constexpr double kRidge = 1e-5;
+  constexpr double kLeastVariance = 1e-2;  // Of the mean variance.
   double trace = 0;
   for (int i = 0; i < covariance.rows(); ++i) trace += covariance(i, i);
   if (!(trace > 0)) throw InputError("All the patches are the same, so no Gaussian fits them.");
-  const double ridge = kRidge * trace / covariance.rows();
-  for (int i = 0; i < covariance.rows(); ++i) covariance(i, i) += ridge;
+  // Relative to each coordinate's own variance, since those of unwhitened patches differ widely.
+  const double least = kLeastVariance * trace / covariance.rows();
+  for (int i = 0; i < covariance.rows(); ++i) {
+    covariance(i, i) += kRidge * std::max<double>(covariance(i, i), least);
+  }
   return covariance;
 }
 

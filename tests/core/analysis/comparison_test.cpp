@@ -45,6 +45,34 @@ class ComparisonTest : public QObject {
     QVERIFY(!table.rows[3].gain);
   }
 
+  void other_whitening_is_ranked_by_the_pixels() {
+    Contender base = low_;
+    base.facts.patches = {{1, 0, 50}, {2, 1, 50}, {3, 2, 50}};
+    Contender other = high_;
+    other.whiten(0, 3) = 1;
+    other.facts.patches = {{1, 0, 45}, {2, 1, 45}, {3, 2, 45}};
+    // The third has the reference's whitening, and no facts of its own.
+    const Comparison table = compare({base, other, high_});
+    QVERIFY(table.in_pixels);
+    QCOMPARE(table.rows.at(0).shown.log_likelihood, 2.0);
+    QCOMPARE(table.rows.at(2).contender, 1);
+    QCOMPARE(table.rows[2].gain.value().mean, -3.0);
+
+    other.pixels.given = "the mean";
+    QVERIFY(why_not_rankable(other, base).value().find("as given") != std::string::npos);
+    other.facts.patches[1].checksum = 9;
+    QVERIFY(why_not_rankable(other, base).value().find("different held-out") != std::string::npos);
+  }
+
+  void copies_within_a_cluster_do_not_shrink_the_error() {
+    const std::vector<double> values{1, 2, 6, 1, 2, 6};
+    HeldOutFacts facts;
+    for (int i = 0; i < 6; ++i) facts.patches.push_back({.cluster = i % 3});
+    const ClusteredMean mean = clustered_mean(values, facts);
+    QCOMPARE(mean.clusters, 3);
+    QCOMPARE(mean.standard_error, mean_and_error(std::span(values).first(3)).standard_error);
+  }
+
   void a_run_with_no_peer_has_no_rank() {
     Contender other = high_;
     other.held_out = Matrix(3, 5);

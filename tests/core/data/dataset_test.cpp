@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/data/image_writer.h"
 #include "core/data/npy_writer.h"
+#include "core/data/pixel_rows.h"
 #include "core/data/sources.h"
 #include "core/numeric/product.h"
 #include "core/numeric/random.h"
@@ -32,6 +33,7 @@ class DatasetTest : public QObject {
   /// Patches come out as they were cut.
   static Settings untouched() {
     return small()
+        .set("data.dequantise", false)
         .set("data.whitening", "none")
         .set("data.centre", false)
         .set("data.remove_patch_mean", false)
@@ -65,8 +67,8 @@ class DatasetTest : public QObject {
       settings.set("data.log", true).set("data.srgb_to_linear", true).set("data.normalise", "norm");
       const Dataset data = load_dataset({clean_.path()}, {}, settings);
       const Preprocess& steps = data.preprocess;
-      // Removing the patch mean leaves a zero eigenvalue, which is never whitened.
-      QCOMPARE(steps.dimension(), whitening == std::string("pca") ? 35 : 36);
+      // Removing the patch mean leaves a zero eigenvalue, which is never kept.
+      QCOMPARE(steps.dimension(), 35);
       COMPARE_NEAR(steps.variance_kept(), 1, 1e-5);
       std::vector<PatchLevel> levels;
       const Matrix whitened = steps.project(steps.prepare(data.examples, &levels));
@@ -97,6 +99,69 @@ class DatasetTest : public QObject {
       const std::set<float> seen(data.train->values().begin(), data.train->values().end());
       QVERIFY(data.held_out->rows() > 50);
       for (const float value : data.held_out->values()) QVERIFY(!seen.contains(value));
+    }
+  }
+
+  void held_out_regions_lie_all_over_an_image_and_move_with_the_seed() {
+    // Each pixel tells its place. The offsets give the patches full rank.
+    constexpr int kSide = 150;
+    std::vector<float> places(kSide * kSide);
+    Random(0, "offsets").fill_uniform(places);
+    for (int i = 0; i < kSide * kSide; ++i) places[i] = i + places[i] / 2;
+    const Folder folder;
+    write_npy(folder / "places.npy", places, {kSide, kSide});
+    const auto corners = [&](int seed) {
+      const Dataset data = load_dataset({folder.path()}, {}, untouched().set("data.seed", seed));
+      const Matrix pixels = data.preprocess.patch_pixels(*data.held_out);
+      std::set<int> found;
+      for (int r = 0; r < pixels.rows(); ++r) found.insert(std::lround(pixels(r, 0)));
+      return std::pair(found, data.held_out_facts);
+    };
+    const auto [first, facts] = corners(0);
+    std::set<int> bands;
+    for (const int place : first) bands.insert(place / (kSide * kSide / 3));
+    QCOMPARE(bands.size(), 3U);
+    QVERIFY(corners(1).first != first);
+    // A tenth of 12 × 12 cells.
+    QCOMPARE(facts.clusters, "regions");
+    QCOMPARE(std::ranges::max(facts.patches, {}, &PatchFacts::cluster).cluster + 1, 14);
+  }
+
+  void whole_numbers_are_dequantised_at_their_own_depth() {
+    Matrix levels(400, 36);
+    Random random(0, "levels");
+    for (float& value : levels.values()) value = random.below(256);
+    const Folder folder;
+    const auto loaded = [&](float gain) {
+      Matrix items = levels;
+      for (float& value : items.values()) value *= gain;
+      write_npy(folder / "a.npy", items.values(), {6, 6});
+      return load_dataset({folder.path()}, {}, small()).examples;
+    };
+    const Matrix raw = loaded(1);
+    double mean_noise = 0;
+    for (std::size_t i = 0; i < raw.size(); ++i) {
+      const float noise = 256 * raw.data()[i] - levels.data()[i];
+      QVERIFY(noise >= 0 && noise <= 1);
+      mean_noise += noise / raw.size();
+    }
+    COMPARE_NEAR(mean_noise, 0.5, 0.01);
+    QCOMPARE(loaded(257), raw);
+    QCOMPARE(loaded(1.F / 255), raw);
+    QCOMPARE(loaded(0.0031F)(3, 5), 0.0031F * levels(3, 5));
+  }
+
+  void rows_keep_their_values_when_they_widen_and_move() {
+    PixelRows rows;
+    const int count = PixelRows::kBlockRows + 5;
+    const auto value = [](int i) { return i == 7 ? -0.5F : static_cast<float>(i); };
+    for (int i = 0; i < count; ++i) rows.set(i, std::array{value(i), 65535.F});
+    const std::vector<int> order = Random(0, "order").permutation(count);
+    rows.permute(order);
+    for (int i = 0; i < count; ++i) {
+      std::array<float, 2> row{};
+      rows.get(i, row);
+      QVERIFY(row == (std::array{value(order[i]), 65535.F}));
     }
   }
 
@@ -190,6 +255,8 @@ class DatasetTest : public QObject {
     write_image(folder / "a.png", Image(40, 40, 1));
     QVERIFY(says(small(), "flat"));
     QVERIFY(says(small().set("data.patch_size", 50), "too small"));
+    write_image(folder / "a2.png", Image(40, 30, 1));
+    QVERIFY(says(small().set("data.keep_flat", true), "flat or all alike"));
     write_npy(folder / "b.npy", Random(0, "signed").normal_matrix(40, 40).values(), {40});
     QVERIFY(says(small().set("data.log", true), "negative"));
     QVERIFY(says(small().set("data.patches", 15), "too few"));

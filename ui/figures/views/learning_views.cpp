@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/config/schema.h"
+#include "core/run/published.h"
 #include "core/training/likelihood_curve.h"
 #include "ui/figures/parts/numbers.h"
 #include "ui/text.h"
@@ -51,7 +52,7 @@ bool left_behind(const Baseline& baseline, const Run& run) {
 }
 
 /// The range of the near baselines and the curve, without the depths from which a new model climbs.
-std::pair<double, double> likelihood_range(const Run& run) {
+std::pair<double, double> likelihood_range(const Run& run, const std::vector<Baseline>& lines) {
   Extent extent;
   for (const LikelihoodPoint& point : run.likelihood) {
     extent.add(point.mean - point.standard_error);
@@ -59,7 +60,7 @@ std::pair<double, double> likelihood_range(const Run& run) {
   }
   Extent kept;
   kept.add(extent.most);
-  for (const Baseline& baseline : run.baselines) {
+  for (const Baseline& baseline : lines) {
     if (!left_behind(baseline, run)) kept.add(baseline.log_likelihood);
   }
   if (!run.likelihood.empty())
@@ -89,7 +90,9 @@ Plot likelihood_plot(const Scene& scene) {
   const Run& run = scene.run;
   Plot plot = timeline(scene);
   plot.y.label = "Log-likelihood (nats per patch)";
-  std::tie(plot.y.low, plot.y.high) = likelihood_range(run);
+  std::vector<Baseline> lines = run.baselines;
+  std::ranges::copy(published_lines(run), std::back_inserter(lines));
+  std::tie(plot.y.low, plot.y.high) = likelihood_range(run, lines);
   plot.note = "Provisional, ± 1 standard error";
 
   Series& curve = plot.series.emplace_back(Series{.name = "Held out"});
@@ -101,7 +104,7 @@ Plot likelihood_plot(const Scene& scene) {
   }
   if (curve.x.empty()) plot.note = "No estimate yet";
   plot.y.hidden = run.likelihood.empty() && run.baselines.empty();
-  for (const Baseline& baseline : run.baselines) {
+  for (const Baseline& baseline : lines) {
     plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
   }
   note_hidden_references(plot);
@@ -156,10 +159,11 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
 std::vector<View> learning_views(const Scene& scene) {
   std::vector<View> views;
   if (!scene.run.likelihood.empty() || !scene.run.patches->held_out.empty()) {
-    views.push_back({"likelihood", "Held-out log-likelihood",
-                     "A quick estimate on a fixed set of held-out patches, as learning went on. "
-                     "Any dashed line is a simpler model, and any dotted line a live change.",
-                     draw_likelihood});
+    views.push_back(
+        {"likelihood", "Held-out log-likelihood",
+         "A quick estimate on a fixed set of held-out patches, as learning went on. "
+         "Any dashed line is a simpler or a published model, and any dotted line a live change.",
+         draw_likelihood});
   }
   for (const Curve& curve : scene.run.curves) {
     views.push_back({"curve-" + curve.id, to_qt(curve.title), "As learning went on.",

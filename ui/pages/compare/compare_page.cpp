@@ -1,5 +1,6 @@
 #include "ui/pages/compare/compare_page.h"
 
+#include "core/run/contender.h"
 #include "ui/export/export_menu.h"
 #include "ui/pages/compare/choices.h"
 #include "ui/pages/compare/queue_dialog.h"
@@ -179,7 +180,7 @@ void ComparePage::evaluate_next() {
   unevaluated_.pop_front();
   evaluating_.start(
       [run = subject->run()](const Progress& progress) {
-        return run.stamped(evaluate(run.model(), run.patches->held_out, {}, progress));
+        return run.stamped(evaluate(run, {}, progress));
       },
       [this, subject, generation = subject->generation()](const auto& evaluation) {
         if (subject && subject->generation() == generation) subject->store(evaluation);
