@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/models/bilinear/bilinear_diagram.h"
 #include "core/models/bilinear/directed_model.h"
 #include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/vector_math.h"
@@ -11,7 +12,7 @@ namespace {
 constexpr int kPsiGroups = 0;
 constexpr int kThetaGroups = 1;
 
-class BilinearModel final : public DirectedModel, public Groups {
+class BilinearModel final : public DirectedModel, public Groups, public Diagrammed {
  public:
   using DirectedModel::DirectedModel;
 
@@ -111,6 +112,10 @@ class BilinearModel final : public DirectedModel, public Groups {
     const std::vector<float> contrast = column_norms(product(weighted, latents.d));
     for (int i = 0; i < count; ++i) latents.d(group, i) = 3 * contrast[i] / reach;
     return draw_patches(model, latents, seed).transposed();
+  }
+
+  Diagram diagram(const Matrix& x, const Matrix& code) const override {
+    return bilinear_diagram(parameters(), split(code), x);
   }
 
  private:

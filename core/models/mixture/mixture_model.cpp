@@ -95,6 +95,29 @@ std::vector<Grouping> MixtureModel::groupings() const {
            .depth = axes_each()}};
 }
 
+Diagram MixtureModel::diagram(const Matrix& patch, const Matrix& code) const {
+  using Kind = DiagramNode::Kind;
+  Diagram nodes{{"Σ", "A covariance, shown by the patterns along which patches vary most.",
+                 Kind::bank, axes()},
+                {.symbol = "x",
+                 .meaning = variant_.has_scales
+                                ? "The patch: Gaussian, with its covariance scaled by a random τ."
+                                : "The patch: Gaussian, with mean μ and covariance Σ.",
+                 .kind = Kind::patch,
+                 .values = patch,
+                 .column = 1,
+                 .inputs = {0}}};
+  if (component_count() == 1) return nodes;
+  nodes.front().inputs = {2};
+  nodes.push_back(
+      {.symbol = "π",
+       .meaning =
+           "Picks a component, each with its own Σ. The bars show which may have made this patch.",
+       .values = Matrix(1, component_count(), code.row(0).subspan(dimension())),
+       .column = -1});
+  return nodes;
+}
+
 Matrix MixtureModel::draw(const Matrix& weights, int count, std::uint64_t seed,
                           const Progress& progress) const {
   std::vector<double> cumulative(weights.values().begin(), weights.values().end());

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/models/capabilities.h"
+#include "core/models/diagram.h"
 #include "core/models/mixture/scale_mixture.h"
 
 namespace patchscope {
@@ -15,7 +16,7 @@ struct MixtureVariant {
 };
 
 /// The baselines `gaussian`, `gsm` and `mogsm`, whose likelihoods are exact.
-class MixtureModel final : public Scorer, public Encoder, public Groups {
+class MixtureModel final : public Scorer, public Encoder, public Groups, public Diagrammed {
  public:
   MixtureModel(const MixtureVariant& variant, ScaleMixture mixture)
       : variant_(variant), mixture_(std::move(mixture)) {}
@@ -32,6 +33,7 @@ class MixtureModel final : public Scorer, public Encoder, public Groups {
   Summary summary() const override;
   std::vector<FilterBank> banks() const override;
   std::vector<Grouping> groupings() const override;
+  Diagram diagram(const Matrix& patch, const Matrix& code) const override;
 
   Matrix sample(int count, std::uint64_t seed, const Progress& progress) const override;
   Estimate log_likelihood(const Matrix& data, const Annealing& annealing,

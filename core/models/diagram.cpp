@@ -1,0 +1,73 @@
+#include "core/models/diagram.h"
+
+#include <algorithm>
+
+#include "core/models/capabilities.h"
+
+namespace patchscope {
+namespace {
+
+/// From the patch outward: the bank, any responses and the weights that pool them, and the latents.
+Diagram chain_of(const Model& model, int index, const Matrix& patch, const Matrix& code) {
+  using Kind = DiagramNode::Kind;
+  const FilterBank bank = model.banks()[index];
+  const bool basis = bank.role == BankRole::basis;
+  Diagram chain{{bank.symbol,
+                 bank.title + (basis ? ": the patterns of pixels that are added up to make a patch."
+                                     : ": each gives a weight to every pixel of the patch."),
+                 Kind::bank, bank.vectors}};
+  chain.front().role = bank.role;
+  if (code.empty()) return chain;
+  const std::vector<LatentBlock> blocks = model.as<Encoder>().latents();
+  if (index >= std::ssize(blocks)) return chain;
+  const LatentBlock& block = blocks[index];
+  for (const Grouping& grouping : model.groupings()) {
+    if (grouping.bank != index || grouping.coupling || grouping.weights.rows() != block.count)
+      continue;
+    if (block.symbol == "y") break;  // The latents are the responses themselves.
+    chain.push_back({"y", "The response of each filter to this patch.", Kind::vector,
+                     model.activations(index, patch)});
+    chain.push_back({grouping.symbol, grouping.title + ". " + grouping.meaning, Kind::weights,
+                     grouping.weights});
+    break;
+  }
+  chain.push_back({block.symbol, block.meaning + ".", Kind::vector,
+                   Matrix(1, block.count, code.row(0).subspan(block.first, block.count))});
+  return chain;
+}
+
+Diagram described_diagram(const Model& model, const Matrix& patch, const Matrix& code) {
+  const std::vector<FilterBank> banks = model.banks();
+  // A basis makes the patch, and filters read it.
+  const bool makes = !banks.empty() && banks.front().role == BankRole::basis;
+  const bool named_v = model.summary().equation.find("(v)") != std::string::npos;
+  Diagram diagram{{.symbol = named_v ? "v" : "x",
+                   .meaning = "The patch. The model sees it whitened.",
+                   .kind = DiagramNode::Kind::patch,
+                   .values = patch,
+                   .row = static_cast<float>(std::max<int>(1, std::ssize(banks)) - 1) / 2}};
+  for (int index = 0; index < std::ssize(banks); ++index) {
+    int nearer = 0;
+    for (DiagramNode& node : chain_of(model, index, patch, code)) {
+      const auto own = static_cast<int>(diagram.size());
+      node.row = static_cast<float>(index);
+      node.column = diagram[nearer].column + (makes ? -1.0F : 1.0F);
+      diagram.push_back(std::move(node));
+      diagram[makes ? nearer : own].inputs.push_back(makes ? own : nearer);
+      nearer = own;
+    }
+  }
+  return diagram;
+}
+
+}  // namespace
+
+Diagram diagram_of(const Model& model, const Matrix& patch, const Progress& progress) {
+  const Matrix code = model.offers<Encoder>()
+                          ? model.as<Encoder>().encode(patch, Encoding::mean, progress)
+                          : Matrix();
+  return model.offers<Diagrammed>() ? model.as<Diagrammed>().diagram(patch, code)
+                                    : described_diagram(model, patch, code);
+}
+
+}  // namespace patchscope
