@@ -32,6 +32,9 @@ struct Gabor {
 struct GaborFit : Gabor {
   static constexpr float kGoodQuality = 0.6F;
   static constexpr int kSmallestSide = 4;
+  /// The least frequency · width of a fit. With fewer cycles across the envelope, an edge fits ever
+  /// better as the frequency falls to 0 and the amplitude grows, and the frequency means nothing.
+  static constexpr float kFewestCycles = 0.22F;
 
   /// Where the filter lies: the centroid of the squared envelope inside the patch. The centre
   /// itself is all but free to slide along stripes that cross the whole patch.
@@ -44,7 +47,9 @@ struct GaborFit : Gabor {
 
   /// Below one cycle a fit is a ramp or a blob, and fits the smooth noise of an untrained basis.
   bool good() const { return quality >= kGoodQuality && cycles >= 1; }
-  /// The share of the fit's energy that is not grey.
+  /// Whether the fit stopped at kFewestCycles, so that frequency_bandwidth() is only a lower bound.
+  bool bandwidth_at_limit() const { return frequency * width < 1.01F * kFewestCycles; }
+  /// The fraction of the fit's energy that is not grey.
   float colourfulness() const;
   std::vector<float> picture(const PatchShape& shape) const;
 };

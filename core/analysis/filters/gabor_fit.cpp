@@ -16,9 +16,6 @@ constexpr float kHalfTurn = std::numbers::pi_v<float>;
 constexpr float kTurn = 2 * kHalfTurn;
 constexpr int kMostSteps = 40;
 constexpr float kSureQuality = 0.85F;
-/// With fewer cycles across the envelope's deviation, an edge fits ever better as the frequency
-/// falls to 0 and the amplitude grows, and the frequency means nothing.
-constexpr float kFewestCycles = 0.22F;
 
 /// kCycles is frequency · width. It and the lengths are logarithms, so that every bound is a box.
 /// The carrier is kEven · cos + kOdd · sin, which is linear where a phase would not be.
@@ -42,7 +39,8 @@ class GaborSolver {
     high_.fill(1e3F);
     low_.head<2>().fill(-1);
     high_.head<2>() << static_cast<float>(shape.width), static_cast<float>(shape.height);
-    low_.segment<3>(kFrequency) << std::log(0.4F / side), std::log(kFewestCycles), std::log(0.4F);
+    low_.segment<3>(kFrequency) << std::log(0.4F / side), std::log(GaborFit::kFewestCycles),
+        std::log(0.4F);
     high_.segment<3>(kFrequency) << std::log(0.71F), std::log(side / 4), std::log(side);
   }
 

@@ -31,6 +31,17 @@ float octaves_apart(const GaborFit& a, const GaborFit& b) {
   return std::abs(std::log2(a.frequency / b.frequency));
 }
 
+float collinearity(const GaborFit& leader, const GaborFit& other) {
+  // Filters at the same place do not form a line, so a distance counts from about one pixel.
+  constexpr float kSamePlace = 1;
+  const float right = other.position_x - leader.position_x;
+  const float down = other.position_y - leader.position_y;
+  const float along = right * std::cos(leader.orientation) - down * std::sin(leader.orientation);
+  const float parallel = std::cos(other.orientation - leader.orientation);
+  return parallel * parallel * along * along /
+         (right * right + down * down + kSamePlace * kSamePlace);
+}
+
 Spread measure_spread(const Pairs& pairs, const std::vector<GaborFit>& fits,
                       Difference difference) {
   Spread spread;
@@ -101,6 +112,39 @@ GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFi
   result.orientation = measure_spread(pairs, good, degrees_apart);
   result.scale = measure_spread(pairs, good, octaves_apart);
   return result;
+}
+
+std::vector<GroupScore> group_scores(const Grouping& grouping, std::span<const GaborFit> fits) {
+  const GroupCoherence all = fits.empty() ? GroupCoherence{} : group_coherence(grouping, fits);
+  const auto coherence = [&](const GaborFit& a, const GaborFit& b) {
+    const auto relative = [](float difference, const Spread& spread) {
+      return spread.shuffled_mean > 0 ? difference / spread.shuffled_mean : 1;
+    };
+    return 1 - (relative(pixels_apart(a, b), all.position) +
+                relative(degrees_apart(a, b), all.orientation) +
+                relative(octaves_apart(a, b), all.scale)) /
+                   3;
+  };
+  std::vector<GroupScore> scores(grouping.weights.rows());
+  for (int group = 0; group < std::ssize(scores); ++group) {
+    GroupScore& score = scores[group];
+    const std::vector<int> members = group_members(grouping, group, 1 + GroupCoherence::kRunnersUp);
+    bool fitted = false;
+    for (int rank = 1; rank < std::ssize(members) && grouping.weights(group, members[0]) != 0;
+         ++rank) {
+      const float weight =
+          std::abs(grouping.weights(group, members[rank]) / grouping.weights(group, members[0]));
+      score.strength += weight / GroupCoherence::kRunnersUp;
+      if (fits.empty() || !fits[members[0]].good() || !fits[members[rank]].good()) continue;
+      fitted = true;
+      score.coherence += weight * coherence(fits[members[0]], fits[members[rank]]);
+      score.collinearity += weight * collinearity(fits[members[0]], fits[members[rank]]);
+    }
+    const float total = score.strength * GroupCoherence::kRunnersUp;
+    score.coherence = fitted ? score.coherence / total : NAN;
+    score.collinearity = fitted ? score.collinearity / total : NAN;
+  }
+  return scores;
 }
 
 }  // namespace patchscope

@@ -41,4 +41,17 @@ double partner_weight(const Grouping& grouping);
 /// `fits` are those of the grouping's bank.
 GroupCoherence group_coherence(const Grouping& grouping, std::span<const GaborFit> fits);
 
+/// What sets one group apart, judged by its runners-up. The last two are means weighted by their
+/// weights, in which a poor fit counts as 0. They are NaN if the leader or all of them fit poorly.
+struct GroupScore {
+  float strength = 0;  ///< Their mean weight relative to the leader's.
+  /// As Spread::coherence(), averaged over position, orientation and scale.
+  float coherence = 0;
+  /// From 0 to 1: high if they have the leader's orientation and lie further along its stripes.
+  float collinearity = 0;
+};
+
+/// With no `fits`, only the strengths are known.
+std::vector<GroupScore> group_scores(const Grouping& grouping, std::span<const GaborFit> fits);
+
 }  // namespace patchscope

@@ -16,6 +16,13 @@ std::vector<int> group_members(const Grouping& grouping, int group, int count) {
   return members;
 }
 
+bool has_partners(const Grouping& grouping) {
+  for (int group = 0; group < grouping.weights.rows(); ++group) {
+    if (group_members(grouping, group, 2).size() > 1) return true;
+  }
+  return false;
+}
+
 std::vector<Membership> groups_holding(const Grouping& grouping, int vector, int count) {
   const Matrix& weights = grouping.weights;
   std::vector<float> shares(weights.rows());

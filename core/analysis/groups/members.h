@@ -10,6 +10,9 @@ namespace patchscope {
 /// In a coupling the group's own vector leads.
 std::vector<int> group_members(const Grouping& grouping, int group, int count);
 
+/// Whether any group has a second member. A new model may have none.
+bool has_partners(const Grouping& grouping);
+
 struct Membership {
   int group = 0;
   int rank = 0;      ///< 0 for the leader.

@@ -53,6 +53,30 @@ class PlantedGroupsTest : public QObject {
     COMPARE_NEAR(found.scale.mean, found.scale.shuffled_mean, 3 * found.scale.shuffled_deviation);
   }
 
+  void scores_tell_a_line_from_a_stack_and_from_a_crossing() {
+    const auto fit = [](float x, float y, float degrees) {
+      GaborFit made{{.orientation = degrees * static_cast<float>(M_PI) / 180}, x, y};
+      made.quality = 1;
+      return made;
+    };
+    // Stripes at 45° rise to the right, and y runs downward.
+    const std::vector fits{fit(8, 8, 45), fit(13, 3, 45), fit(13, 13, 45), fit(13, 3, 135),
+                           GaborFit{}};
+    Grouping pairs{.weights = Matrix(4, 5)};
+    for (int group = 0; group < 4; ++group) {
+      pairs.weights(group, 0) = 2;
+      pairs.weights(group, group + 1) = -0.6F * (group + 1) / 2;
+    }
+    const std::vector<GroupScore> scores = group_scores(pairs, fits);
+    COMPARE_NEAR(scores[0].collinearity, 50.0 / 51, 1e-5);
+    COMPARE_NEAR(scores[1].collinearity, 0, 1e-5);
+    COMPARE_NEAR(scores[2].collinearity, 0, 1e-5);
+    COMPARE_NEAR(scores[0].coherence, scores[1].coherence, 1e-5);
+    QVERIFY(scores[2].coherence < scores[0].coherence - 0.3);
+    QVERIFY(std::isnan(scores[3].coherence));
+    COMPARE_NEAR(scores[3].strength, 0.6 / 3, 1e-6);
+  }
+
   void pieces_in_a_line_make_a_longer_mean_and_pieces_side_by_side_do_not() {
     const PatchShape shape{.height = 20, .width = 20, .channels = 1};
     for (const float degrees : {0.F, 30.F, 120.F}) {
