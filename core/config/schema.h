@@ -40,7 +40,8 @@ Settings resolve(const std::vector<Layer>& layers);
 Settings with_value(const Settings& settings, std::string_view key, const Value& value);
 
 struct Preset {
-  std::string name;
+  std::string name;  ///< For the command line.
+  std::string title;
   std::string description;
   Settings values;
 };

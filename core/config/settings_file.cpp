@@ -70,9 +70,13 @@ const std::vector<Preset>& presets() {
   static const std::vector<Preset> all = [] {
     std::vector<Preset> read;
     for (const auto& [name, text] : preset_files()) {
-      // The first line is a comment that describes the preset.
-      const std::string_view description = text.substr(2, text.find('\n') - 2);
-      read.push_back({name, std::string(description), toml_layer(text, "preset " + name).values});
+      // The first line is a comment: "# Title: what the preset is for."
+      const std::string comment(text.substr(2, text.find('\n') - 2));
+      const std::size_t colon = comment.find(": ");
+      const bool titled = colon != std::string::npos;
+      read.push_back({name, titled ? comment.substr(0, colon) : name,
+                      titled ? comment.substr(colon + 2) : comment,
+                      toml_layer(text, "preset " + name).values});
     }
     return read;
   }();
