@@ -27,10 +27,14 @@ class SampleCommand : public Command {
     options.add("--zoom", &request_.zoom, "Magnify images by a whole number")
         .value_name("N")
         .range(1, SampleExport::kMostZoom);
+    options.add("--contrast", &contrast_, "Scale each sample of an image alone, or all alike")
+        .choices({"tile", "shared"})
+        .show_default();
   }
 
   Report run(Console& console) override {
     request_.form = form();
+    request_.rescale_each = contrast_ == "tile";
     const Run run = load_run(run_, Reading::latest);
     const std::optional<float> white =
         write_samples(out_, run.model(), *run.preprocess, request_, console.progress("Sampling"));
@@ -51,6 +55,7 @@ class SampleCommand : public Command {
   std::filesystem::path run_;
   std::filesystem::path out_;
   SampleExport request_;
+  std::string contrast_ = "shared";
   bool each_ = false;
   bool whitened_ = false;
 };

@@ -23,6 +23,12 @@ constexpr int kSamplesPerChunk = 4096;
 
 double full_scale_of(const SampleExport& request) { return request.bits == 16 ? 65535 : 255; }
 
+float peak_of(std::span<const float> values) {
+  float peak = std::numeric_limits<float>::min();
+  for (const float value : values) peak = std::max(peak, std::abs(value));
+  return peak;
+}
+
 /// With its top left corner at (top, left).
 void paint_sample(Image& image, int top, int left, std::span<const float> picture,
                   const PatchShape& shape, int zoom, float limit) {
@@ -78,7 +84,7 @@ float write_sample_mosaic(const std::filesystem::path& path, const Model& model,
   for (int i = 0; i < request.count; ++i) {
     progress.report(0.5 + 0.25 * i / request.count);
     paint_sample(mosaic, i / columns * down, i % columns * across, pictures.row(i), shape,
-                 request.zoom, limit);
+                 request.zoom, request.rescale_each ? peak_of(pictures.row(i)) : limit);
   }
   const std::string bytes = encode_image(path, mosaic, full_scale_of(request));
   progress.report(1);
@@ -97,14 +103,14 @@ float write_sample_images(const std::filesystem::path& folder, const Model& mode
   NumberedFiles files(folder, "sample", request.count);
   const Matrix pictures =
       patch_pictures(preprocess, model.sample(request.count, request.seed, progress.part(0, 0.5)));
-  float limit = std::numeric_limits<float>::min();
-  for (const float value : pictures.values()) limit = std::max(limit, std::abs(value));
+  const float limit = peak_of(pictures.values());
 
   const PatchShape& shape = preprocess.shape;
   Image image(shape.height * request.zoom, shape.width * request.zoom, shape.channels);
   for (int i = 0; i < request.count; ++i) {
     progress.report(0.5 + 0.5 * i / request.count);
-    paint_sample(image, 0, 0, pictures.row(i), shape, request.zoom, limit);
+    paint_sample(image, 0, 0, pictures.row(i), shape, request.zoom,
+                 request.rescale_each ? peak_of(pictures.row(i)) : limit);
     files.add(i, encode_image("sample.png", image, full_scale_of(request)));
   }
   files.commit();
@@ -118,10 +124,11 @@ std::optional<float> write_samples(const std::filesystem::path& path, const Mode
                                    const Progress& progress) {
   const double values = 1.0 * request.count * (preprocess.shape.size() + model.dimension());
   check_memory(2 * sizeof(float) * values, fmt::format("A set of {} samples", request.count));
-  if (request.form == Form::mosaic)
-    return write_sample_mosaic(path, model, preprocess, request, progress);
-  if (request.form == Form::images)
-    return write_sample_images(path, model, preprocess, request, progress);
+  if (request.form == Form::mosaic || request.form == Form::images) {
+    const auto write = request.form == Form::mosaic ? write_sample_mosaic : write_sample_images;
+    const float white = write(path, model, preprocess, request, progress);
+    return request.rescale_each ? std::nullopt : std::optional(white);
+  }
   write_sample_array(path, model, preprocess, request, progress);
   return std::nullopt;
 }

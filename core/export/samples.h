@@ -21,13 +21,16 @@ struct SampleExport {
   int bits = 8;  ///< Of an image: 8 or 16.
   int zoom = 1;  ///< Image pixels along one side of a patch's pixel.
 
+  bool rescale_each = false;  ///< Scales each sample of an image to its own peak.
+
   static constexpr int kMostSamples = 100'000'000;
   static constexpr int kMostImages = 100'000;
   static constexpr int kMostZoom = 32;
 };
 
 /// Draws the samples and writes them, leaving nothing half-written. In images zero is mid-grey, and
-/// the value returned is white. Throws InputError, before the drawing where it can, or Cancelled.
+/// the value returned, if all share one scale, is white. Throws InputError, before the drawing
+/// where it can, or Cancelled.
 std::optional<float> write_samples(const std::filesystem::path& path, const Model& model,
                                    const Preprocess& preprocess, const SampleExport& request,
                                    const Progress& progress = {});
