@@ -28,7 +28,7 @@ file(RELATIVE_PATH source_from_here ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 add_suite(core patchscope_core Eigen3::Eigen)
-add_suite(ui patchscope_ui)
+add_suite(ui patchscope_ui Qt6::Svg)
 
 # The command line is tested from outside, with Debian's Python and its NumPy, SciPy and h5py.
 set(PATCHSCOPE_PYTHON /usr/bin/python3 CACHE FILEPATH "Python for the command-line tests")

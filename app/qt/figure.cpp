@@ -5,7 +5,9 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/export/extension.h"
+#include "ui/figures/amended.h"
 #include "ui/figures/catalogue.h"
+#include "ui/text.h"
 
 namespace patchscope {
 namespace {
@@ -40,6 +42,13 @@ class FigureCommand : public Command {
     options.add("--iteration", &iteration_, "A moment of the history (default: the last)")
         .value_name("N")
         .range(0, 1e18);
+    options.add("--title", &title_, "A title over the whole figure").value_name("TEXT");
+    options
+        .add("--panel-titles", &panel_titles_,
+             "In place of the panels' titles, in order; '' leaves one out")
+        .value_name("TEXT");
+    options.add("--notes", &notes_, "In place of the plots' notes, in order; '' leaves one out")
+        .value_name("TEXT");
     const Option out = options.add_output(
         "--out", &out_, "The picture as .png, .pdf or .svg, or its numbers as .csv, .tex or .md");
     options.add("--list", &list_, "Print the names of the views that this run can draw")
@@ -64,7 +73,8 @@ class FigureCommand : public Command {
 
     const auto application = offscreen_application();
     const FigurePtr figure =
-        draw_views(scene, figure_.views, figure_.columns, console.progress("Drawing"));
+        reworded(draw_views(scene, figure_.views, figure_.columns, console.progress("Drawing")),
+                 rewording());
     write_figure(out_, *figure, figure_.format, console.progress("Writing"));
 
     Report report{.json = {{"out", out_.string()},
@@ -78,7 +88,17 @@ class FigureCommand : public Command {
   }
 
  private:
+  Rewording rewording() const {
+    Rewording own{to_qt(title_)};
+    for (const std::string& title : panel_titles_) own.wording.titles << to_qt(title);
+    for (const std::string& note : notes_) own.wording.notes << to_qt(note);
+    return own;
+  }
+
   FigureOptions figure_;
+  std::string title_;
+  std::vector<std::string> panel_titles_;
+  std::vector<std::string> notes_;
   std::filesystem::path out_;
   std::int64_t iteration_ = -1;
   bool list_ = false;

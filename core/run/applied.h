@@ -10,6 +10,8 @@
 
 namespace patchscope {
 
+/// The groups that the user has starred: a list under each grouping's id.
+inline constexpr const char* kStarsExtra = "starred_groups";
 inline constexpr const char* kStackExtra = "stack";
 inline constexpr const char* kClassificationExtra = "classification";
 

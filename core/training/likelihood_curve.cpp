@@ -67,4 +67,10 @@ std::vector<LikelihoodPoint> curve_from_history(const Run& run, int count,
   return curve;
 }
 
+std::vector<std::string> missing_baselines(const Run& run) {
+  std::vector<std::string> kinds{"gaussian", "gsm", "mogsm"};
+  for (const Baseline& baseline : run.baselines) std::erase(kinds, baseline.kind);
+  return kinds;
+}
+
 }  // namespace patchscope

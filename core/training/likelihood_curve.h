@@ -22,4 +22,7 @@ std::optional<LikelihoodPoint> curve_point(const Snapshot& snapshot, const Matri
 std::vector<LikelihoodPoint> curve_from_history(const Run& run, int count = 10,
                                                 const Progress& progress = {});
 
+/// The kinds of baseline that the run has yet to fit: the quickest and weakest first.
+std::vector<std::string> missing_baselines(const Run& run);
+
 }  // namespace patchscope

@@ -9,8 +9,6 @@
 namespace patchscope {
 namespace {
 
-/// The reference lines of a likelihood curve, the quickest to fit first.
-constexpr std::string_view kBaselineKinds[] = {"gaussian", "gsm", "mogsm"};
 constexpr int kMostBaselinePatches = 100'000;
 
 void rest(std::chrono::duration<double> time, const std::stop_token& stop) {
@@ -25,11 +23,7 @@ Monitor::Monitor(Journal& journal, std::shared_ptr<const Matrix> data, double sh
     : journal_(journal), data_(std::move(data)), share_(share) {
   const Run run = journal.run();
   patches_ = curve_patches(run.patches->held_out);
-  for (const std::string_view kind : kBaselineKinds) {
-    if (!std::ranges::count(run.baselines, kind, &Baseline::kind)) {
-      missing_baselines_.emplace_back(kind);
-    }
-  }
+  missing_baselines_ = missing_baselines(run);
   journal.set_fitting_baselines(!missing_baselines_.empty());
   thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }

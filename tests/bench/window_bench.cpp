@@ -18,6 +18,8 @@
 namespace patchscope {
 namespace {
 
+constexpr double kFrameMs = 16;
+
 double thread_cpu_ms() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
@@ -35,15 +37,23 @@ class TimedApplication : public QApplication {
       painted_ = watched->figure();
       ++refreshes;
     }
+    // The receiver may not outlive its event.
+    const int type = event->type();
+    const QString target =
+        verbose ? receiver->metaObject()->className() + (" " + receiver->objectName()) : QString();
     QElapsedTimer clock;
     clock.start();
     const double cpu_before = thread_cpu_ms();
     const bool handled = QApplication::notify(receiver, event);
-    longest_ms = std::max(longest_ms, cpu_time ? thread_cpu_ms() - cpu_before : elapsed_ms(clock));
+    const double taken = cpu_time ? thread_cpu_ms() - cpu_before : elapsed_ms(clock);
+    longest_ms = std::max(longest_ms, taken);
+    if (verbose && taken > kFrameMs / 2)
+      fmt::print("  {:6.1f} ms: event {} of {}\n", taken, type, target.toStdString());
     return handled;
   }
 
   bool cpu_time = false;
+  bool verbose = false;
   FigureView* watched = nullptr;
   int refreshes = 0;
   double longest_ms = 0;
@@ -117,7 +127,7 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
   fmt::print("{:.1f} steps/s with the window, and {:.1f} without\n", speed, headless);
   bool met = report("Share of the headless speed, %", 100 * speed / headless, 85, true);
   met &= report("Refreshes a second", application.refreshes / seconds, 10, true);
-  met &= report("Longest event on Overview, ms", application.longest_ms, 50, false);
+  met &= report("Longest event on Overview, ms", application.longest_ms, kFrameMs, false);
   met &= report("Slowest of 10 changes of σ, ms", slowest_change(document), 200, false);
   met &= report("Slowest of 10 selections, ms", slowest_selection(workspace), 100, false);
 
@@ -128,7 +138,7 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
     tabs->setCurrentIndex(index);
     pass_time(3);
     met &= report(fmt::format("Longest event on {}, ms", tabs->tabText(index).toStdString()),
-                  application.longest_ms, 50, false);
+                  application.longest_ms, kFrameMs, false);
   }
   return met;
 }
@@ -145,8 +155,10 @@ int main(int argc, char** argv) {
   options.addOptions({{"preset", "The settings to train with.", "NAME", "demo"},
                       {"set", "Overrides one of them.", "KEY=VALUE"},
                       {"seconds", "How long to measure the speed for.", "S", "20"},
+                      {"verbose", "Name each event that takes over half a frame."},
                       {"cpu-time", "Time events by the CPU that they use, for a busy machine."}});
   options.process(application);
+  application.verbose = options.isSet("verbose");
   application.cpu_time = options.isSet("cpu-time");
   std::vector<std::string> assignments;
   for (const QString& text : options.values("set")) assignments.push_back(text.toStdString());

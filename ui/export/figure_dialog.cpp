@@ -9,11 +9,11 @@
 #include <QMimeData>
 #include <QPushButton>
 
-#include "core/base/error.h"
 #include "ui/export/animation.h"
 #include "ui/export/export_menu.h"
 #include "ui/export/file_choice.h"
 #include "ui/export/view_chooser.h"
+#include "ui/export/wording_fields.h"
 #include "ui/text.h"
 #include "ui/widgets/job_bar.h"
 #include "ui/widgets/labels.h"
@@ -25,17 +25,30 @@ namespace {
 constexpr double kMostClipboardDpi = 300;
 constexpr int kPreviewMargin = 12;
 
+struct Preview {
+  QImage picture;
+  QString size;
+};
+
+Preview make_preview(const Figure& figure, const PrintFormat& format, bool vector, QSize most) {
+  const QSizeF mm = printed_size(figure, format, vector);
+  const QSize pixels = (mm * format.dpi / 25.4).toSize();
+  QString size = QString("%1 × %2 mm").arg(qRound(mm.width())).arg(qRound(mm.height()));
+  if (!vector) size += QString(", %1 × %2 pixels").arg(pixels.width()).arg(pixels.height());
+  return {render_preview(figure, format, vector, most), size};
+}
+
 }  // namespace
 
-ExportTask* copy_figure(QWidget& origin, const FigurePtr& figure, PrintFormat format) {
+ExportPanel* copy_figure(QWidget& origin, const FigurePtr& figure, PrintFormat format) {
   format.dpi = std::min(format.dpi, kMostClipboardDpi);
   const auto drawn = std::make_shared<std::pair<QImage, QByteArray>>();
-  auto* task = new ExportTask(origin, "Copying the figure", "Copied the figure.",
-                              [=](const Progress& progress) {
-                                *drawn = {render_image(*figure, format, progress.part(0, 0.5)),
-                                          render_svg(*figure, format, progress.part(0.5, 1))};
-                              });
-  QObject::connect(task, &ExportTask::succeeded, [drawn] {
+  auto* task = new ExportPanel(origin, "Copying the figure", "Copied the figure.",
+                               [=](const Progress& progress) {
+                                 *drawn = {render_image(*figure, format, progress.part(0, 0.5)),
+                                           render_svg(*figure, format, progress.part(0.5, 1))};
+                               });
+  QObject::connect(task, &ExportPanel::succeeded, [drawn] {
     auto* data = new QMimeData;
     data->setImageData(drawn->first);
     data->setData("image/svg+xml", drawn->second);
@@ -50,11 +63,13 @@ FigureDialog::FigureDialog(QWidget& parent, FigurePtr figure, const QString& nam
   set_figure(std::move(figure));
 }
 
-FigureDialog::FigureDialog(QWidget& parent, const Scene& scene, Product product)
+FigureDialog::FigureDialog(QWidget& parent, const Scene& scene, Product product,
+                           const std::optional<View>& first)
     : FigureDialog(parent, new ViewChooser(scene, product == Product::animation), product) {
   std::vector<std::string> views = usual_animated_views(scene);
   if (product == Product::figure) views.resize(1);
   chooser_->choose(views);
+  if (first) chooser_->start_on(*first);
   connect(chooser_, &ViewChooser::changed, this, &FigureDialog::draw_chosen_views);
   draw_chosen_views();
 }
@@ -63,6 +78,7 @@ FigureDialog::FigureDialog(QWidget& parent, ViewChooser* chooser, Product produc
     : QDialog(parent.window()),
       product_(product),
       chooser_(chooser),
+      wording_(new WordingFields),
       preview_(new QLabel),
       size_(hint_label()),
       notice_(new Notice) {
@@ -85,6 +101,15 @@ FigureDialog::FigureDialog(QWidget& parent, ViewChooser* chooser, Product produc
   middle->addWidget(notice_);
   middle->addWidget(preview_, 1);
   middle->addWidget(new JobBar(&job_, "Drawing"));
+  middle->addWidget(wording_);
+  wording_->setHidden(product == Product::animation);
+  previewing_.set_duty(1);
+  connect(wording_, &WordingFields::changed, this, &FigureDialog::show_preview);
+  connect(&previewing_, &Job::failed, this, [this](const QString& message) {
+    preview_->clear();
+    size_->clear();
+    notice_->warn(message);
+  });
   auto* columns = new QHBoxLayout;
   columns->setSpacing(12);
   if (chooser_) {
@@ -103,7 +128,7 @@ FigureDialog::FigureDialog(QWidget& parent, ViewChooser* chooser, Product produc
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(columns, 1);
   layout->addWidget(make_buttons());
-  resize(chooser_ ? 1120 : 820, 620);
+  resize(chooser_ ? 1120 : 820, 660);
 }
 
 QLayout* FigureDialog::make_form() {
@@ -147,7 +172,7 @@ QWidget* FigureDialog::make_buttons() {
   if (product_ == Product::figure) {
     add("C&opy", QDialogButtonBox::ActionRole, [this] {
       remember_format(fields_->format());
-      copy_figure(*this, figure_, fields_->format());
+      copy_figure(*this, figure(), fields_->format());
       accept();
     });
     add("Save Nu&mbers…", QDialogButtonBox::ActionRole,
@@ -163,45 +188,50 @@ bool FigureDialog::is_vector() const {
 }
 
 void FigureDialog::draw_chosen_views() {
-  const std::vector<std::string> names = chooser_->names();
+  const std::vector<View> views = chooser_->chosen();
   set_figure(nullptr);
   notice_->clear();
-  if (names.empty()) return job_.cancel();
-  name_ = to_qt(product_ == Product::animation ? "learning"
-                : names.size() > 1             ? "figure"
-                                               : names.front());
-  job_.start([scene = chooser_->scene(), names, columns = chooser_->columns()](
-                 const Progress& progress) { return draw_views(scene, names, columns, progress); },
-             [this](FigurePtr figure) { set_figure(std::move(figure)); });
+  if (views.empty()) return job_.cancel();
+  name_ = to_qt(product_ == Product::animation                   ? "learning"
+                : views.size() > 1 || views.front().name.empty() ? "figure"
+                                                                 : views.front().name);
+  job_.start(
+      [scene = chooser_->scene(), views, columns = chooser_->columns()](const Progress& progress) {
+        return draw_these_views(scene, views, columns, progress);
+      },
+      [this](FigurePtr figure) { set_figure(std::move(figure)); });
+}
+
+FigurePtr FigureDialog::figure() const {
+  return figure_ ? reworded(figure_, wording_->rewording()) : nullptr;
 }
 
 void FigureDialog::set_figure(FigurePtr figure) {
   figure_ = std::move(figure);
+  if (figure_) wording_->offer(figure_->wording());
   for (QWidget* button : needs_figure_) button->setEnabled(figure_ != nullptr);
   preview_soon_.start();
 }
 
 void FigureDialog::show_preview() {
   fields_->set_vector(is_vector());
-  preview_->clear();
-  size_->clear();
-  if (!figure_) return;
-  const PrintFormat format = fields_->format();
-  const QSize room = preview_->size() - 2 * QSize(kPreviewMargin, kPreviewMargin);
-  try {
-    QPixmap picture = QPixmap::fromImage(
-        render_preview(*figure_, format, is_vector(), room * devicePixelRatioF()));
-    picture.setDevicePixelRatio(devicePixelRatioF());
-    preview_->setPixmap(picture);
-    const QSizeF mm = printed_size(*figure_, format, is_vector());
-    const QSize pixels = (mm * format.dpi / 25.4).toSize();
-    size_->setText(
-        QString("%1 × %2 mm").arg(qRound(mm.width())).arg(qRound(mm.height())) +
-        (is_vector() ? "" : QString(", %1 × %2 pixels").arg(pixels.width()).arg(pixels.height())));
-    notice_->clear();
-  } catch (const InputError& error) {
-    notice_->warn(to_qt(error.what()));
+  if (!figure_) {
+    previewing_.cancel();
+    preview_->clear();
+    size_->clear();
+    return;
   }
+  const QSize room =
+      (preview_->size() - 2 * QSize(kPreviewMargin, kPreviewMargin)) * devicePixelRatioF();
+  previewing_.keep_up(
+      [figure = figure(), format = fields_->format(), vector = is_vector(),
+       room](const Progress& /*progress*/) { return make_preview(*figure, format, vector, room); },
+      [this](Preview preview) {
+        preview.picture.setDevicePixelRatio(devicePixelRatioF());
+        preview_->setPixmap(QPixmap::fromImage(std::move(preview.picture)));
+        size_->setText(preview.size);
+        notice_->clear();
+      });
 }
 
 bool FigureDialog::eventFilter(QObject* watched, QEvent* event) {
@@ -216,24 +246,23 @@ void FigureDialog::ask_for_path() {
   choose_file(*this, name_, {filter}, write);
 }
 
-ExportTask* FigureDialog::export_to(const std::filesystem::path& path) {
+ExportPanel* FigureDialog::export_to(const std::filesystem::path& path) {
   const PrintFormat format = fields_->format();
-  ExportTask::Work work;
+  ExportPanel::Work work;
   if (product_ == Product::figure) {
     remember_format(format);
-    work = [path, format, figure = figure_](const Progress& progress) {
+    work = [path, format, figure = figure()](const Progress& progress) {
       write_figure(path, *figure, format, progress);
     };
   } else {
-    const Animation animation{.views = chooser_->names(),
-                              .columns = chooser_->columns(),
-                              .frames_per_second = rate_->value(),
-                              .format = format};
+    Animation animation{
+        .columns = chooser_->columns(), .frames_per_second = rate_->value(), .format = format};
+    for (const View& view : chooser_->chosen()) animation.views.push_back(view.name);
     work = [path, animation, scene = chooser_->scene()](const Progress& progress) {
       write_animation(path, scene, animation, progress);
     };
   }
-  ExportTask* task = ExportTask::writing(*this, path, std::move(work));
+  ExportPanel* task = ExportPanel::writing(*this, path, std::move(work));
   accept();
   return task;
 }

@@ -2,18 +2,19 @@
 
 #include <QDialog>
 
-#include "ui/export/export_task.h"
+#include "ui/export/export_panel.h"
 #include "ui/export/format_fields.h"
-#include "ui/figures/scene.h"
+#include "ui/figures/catalogue.h"
 #include "ui/state/job.h"
 
 namespace patchscope {
 
 class Notice;
 class ViewChooser;
+class WordingFields;
 
 /// Puts the figure on the clipboard, as an image and as SVG, once it is drawn.
-ExportTask* copy_figure(QWidget& origin, const FigurePtr& figure, PrintFormat format);
+ExportPanel* copy_figure(QWidget& origin, const FigurePtr& figure, PrintFormat format);
 
 /// A preview of a figure as it will be written, beside the choice of its format. It deletes itself
 /// when it closes.
@@ -25,13 +26,14 @@ class FigureDialog : public QDialog {
 
   /// For a figure as a page shows it. `name` suggests the file's.
   FigureDialog(QWidget& parent, FigurePtr figure, const QString& name);
-  /// With a choice among the scene's views.
-  FigureDialog(QWidget& parent, const Scene& scene, Product product);
+  /// With a choice among the scene's views, which starts on `first` if that is given.
+  FigureDialog(QWidget& parent, const Scene& scene, Product product,
+               const std::optional<View>& first = {});
 
-  /// Null while it is being drawn.
-  const FigurePtr& figure() const { return figure_; }
+  /// With the user's titles and notes. Null while it is being drawn.
+  FigurePtr figure() const;
   /// What the Export button does once it has a path: starts to write, and closes the dialog.
-  ExportTask* export_to(const std::filesystem::path& path);
+  ExportPanel* export_to(const std::filesystem::path& path);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -52,7 +54,9 @@ class FigureDialog : public QDialog {
   FigurePtr figure_;
   QString name_;
   Job job_;
+  Job previewing_;
   QTimer preview_soon_;
+  WordingFields* wording_;
   QLabel* preview_;
   QLabel* size_;
   Notice* notice_;

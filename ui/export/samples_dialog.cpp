@@ -7,9 +7,9 @@
 #include <QSpinBox>
 
 #include "core/export/samples.h"
-#include "ui/export/export_task.h"
+#include "ui/export/export_panel.h"
 #include "ui/export/file_choice.h"
-#include "ui/figures/scene.h"
+#include "ui/figures/views/model_views.h"
 
 namespace patchscope {
 namespace {
@@ -34,6 +34,8 @@ class SamplesDialog : public QDialog {
     bits_->addItem("16 bits", 16);
     zoom_->setRange(1, SampleExport::kMostZoom);
     zoom_->setSuffix(" ×");
+    contrast_->addItems({contrast_note(Contrast::per_tile), contrast_note(Contrast::shared)});
+    contrast_->setCurrentIndex(static_cast<int>(patch_contrast(scene)));
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton("&Export…", QDialogButtonBox::AcceptRole);
@@ -43,12 +45,14 @@ class SamplesDialog : public QDialog {
     layout->addRow("&Seed", seed_);
     layout->addRow("&Depth", bits_);
     layout->addRow("&Magnify", zoom_);
+    layout->addRow("Con&trast", contrast_);
     layout->addRow(buttons);
 
     connect(form_, &QComboBox::currentIndexChanged, this, [this] {
       const bool picture = request().form == Form::mosaic || request().form == Form::images;
       bits_->setEnabled(picture);
       zoom_->setEnabled(picture);
+      contrast_->setEnabled(picture);
     });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, &SamplesDialog::ask_for_path);
@@ -60,16 +64,17 @@ class SamplesDialog : public QDialog {
             .count = count_->value(),
             .seed = static_cast<std::uint64_t>(seed_->value()),
             .bits = bits_->currentData().toInt(),
-            .zoom = zoom_->value()};
+            .zoom = zoom_->value(),
+            .rescale_each = contrast_->currentIndex() == static_cast<int>(Contrast::per_tile)};
   }
 
   void ask_for_path() {
     const auto write = [this](const std::filesystem::path& path) {
-      ExportTask::writing(*this, path,
-                          [path, model = model_, preprocess = preprocess_,
-                           request = request()](const Progress& progress) {
-                            write_samples(path, *model, *preprocess, request, progress);
-                          });
+      ExportPanel::writing(*this, path,
+                           [path, model = model_, preprocess = preprocess_,
+                            request = request()](const Progress& progress) {
+                             write_samples(path, *model, *preprocess, request, progress);
+                           });
       accept();
     };
     if (request().form == Form::images) return choose_folder(*this, "samples", write);
@@ -86,6 +91,7 @@ class SamplesDialog : public QDialog {
   QSpinBox* seed_ = new QSpinBox;
   QComboBox* bits_ = new QComboBox;
   QSpinBox* zoom_ = new QSpinBox;
+  QComboBox* contrast_ = new QComboBox;
 };
 
 }  // namespace

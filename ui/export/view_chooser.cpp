@@ -12,6 +12,17 @@
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
+namespace {
+
+QListWidgetItem* entry_for(const View& view) {
+  auto* item = new QListWidgetItem(view.source.isEmpty() ? view.title : "As in " + view.source);
+  const QString command =
+      view.name.empty() ? QString() : " On the command line: " + to_qt(view.name);
+  item->setToolTip(tooltip(view.title + ". " + view.caption + command));
+  return item;
+}
+
+}  // namespace
 
 ViewChooser::ViewChooser(Scene scene, bool whole_history)
     : scene_(std::move(scene)),
@@ -20,15 +31,11 @@ ViewChooser::ViewChooser(Scene scene, bool whole_history)
       options_(new QWidget(this)),
       iteration_(new QComboBox),
       groups_(new QLineEdit),
-      equal_contrast_(new QCheckBox("E&qual contrast in groups")) {
+      equal_contrast_(new QCheckBox("Rescale each &member of a group")) {
   list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   list_->setAccessibleName("Views");
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  for (const View& view : views_) {
-    auto* item = new QListWidgetItem(view.title, list_);
-    item->setToolTip(
-        tooltip(view.title + ". " + view.caption + " On the command line: " + to_qt(view.name)));
-  }
+  for (const View& view : views_) list_->addItem(entry_for(view));
 
   for (const SnapshotPtr& past : scene_.run.history) {
     if (past->iteration < scene_.run.latest->iteration) moments_.push_back(past);
@@ -78,7 +85,7 @@ void ViewChooser::add_options(QFormLayout& form) {
   role_ = add_choice(form, "Show &as", {"Basis", "Filter"});
   role_->setToolTip("De-whitened, or as the weights given to pixels.");
   if (options.role) role_->setCurrentIndex(1 + static_cast<int>(*options.role));
-  contrast_ = add_choice(form, "Contrast", {"Each tile", "Shared"});
+  contrast_ = add_choice(form, "Contrast", {"Each tile rescaled", "All on one scale"});
   if (options.contrast) contrast_->setCurrentIndex(1 + static_cast<int>(*options.contrast));
   equal_contrast_->setChecked(options.equal_contrast);
   form.addRow(equal_contrast_);
@@ -114,11 +121,18 @@ void ViewChooser::choose(const std::vector<std::string>& names) {
   }
 }
 
-std::vector<std::string> ViewChooser::names() const {
-  std::vector<std::string> names;
+void ViewChooser::start_on(const View& view) {
+  if (std::ranges::count(views_, view.name, &View::name) > 0) return choose({view.name});
+  views_.insert(views_.begin(), {{}, view.title, view.caption, view.draw});
+  list_->insertItem(0, entry_for(views_.front()));
+  choose({std::string()});
+}
+
+std::vector<View> ViewChooser::chosen() const {
+  std::vector<View> views;
   for (const QListWidgetItem* item : list_->selectedItems())
-    names.push_back(views_[list_->row(item)].name);
-  return names;
+    views.push_back(views_[list_->row(item)]);
+  return views;
 }
 
 int ViewChooser::columns() const { return columns_->value(); }

@@ -21,12 +21,15 @@ class ViewChooser : public QWidget {
   /// With `whole_history`, there is no choice of iteration.
   ViewChooser(Scene scene, bool whole_history);
 
+  /// Chooses the view of this name, and if there is none offers this one first in the list.
+  void start_on(const View& view);
+
   /// The options, for the caller to place in a layout.
   QWidget* options() const { return options_; }
 
   void choose(const std::vector<std::string>& names);
   /// In the order in which they were chosen.
-  std::vector<std::string> names() const;
+  std::vector<View> chosen() const;
   int columns() const;
   /// With the options as they are set.
   Scene scene() const;

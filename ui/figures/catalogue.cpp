@@ -9,6 +9,7 @@
 #include "ui/figures/views/comparison_views.h"
 #include "ui/figures/views/covariance_views.h"
 #include "ui/figures/views/data_views.h"
+#include "ui/figures/views/diagram_views.h"
 #include "ui/figures/views/filter_views.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/grouping_views.h"
@@ -26,9 +27,9 @@ namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,      learning_views, paper_views,    filter_views,     gabor_views,
-    one_group_views,  grouping_views, patch_views,    photograph_views, covariance_views,
-    comparison_views, sample_views,   recovery_views, data_views,
+    model_views,      diagram_views,    learning_views, paper_views,    filter_views,
+    gabor_views,      one_group_views,  grouping_views, patch_views,    photograph_views,
+    covariance_views, comparison_views, sample_views,   recovery_views, data_views,
 };
 
 }  // namespace
@@ -55,7 +56,11 @@ FigurePtr draw_views(const Scene& scene, const std::vector<std::string>& names, 
   std::vector<View> views;
   views.reserve(names.size());
   for (const std::string& name : names) views.push_back(find_view(scene, name));
+  return draw_these_views(scene, views, columns, progress);
+}
 
+FigurePtr draw_these_views(const Scene& scene, const std::vector<View>& views, int columns,
+                           const Progress& progress) {
   Grid grid{.columns = columns, .lettered = true};
   const auto count = static_cast<double>(views.size());
   for (const View& view : views) {

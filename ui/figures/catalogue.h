@@ -16,6 +16,7 @@ struct View {
   QString caption;  ///< A plain sentence on what it shows.
   /// May be slow, and runs on any thread. Throws InputError for an option that does not fit.
   std::function<FigurePtr(const Scene&, const Progress&)> draw;
+  QString source;  ///< The published figure that it follows, if any. It is not printed.
 };
 
 /// The views that this scene can draw with no options. It is quick. To add some, write a function
@@ -28,5 +29,8 @@ View find_view(const Scene& scene, std::string_view name);
 /// One view as it is, or several as a lettered grid. `columns` is as in Grid.
 FigurePtr draw_views(const Scene& scene, const std::vector<std::string>& names, int columns = 0,
                      const Progress& progress = {});
+
+FigurePtr draw_these_views(const Scene& scene, const std::vector<View>& views, int columns,
+                           const Progress& progress);
 
 }  // namespace patchscope

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <QObject>
 #include <QRectF>
-#include <QString>
+#include <QStringList>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -15,7 +17,7 @@ namespace patchscope {
 
 /// Something in a figure that the user can pick.
 struct Item {
-  enum class Kind { none, filter, group, patch };
+  enum class Kind { none, filter, group, patch, symbol };
   Kind kind = Kind::none;
   int set = 0;  ///< The bank of a filter, or the grouping of a group.
   int index = 0;
@@ -27,16 +29,17 @@ struct Item {
 /// What lies under a point.
 struct Hit {
   Item item;     ///< May be none.
-  QString text;  ///< Plain text, for a tooltip.
+  QString text;  ///< Plain text, for the read-out.
   Item group;    ///< The group in whose column a filter was hit.
   /// In a plot, the coordinates; in a tile, a picture or a heat map, the column and the row.
   QPointF position;
+  QRectF outline;  ///< Of what was hit, in the painter's units. May be empty.
 };
 
 /// Shows 1 / factor of the content's width and height.
 struct Zoom {
-  int factor = 1;
-  QPointF corner;  ///< The top left of what is shown, as a share of the whole.
+  double factor = 1;
+  QPointF corner;  ///< The top left of what is shown, as a fraction of the whole.
 
   bool operator==(const Zoom&) const = default;
 };
@@ -50,13 +53,31 @@ struct Frame {
   bool vector = false;      ///< PDF or SVG, which have no pixels to align with.
   Zoom zoom;
   std::vector<Item> highlighted;
-  Progress progress;  ///< Of an export.
+  Progress progress;                     ///< Of an export.
+  std::map<QString, QString> rewording;  ///< The user's text in place of a title or a note.
 
-  /// For a figure of many parts: reports the share painted, and says whether to go on. It does not
-  /// throw, so that the painter is left in order.
-  bool advance(double share) const;
+  /// For a figure of many parts: reports the fraction painted, and says whether to go on. It does
+  /// not throw, so that the painter is left in order.
+  bool advance(double fraction) const;
   Frame within(const QRectF& part) const;
   bool highlights(const Item& item) const;
+  /// A title or a note as it is to be drawn.
+  QString words(const QString& original) const;
+};
+
+class Figure;
+using FigurePtr = std::shared_ptr<const Figure>;
+
+/// A figure within another, and where it lies.
+struct FigurePart {
+  FigurePtr figure;
+  QRectF rect;
+};
+
+/// The text in a figure that the user may edit or leave out, in reading order.
+struct Wording {
+  QStringList titles;
+  QStringList notes;
 };
 
 /// A picture that is drawn by the same code on the screen and in a file. It never changes, so it
@@ -70,6 +91,8 @@ class Figure {
   virtual void paint(QPainter& painter, const Frame& frame) const = 0;
   /// The height that suits the width of frame.rect.
   virtual double natural_height(const Frame& frame) const = 0;
+  /// What a figure of several parts consists of. On the screen each answers to the mouse alone.
+  virtual std::vector<FigurePart> parts(const Frame& /*frame*/) const { return {}; }
   virtual std::optional<Hit> hit(const QPointF& point, const Frame& frame) const;
   /// The part of frame.rect that a Zoom magnifies. Empty if there is none.
   virtual QRectF zoom_area(const Frame& frame) const;
@@ -77,8 +100,7 @@ class Figure {
   virtual std::vector<Item> items() const { return {}; }
   /// The numbers behind the picture.
   virtual Table table() const = 0;
+  virtual Wording wording() const { return {}; }
 };
-
-using FigurePtr = std::shared_ptr<const Figure>;
 
 }  // namespace patchscope

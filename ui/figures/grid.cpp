@@ -22,9 +22,49 @@ QString panel_letter(int index) {
   return index < 26 ? QString(last) : panel_letter(index / 26 - 1) + last;
 }
 
+double letter_width(const Style& style) { return 2.1 * style.font_size; }
+
+/// A panel's title: after its letter, or centred if it has none.
+class PanelHeading : public Figure {
+ public:
+  PanelHeading(QString letter, QString title)
+      : letter_(std::move(letter)), title_(std::move(title)) {}
+
+  void paint(QPainter& painter, const Frame& frame) const override {
+    QRectF rect = frame.rect;
+    painter.setPen(frame.style.text());
+    if (!letter_.isEmpty()) {
+      painter.setFont(frame.style.font(true));
+      draw_wrapped(painter, rect, Qt::AlignLeft, "(" + letter_ + ")");
+      rect.setLeft(rect.left() + letter_width(frame.style));
+    }
+    painter.setFont(frame.style.font());
+    draw_wrapped(painter, rect, letter_.isEmpty() ? Qt::AlignHCenter : Qt::AlignLeft,
+                 frame.words(title_));
+  }
+
+  double natural_height(const Frame& frame) const override {
+    const Style& style = frame.style;
+    const double width = frame.rect.width() - (letter_.isEmpty() ? 0 : letter_width(style));
+    return std::max(letter_.isEmpty() ? 0 : style.line_height(),
+                    wrapped_height(frame.words(title_), style.font(), width));
+  }
+
+  Table table() const override { return {}; }
+
+ private:
+  QString letter_;
+  QString title_;
+};
+
 class GridFigure : public Figure {
  public:
-  explicit GridFigure(Grid grid) : grid_(std::move(grid)) {}
+  explicit GridFigure(Grid grid) : grid_(std::move(grid)) {
+    for (int i = 0; i < count(); ++i) {
+      headings_.push_back(std::make_shared<PanelHeading>(
+          grid_.lettered ? panel_letter(i) : QString(), grid_.panels[i].title));
+    }
+  }
 
   FigurePtr without_letters() const {
     Grid plain = grid_;
@@ -36,16 +76,7 @@ class GridFigure : public Figure {
     const std::vector<Place> places = lay_out(frame);
     for (int i = 0; i < count() && frame.advance(1.0 * i / count()); ++i) {
       painter.save();
-      painter.setPen(frame.style.text());
-      QRectF title = places[i].title;
-      if (grid_.lettered) {
-        painter.setFont(frame.style.font(true));
-        draw_wrapped(painter, title, Qt::AlignLeft, "(" + panel_letter(i) + ")");
-        title.setLeft(title.left() + letter_width(frame.style));
-      }
-      painter.setFont(frame.style.font());
-      draw_wrapped(painter, title, grid_.lettered ? Qt::AlignLeft : Qt::AlignHCenter,
-                   grid_.panels[i].title);
+      headings_[i]->paint(painter, frame.within(places[i].title));
       Frame panel = frame.within(places[i].body);
       panel.progress = frame.progress.part(1.0 * i / count(), (i + 1.0) / count());
       grid_.panels[i].figure->paint(painter, panel);
@@ -57,13 +88,26 @@ class GridFigure : public Figure {
     return natural_places(frame).back().body.bottom() - frame.rect.top();
   }
 
-  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
-    const std::vector<Place> places = lay_out(frame);
-    for (int i = 0; i < count(); ++i) {
-      if (!places[i].body.contains(point)) continue;
-      return grid_.panels[i].figure->hit(point, frame.within(places[i].body));
+  std::vector<FigurePart> parts(const Frame& frame) const override {
+    std::vector<FigurePart> parts;
+    for (int i = 0; const Place& place : lay_out(frame)) {
+      parts.push_back({headings_[i], place.title});
+      parts.push_back({grid_.panels[i++].figure, place.body});
     }
-    return std::nullopt;
+    return parts;
+  }
+
+  Wording wording() const override {
+    Wording all;
+    for (const Panel& panel : grid_.panels) {
+      const Wording inner = panel.figure->wording();
+      if (!panel.title.isEmpty()) all.titles << panel.title;
+      all.titles << inner.titles;
+      all.notes << inner.notes;
+    }
+    all.titles.removeDuplicates();
+    all.notes.removeDuplicates();
+    return all;
   }
 
   std::vector<Item> items() const override {
@@ -109,10 +153,6 @@ class GridFigure : public Figure {
 
   int count() const { return static_cast<int>(grid_.panels.size()); }
 
-  double letter_width(const Style& style) const {
-    return grid_.lettered ? 2.1 * style.font_size : 0;
-  }
-
   int columns(const Frame& frame) const {
     if (grid_.columns > 0) return std::min(grid_.columns, count());
     // A long stack would not fit on a page.
@@ -134,15 +174,12 @@ class GridFigure : public Figure {
     double top = frame.rect.top();
     for (int first = 0; first < count(); first += across) {
       const int in_row = std::min(across, count() - first);
-      double title = grid_.lettered ? style.line_height() : 0;
+      double title = 0;
       double body = 0;
       for (int c = 0; c < in_row; ++c) {
-        const Panel& panel = grid_.panels[first + c];
-        const double width = unit * shares[c];
-        title =
-            std::max(title, wrapped_height(panel.title, style.font(), width - letter_width(style)));
-        body =
-            std::max(body, panel.figure->natural_height(frame.within({0, 0, width, kAnyHeight})));
+        const Frame tall = frame.within({0, 0, unit * shares[c], kAnyHeight});
+        title = std::max(title, headings_[first + c]->natural_height(tall));
+        body = std::max(body, grid_.panels[first + c].figure->natural_height(tall));
       }
       if (title > 0) title += 0.3 * style.font_size;
       double left = frame.rect.left();
@@ -175,6 +212,7 @@ class GridFigure : public Figure {
   }
 
   Grid grid_;
+  std::vector<FigurePtr> headings_;
 };
 
 }  // namespace

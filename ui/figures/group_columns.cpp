@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/numeric/product.h"
 #include "ui/figures/parts/group_layout.h"
@@ -53,7 +54,7 @@ class GroupColumnsFigure : public Figure {
   void paint(QPainter& painter, const Frame& frame) const override {
     const GroupLayout layout(columns_, frame);
     painter.save();
-    if (frame.zoom.factor > 1) painter.setClipRect(frame.rect, Qt::IntersectClip);
+    if (frame.zoom.factor > 1) painter.setClipRect(window(layout, frame), Qt::IntersectClip);
     for (int index = 0; index < layout.shown && frame.advance(1.0 * index / layout.shown);
          ++index) {
       if (zoomed(layout.column(index), frame.rect, frame).intersects(frame.rect)) {
@@ -61,10 +62,10 @@ class GroupColumnsFigure : public Figure {
       }
     }
     draw_gaps(painter, layout.cells(), layout.lattice.gap, frame);
-    paint_labels(painter, layout, frame);
     for (int index = 0; index < layout.shown; ++index)
       paint_highlights(painter, index, layout, frame);
     painter.restore();
+    paint_labels(painter, layout, frame);
   }
 
   double natural_height(const Frame& frame) const override {
@@ -81,15 +82,22 @@ class GroupColumnsFigure : public Figure {
       const QString name =
           to_qt(columns_.grouping.symbol) + " group " + QString::number(group.index);
       for (int rank = 0; rank < shown_members(index, layout); ++rank) {
-        if (!zoomed(layout.tile(index, rank), frame.rect, frame).contains(point)) continue;
+        const QRectF tile = zoomed(layout.tile(index, rank), frame.rect, frame);
+        if (!tile.adjusted(0, 0, 0, layout.bar * frame.zoom.factor).contains(point)) continue;
         const ColumnMember& member = members_[index][rank];
         const QString detail =
             QString("\nFilter %1, weight %2").arg(member.vector).arg(number_text(member.weight, 3));
-        return Hit{.item = member_item(member), .text = name + detail, .group = group};
+        return Hit{.item = member_item(member),
+                   .text = name + detail,
+                   .group = group,
+                   .outline = tile & window(layout, frame)};
       }
       const bool mean = zoomed(layout.tile(index, layout.depth), frame.rect, frame).contains(point);
       const QString detail = mean ? "\nThe weighted mean of all its members" : "";
-      return Hit{.item = group, .text = name + detail, .group = group};
+      return Hit{.item = group,
+                 .text = name + detail,
+                 .group = group,
+                 .outline = column & window(layout, frame)};
     }
     return std::nullopt;
   }
@@ -135,12 +143,9 @@ class GroupColumnsFigure : public Figure {
     for (const ColumnMember& member : members) {
       peak = std::max(peak, std::abs(member.weight) * tiles.peak(member.vector));
     }
-    for (int rank = 0; rank < layout.depth; ++rank) {
+    for (int rank = 0; rank < shown_members(index, layout); ++rank) {
       const QRectF rect = zoomed(layout.tile(index, rank), frame.rect, frame);
-      if (rank >= std::ssize(members)) {
-        painter.fillRect(rect, frame.style.grid());
-        continue;
-      }
+
       // A negative limit turns the tile over, as its weight does.
       const auto [vector, weight] = members[rank];
       const float limit =
@@ -157,29 +162,45 @@ class GroupColumnsFigure : public Figure {
                 tile_image(means_, index), frame);
   }
 
+  /// Where zoomed tiles show.
+  static QRectF window(const GroupLayout& layout, const Frame& frame) {
+    return frame.rect.adjusted(layout.gutter, layout.header, 0, 0);
+  }
+
+  /// Under a zoom they stay at the edges, beside what is in sight.
   void paint_labels(QPainter& painter, const GroupLayout& layout, const Frame& frame) const {
     const QFont font = frame.style.font();
     const double em = frame.style.font_size;
+    const auto in_sight = [&](const QRectF& rect) {
+      return frame.zoom.factor > 1 ? zoomed(rect, frame.rect, frame) & window(layout, frame) : rect;
+    };
     painter.setFont(font);
-    painter.setPen(frame.style.muted());
     const double number = text_width(QString::number(std::ranges::max(columns_.groups)), font);
     const double pitch = (layout.lattice.tile.width() + layout.lattice.gap) * frame.zoom.factor;
     const int every = static_cast<int>(std::ceil((number + 0.25 * em) / pitch));
+    int named_band = -1;
     for (int index = 0; index < layout.shown; ++index) {
-      const QRectF column = zoomed(layout.column(index), frame.rect, frame);
-      const QRectF above(column.center().x() - number / 2, column.top() - layout.header, number,
+      const QRectF column = in_sight(layout.column(index));
+      if (column.isEmpty()) continue;
+      const int group = columns_.groups[index];
+      const bool starred = !frame.for_export && std::ranges::count(columns_.starred, group) > 0;
+      const QString text = (starred ? "★" : "") + QString::number(group);
+      const double width = text_width(text, font);
+      const QRectF above(column.center().x() - width / 2, column.top() - layout.header, width,
                          frame.style.line_height());
-      const int place = index % layout.per_band;
-      if (place % every == 0 && above.right() <= frame.rect.right()) {
-        draw_line(painter, above, Qt::AlignHCenter, QString::number(columns_.groups[index]));
+      const bool cut_off = frame.zoom.factor > 1 && column.width() < std::min(width, pitch / 2);
+      painter.setPen(starred ? frame.style.highlight() : frame.style.muted());
+      if (index % layout.per_band % every == 0 && !cut_off && above.right() <= frame.rect.right()) {
+        draw_line(painter, above, Qt::AlignHCenter, text);
       }
-      if (place > 0) continue;
+      if (std::exchange(named_band, index / layout.per_band) == index / layout.per_band) continue;
+      painter.setPen(frame.style.muted());
       QRectF side(column.left() - layout.gutter, above.top(), layout.gutter - 0.6 * em,
                   above.height());
       draw_line(painter, side, Qt::AlignRight, "Group");
-      const QRectF mean = zoomed(layout.tile(index, layout.depth), frame.rect, frame);
+      const QRectF mean = in_sight(layout.tile(index, layout.depth));
       side.moveCenter({side.center().x(), mean.center().y()});
-      draw_line(painter, side, Qt::AlignRight, "Mean");
+      if (mean.height() > em / 2) draw_line(painter, side, Qt::AlignRight, "Mean");
     }
   }
 

@@ -16,6 +16,7 @@ struct GroupColumns {
   bool equal_contrast = false;
   /// On the screen, leaves out the last groups so that the others have a good size.
   bool may_drop = false;
+  std::vector<int> starred;  ///< Groups whose numbers get a star, on the screen.
 };
 
 FigurePtr make_figure(GroupColumns columns);

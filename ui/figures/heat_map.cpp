@@ -3,28 +3,27 @@
 #include <QPainter>
 #include <algorithm>
 
-#include "ui/figures/parts/colour_bar.h"
-#include "ui/figures/parts/curves.h"
+#include "ui/figures/chart.h"
 #include "ui/figures/parts/pixels.h"
 #include "ui/figures/text_figure.h"
 
 namespace patchscope {
 namespace {
 
-constexpr double kTallestPrintedMap = 42;  // In ems.
-constexpr double kOverlayOpacity = 0.6;
-
-Ruler cell_ruler(Axis axis) {
-  axis.hidden = axis.hidden || (axis.low == axis.high && axis.names.isEmpty());
-  return {axis, {}};
+Plot axes_of(const HeatMap& map) {
+  Plot plot{.x = map.x, .y = map.y, .scale = map.scale};
+  for (Axis* axis : {&plot.x, &plot.y}) {
+    axis->hidden = axis->hidden || (axis->low == axis->high && axis->names.isEmpty());
+  }
+  return plot;
 }
 
-class HeatMapFigure : public Figure {
+class HeatMapFigure : public Chart {
  public:
-  explicit HeatMapFigure(HeatMap map) : map_(std::move(map)) {
-    Extent extent;
-    for (const float value : map_.values.values()) extent.add(value);
-    map_.scale = map_.scale.fitted(extent.least, extent.most);
+  explicit HeatMapFigure(HeatMap map)
+      : Chart(axes_of(map), std::clamp(1.0 * map.values.cols() / map.values.rows(), 0.25, 6.0)),
+        map_(std::move(map)) {
+    if (map_.colour_bar) show_colour_bar();
     cells_ = QImage(map_.values.cols(), map_.values.rows(), QImage::Format_Indexed8);
     const double gain = (kLevels - 1) / (map_.scale.high - map_.scale.low);
     for (int r = 0; r < cells_.height(); ++r) {
@@ -37,52 +36,18 @@ class HeatMapFigure : public Figure {
     }
   }
 
-  void paint(QPainter& painter, const Frame& frame) const override {
-    const Axes axes = axes_in(frame);
-    const QRectF whole = zoomed(axes.area, axes.area, frame);
-    painter.save();
-    if (frame.zoom.factor > 1) painter.setClipRect(axes.area, Qt::IntersectClip);
-    if (!map_.underlay.isNull()) {
-      draw_pixels(painter, whole, map_.underlay, frame);
-      painter.setOpacity(kOverlayOpacity);
-    }
-    draw_pixels(painter, whole, coloured(frame.style), frame);
-    painter.setOpacity(1);
-    const double row_height = whole.height() / map_.values.rows();
-    for (int row = 0; row < std::ssize(map_.row_items); ++row) {
-      if (!frame.highlights(map_.row_items[row])) continue;
-      draw_highlight(painter,
-                     {whole.left(), whole.top() + row * row_height, whole.width(), row_height},
-                     frame.style);
-    }
-    painter.restore();
-
-    painter.setPen(QPen(frame.style.muted(), 0.5));
-    painter.setBrush(Qt::NoBrush);
-    painter.drawRect(axes.area);
-    draw_axis_titles(painter, axes, frame);
-    if (!axes.x.axis().hidden || !axes.y.axis().hidden) draw_curves(painter, {}, axes, frame);
-    if (map_.colour_bar) {
-      draw_colour_bar(painter, axes.area.center().x(), axes.outer().bottom(), map_.scale, frame);
-    }
-  }
-
-  double natural_height(const Frame& frame) const override {
-    const QRectF room(0, 0, frame.rect.width(), kTallestPrintedMap * frame.style.font_size);
-    return axes_in(frame.within(room)).outer().height() + bar_height(frame.style) + 1;
-  }
-
-  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
-    const QRectF area = axes_in(frame).area;
-    if (!area.contains(point)) return std::nullopt;
-    const QPoint cell = pixel_under(point, zoomed(area, area, frame), cells_.size());
+  std::optional<Hit> hit_behind(const QPointF& place) const override {
+    const QPoint cell = pixel_under(place, {0, 0, 1, 1}, cells_.size());
     const QString value = number_text(map_.values(cell.y(), cell.x()), 3);
-    return Hit{.item = map_.row_items.empty() ? Item{} : map_.row_items[cell.y()],
-               .text = QString("Row %1, column %2: %3").arg(cell.y()).arg(cell.x()).arg(value),
-               .position = cell};
+    const Item item = map_.row_items.empty() ? Item{} : map_.row_items[cell.y()];
+    const QString row = map_.y.names.value(cell.y(), QString("Row %1").arg(cell.y()));
+    const QString column = map_.x.names.value(cell.x(), QString("column %1").arg(cell.x()));
+    const bool pairs = item.kind == Item::Kind::filter && cells_.width() == cells_.height();
+    const QString where =
+        pairs ? QString("Filters %1 and %2").arg(item.index).arg(map_.row_items[cell.x()].index)
+              : row + ", " + column;
+    return Hit{.item = item, .text = where + ": " + value, .position = cell};
   }
-
-  QRectF zoom_area(const Frame& frame) const override { return axes_in(frame).area; }
 
   std::vector<Item> items() const override { return map_.row_items; }
 
@@ -100,16 +65,19 @@ class HeatMapFigure : public Figure {
  private:
   static constexpr int kLevels = 255;  // Odd, so that zero has its own. One more marks a gap.
 
-  double bar_height(const Style& style) const {
-    return map_.colour_bar ? colour_bar_height(style) : 0;
-  }
-
-  Axes axes_in(const Frame& frame) const {
-    const QSizeF shape = map_.underlay.isNull() ? cells_.size() : map_.underlay.size();
-    const double exact = shape.width() / shape.height();
-    const double aspect = map_.underlay.isNull() ? std::clamp(exact, 0.25, 6.0) : exact;
-    const QRectF room = frame.rect.adjusted(0, 0, 0, -bar_height(frame.style));
-    return {cell_ruler(map_.x), cell_ruler(map_.y), Plot::Shape::free, room, frame, aspect};
+  void paint_behind(QPainter& painter, const Drawing& drawing, const Frame& frame) const override {
+    const QRectF& whole = drawing.whole;
+    draw_pixels(painter, whole, coloured(frame.style), frame);
+    const double row_height = whole.height() / map_.values.rows();
+    for (int row = 0; row < std::ssize(map_.row_items); ++row) {
+      if (!frame.highlights(map_.row_items[row])) continue;
+      draw_highlight(painter,
+                     {whole.left(), whole.top() + row * row_height, whole.width(), row_height},
+                     frame.style);
+    }
+    painter.setPen(QPen(frame.style.muted(), 0.5));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(drawing.area);
   }
 
   QImage coloured(const Style& style) const {
@@ -131,6 +99,9 @@ class HeatMapFigure : public Figure {
 
 FigurePtr make_figure(HeatMap map) {
   if (map.values.empty()) return message_figure("Nothing to show.");
+  Extent extent;
+  for (const float value : map.values.values()) extent.add(value);
+  map.scale = map.scale.fitted(extent.least, extent.most);
   return std::make_shared<HeatMapFigure>(std::move(map));
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QImage>
-
 #include "core/numeric/matrix.h"
 #include "ui/figures/figure.h"
 #include "ui/figures/plot.h"
@@ -18,7 +16,6 @@ struct HeatMap {
   Axis x;
   Axis y;
   std::vector<Item> row_items;  ///< Empty, or what a click on each row picks.
-  QImage underlay;              ///< A photograph that shows through, and sets the aspect.
 };
 
 FigurePtr make_figure(HeatMap map);

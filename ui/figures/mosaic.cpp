@@ -35,7 +35,7 @@ class MosaicFigure : public Figure {
   void paint(QPainter& painter, const Frame& frame) const override {
     const MosaicLayout layout(mosaic_, frame);
     painter.save();
-    if (frame.zoom.factor > 1) painter.setClipRect(layout.area, Qt::IntersectClip);
+    if (frame.zoom.factor > 1) painter.setClipRect(layout.window(), Qt::IntersectClip);
     std::vector<QRectF> drawn;
     std::vector<QRectF> highlights;
     for (int slot = 0; slot < layout.shown && frame.advance(1.0 * slot / layout.shown); ++slot) {
@@ -49,6 +49,7 @@ class MosaicFigure : public Figure {
     for (const QRectF& rect : highlights) draw_highlight(painter, rect, frame.style);
     paint_labels(painter, layout, frame);
     painter.restore();
+    paint_headings(painter, layout, frame);
 
     if (!mosaic_.colour_bar) return;
     const double top = frame.zoom.factor > 1 ? layout.area.bottom() : layout.cells.bottom();
@@ -69,7 +70,10 @@ class MosaicFigure : public Figure {
       const int tile = mosaic_.order[slot];
       if (tile < 0 || !rect.contains(point)) continue;
       const QPoint pixel = pixel_under(point, rect, mosaic_.tiles.size());
-      return Hit{.item = item_of(tile), .text = describe(tile, pixel), .position = pixel};
+      return Hit{.item = item_of(tile),
+                 .text = describe(tile, pixel),
+                 .position = pixel,
+                 .outline = rect & layout.window()};
     }
     return std::nullopt;
   }
@@ -107,7 +111,7 @@ class MosaicFigure : public Figure {
   Item item_of(int tile) const { return {mosaic_.item.kind, mosaic_.item.set, index_of(tile)}; }
 
   ColourScale scale() const {
-    if (mosaic_.limit == 0) return {ColourScale::Map::grey, -1, 1, "Share of the tile’s peak"};
+    if (mosaic_.limit == 0) return {ColourScale::Map::grey, -1, 1, "Fraction of the tile’s peak"};
     return {ColourScale::Map::grey, -mosaic_.limit, mosaic_.limit, "Pixel value"};
   }
 
@@ -118,40 +122,66 @@ class MosaicFigure : public Figure {
     for (int c = 0; c < tiles.channels; ++c)
       values << number_text(tiles.pixels(tile, first + c), 3);
     const QString name = mosaic_.noun + " " + QString::number(index_of(tile));
-    return mosaic_.labels.value(tile, name) +
-           QString("\nRow %1, column %2: %3").arg(pixel.y()).arg(pixel.x()).arg(values.join(", "));
+    const QString label = mosaic_.labels.value(tile);
+    QStringList lines{label.isEmpty() ? name : mosaic_.item ? name + "  ·  " + label : label};
+    lines << QString("Row %1, column %2: %3").arg(pixel.y()).arg(pixel.x()).arg(values.join(", "));
+    if (mosaic_.limit == 0)
+      lines << "Rescaled to its own peak, " + number_text(tiles.peak(tile), 2);
+    return lines.join('\n');
+  }
+
+  /// As wide as a label over or under this cell may be.
+  static QRectF label_line(const QRectF& cell, const MosaicLayout& layout, const Frame& frame) {
+    const double overhang = std::max(0.0, layout.lattice.gap - 0.4 * frame.style.font_size) / 2;
+    return cell.adjusted(-overhang, 0, overhang, 0);
   }
 
   void paint_labels(QPainter& painter, const MosaicLayout& layout, const Frame& frame) const {
-    const QFont font = frame.style.font();
-    const double em = frame.style.font_size;
-    painter.setFont(font);
+    painter.setFont(frame.style.font());
     painter.setPen(frame.style.muted());
     for (int slot = 0; slot < layout.shown; ++slot) {
-      const QRectF cell = zoomed(layout.cell(slot), layout.area, frame);
-      const QRectF tile = zoomed(layout.tile(slot), layout.area, frame);
-      const double overhang = std::max(0.0, layout.lattice.gap - 0.4 * em) / 2;
-      QRectF line = cell.adjusted(-overhang, 0, overhang, 0);
-      if (const QString label = mosaic_.labels.value(mosaic_.order[slot]); !label.isEmpty()) {
-        line.moveTop(tile.bottom() + 0.1 * em);
-        draw_wrapped(painter, line, Qt::AlignHCenter, label);
-      }
-      if (slot < layout.columns && slot < mosaic_.column_labels.size()) {
-        const QString& label = mosaic_.column_labels[slot];
-        line.moveTop(cell.top() - 0.2 * em - wrapped_height(label, font, line.width()));
-        draw_wrapped(painter, line, Qt::AlignHCenter, label);
-      }
-      if (slot % layout.columns == 0 && slot / layout.columns < mosaic_.row_labels.size()) {
-        const QString& label = mosaic_.row_labels[slot / layout.columns];
-        QRectF side(cell.left() - layout.gutter, tile.top(), layout.gutter - 0.6 * em,
-                    tile.height());
-        const double height = wrapped_height(label, font, side.width());
-        if (height > tile.height() + layout.lattice.gap) {
-          draw_line(painter, side, Qt::AlignRight, label);
-        } else {
-          draw_wrapped(painter, side.translated(0, (tile.height() - height) / 2), Qt::AlignRight,
-                       label);
-        }
+      const QString label = mosaic_.labels.value(mosaic_.order[slot]);
+      if (label.isEmpty()) continue;
+      QRectF line = label_line(zoomed(layout.cell(slot), layout.area, frame), layout, frame);
+      line.moveTop(zoomed(layout.tile(slot), layout.area, frame).bottom() +
+                   0.1 * frame.style.font_size);
+      draw_wrapped(painter, line, Qt::AlignHCenter, label);
+    }
+  }
+
+  /// The names of the columns and the rows, which stay at the edges under a zoom.
+  void paint_headings(QPainter& painter, const MosaicLayout& layout, const Frame& frame) const {
+    const QFont font = frame.style.font();
+    const double em = frame.style.font_size;
+    const auto in_sight = [&](const QRectF& rect) {
+      return frame.zoom.factor > 1 ? zoomed(rect, layout.area, frame) & layout.window() : rect;
+    };
+    painter.setFont(font);
+    painter.setPen(frame.style.muted());
+    for (int column = 0; column < std::min<int>(layout.columns, mosaic_.column_labels.size());
+         ++column) {
+      const QRectF cells = in_sight(layout.cell(column) |
+                                    layout.cell((layout.rows() - 1) * layout.columns + column));
+      if (cells.width() < 0.9 * layout.cell_size.width()) continue;
+      const QString& label = mosaic_.column_labels[column];
+      QRectF line = label_line(cells, layout, frame);
+      line.moveTop(cells.top() - 0.2 * em - wrapped_height(label, font, line.width()));
+      draw_wrapped(painter, line, Qt::AlignHCenter, label);
+    }
+    for (int row = 0; row < std::min<int>(layout.rows(), mosaic_.row_labels.size()); ++row) {
+      const int first = row * layout.columns;
+      const QRectF tiles = in_sight(layout.tile(first).adjusted(-layout.inset, 0, 0, 0) |
+                                    layout.tile(first + layout.columns - 1));
+      if (tiles.height() < std::min(em, layout.lattice.tile.height() / 2)) continue;
+      const QString& label = mosaic_.row_labels[row];
+      const QRectF side(tiles.left() - layout.gutter, tiles.top(), layout.gutter - 0.6 * em,
+                        tiles.height());
+      const double height = wrapped_height(label, font, side.width());
+      if (height > tiles.height() + layout.lattice.gap) {
+        draw_line(painter, side, Qt::AlignRight, label);
+      } else {
+        draw_wrapped(painter, side.translated(0, (tiles.height() - height) / 2), Qt::AlignRight,
+                     label);
       }
     }
   }

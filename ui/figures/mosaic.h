@@ -9,7 +9,7 @@ namespace patchscope {
 
 enum class Contrast { per_tile, shared };
 
-/// Tiles in rows, each magnified by a whole number of device pixels, with zero at mid-grey.
+/// Tiles in rows, with sharp pixels and zero at mid-grey.
 struct Mosaic {
   Tiles tiles;
   Contrast contrast = Contrast::per_tile;
@@ -20,7 +20,7 @@ struct Mosaic {
   /// On the screen, leaves out the last tiles so that the others fill whole rows at a good size.
   bool may_drop = false;
 
-  QString noun = "Tile";  ///< For tooltips: "Φ", "Sample".
+  QString noun = "Tile";  ///< For the read-out: "Φ", "Sample".
   Item item;              ///< The kind and set of the tiles. Tile i has index i, or indices[i].
   std::vector<int> indices;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QImage>
 #include <QStringList>
 #include <span>
 
@@ -19,7 +18,7 @@ struct Axis {
   QStringList names;  ///< For categories, at 0, 1, 2 and so on.
 };
 
-/// Points that are not finite leave a gap.
+/// Points that are not finite leave a gap. The x of a line or of bars must not decrease.
 struct Series {
   enum class Kind {
     line,
@@ -39,7 +38,6 @@ struct Series {
   // For scatter and segments; each is empty, or has an entry for every point.
   std::vector<double> values;  ///< Colours by Plot::scale. The strongest are drawn on top.
   std::vector<Item> items;
-  std::vector<QImage> tiles;  ///< Drawn in place of dots.
 };
 
 /// A labelled line across the plot.
@@ -53,7 +51,7 @@ struct Plot {
   enum class Shape {
     free,
     square,
-    polar,       ///< x is an angle in degrees, anticlockwise from the right, and y the radius.
+    polar,       ///< For scatter: x is the angle in degrees from the right, and y the radius.
     half_polar,  ///< The same, from 0° to 180°.
   };
   Axis x;
@@ -63,7 +61,7 @@ struct Plot {
   std::vector<Rule> references;  ///< Level, at a y: baselines.
   ColourScale scale;             ///< Has a colour bar if a series has `values`.
   Shape shape = Shape::free;
-  QString note;         ///< A quiet line beside the legend.
+  QString note;         ///< A quiet line above the axes.
   double aspect = 1.7;  ///< Width over height, for a free shape in an export.
 };
 

@@ -2,11 +2,14 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QLabel>
 #include <QMenu>
 #include <QPainter>
-#include <QToolTip>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QtMath>
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "ui/export/export_menu.h"
 #include "ui/export/figure_dialog.h"
@@ -15,10 +18,26 @@
 namespace patchscope {
 namespace {
 
-// Whole numbers, so that pixels stay whole.
-constexpr std::array kZoomFactors{1, 2, 3, 4, 6, 8, 12, 16};
 constexpr int kViewMargin = 2;  // Room for a highlight.
-constexpr int kWheelNotch = 120;
+constexpr double kWheelNotch = 120;
+constexpr double kZoomPerNotch = 1.25;
+constexpr double kZoomPerKey = 2;
+constexpr double kSmallestBox = 6;
+constexpr QPoint kReadoutOffset(14, 18);
+
+void collect_leaves(const FigurePart& part, const Frame& frame, std::vector<FigurePart>& leaves) {
+  const std::vector<FigurePart> inner = part.figure->parts(frame.within(part.rect));
+  if (inner.empty()) leaves.push_back(part);
+  for (const FigurePart& each : inner) collect_leaves(each, frame, leaves);
+}
+
+/// A gesture on one axis of a plot moves that axis alone.
+Qt::Orientations directions_at(const Pane& pane, const QPointF& point) {
+  const QRectF area = pane.zoom_area();
+  if (pane.stretches() && point.x() < area.left()) return Qt::Vertical;
+  if (pane.stretches() && point.y() > area.bottom()) return Qt::Horizontal;
+  return Qt::Horizontal | Qt::Vertical;
+}
 
 }  // namespace
 
@@ -28,16 +47,22 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent) {
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
+FigureView::~FigureView() { delete readout_; }
+
 void FigureView::set_figure(FigurePtr figure) {
   const bool natural = sizePolicy().hasHeightForWidth();
   const int before = natural ? heightForWidth(width()) : 0;
   figure_ = std::move(figure);
   if (natural && heightForWidth(width()) != before) updateGeometry();
+  if (!figure_) places_.clear();
+  arranged_for_.reset();
+  if (under_pointer_) read_out(hit(pointer_));
   update();
 }
 
 void FigureView::set_placeholder(const QString& text) {
-  placeholder_ = text;
+  if (std::exchange(placeholder_, text) == text || figure_) return;
+  arranged_for_.reset();
   update();
 }
 
@@ -60,12 +85,43 @@ Frame FigureView::frame() const {
                     .font_size = std::max(11, fontInfo().pixelSize() - 1),
                     .family = font().family()},
           .pixel_ratio = devicePixelRatioF(),
-          .zoom = zoom_,
+
           .highlighted = highlighted_};
 }
 
+const std::vector<FigureView::Place>& FigureView::places() const {
+  const Frame now = frame();
+  const auto look = [](const Frame& f) {
+    return std::tie(f.rect, f.style, f.pixel_ratio, f.highlighted);
+  };
+  if (arranged_for_ && look(*arranged_for_) == look(now)) return places_;
+  arranged_for_ = now;
+  picture_ = {};
+  std::vector<FigurePart> leaves;
+  if (!now.rect.isEmpty())
+    collect_leaves({figure_ ? figure_ : message_figure(placeholder_), now.rect}, now, leaves);
+  places_.resize(leaves.size());
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    auto& [rect, pane] = places_[i];
+    rect = leaves[i].rect;
+    if (pane && pane->show(leaves[i].figure, now.within(rect))) continue;
+    pane = make_pane(leaves[i].figure, now.within(rect));
+  }
+  return places_;
+}
+
 std::optional<Hit> FigureView::hit(const QPointF& point) const {
-  return figure_ ? figure_->hit(point, frame()) : std::nullopt;
+  for (const auto& [rect, pane] : places()) {
+    if (rect.contains(point)) return pane->hit(point);
+  }
+  return std::nullopt;
+}
+
+Pane* FigureView::zoomable_at(const QPointF& point) const {
+  for (const auto& [rect, pane] : places()) {
+    if (rect.contains(point) && !pane->zoom_area().isEmpty()) return pane.get();
+  }
+  return nullptr;
 }
 
 QSize FigureView::sizeHint() const { return {320, 200}; }
@@ -78,9 +134,15 @@ int FigureView::heightForWidth(int width) const {
   return qCeil(shown->natural_height(wide)) + 2 * kViewMargin;
 }
 
-void FigureView::zoom_in() { step_zoom(1, zoom_area().center()); }
-void FigureView::zoom_out() { step_zoom(-1, zoom_area().center()); }
-void FigureView::zoom_to_fit() { set_zoom({}); }
+bool FigureView::zoomed() const {
+  return std::ranges::any_of(places_, [](const Place& place) { return place.pane->zoomed(); });
+}
+
+void FigureView::zoom_to_fit() {
+  if (!zoomed()) return;
+  for (const Place& place : places_) place.pane->zoom_to_fit();
+  redraw();
+}
 
 void FigureView::open_export_dialog() {
   if (figure_) (new FigureDialog(*this, figure_, export_name_))->open();
@@ -90,24 +152,38 @@ void FigureView::copy_to_clipboard() {
   if (figure_) copy_figure(*this, figure_, remembered_format());
 }
 
-QRectF FigureView::zoom_area() const { return figure_ ? figure_->zoom_area(frame()) : QRectF(); }
-
-void FigureView::step_zoom(int steps, const QPointF& anchor) {
-  const QRectF area = zoom_area();
-  if (area.isEmpty()) return;
-  const auto now = std::ranges::find(kZoomFactors, zoom_.factor) - kZoomFactors.begin();
-  const int factor =
-      kZoomFactors[std::clamp<std::ptrdiff_t>(now + steps, 0, kZoomFactors.size() - 1)];
-  const QPointF share((anchor.x() - area.left()) / area.width(),
-                      (anchor.y() - area.top()) / area.height());
-  set_zoom({factor, zoom_.corner + share / zoom_.factor - share / factor});
+void FigureView::zoom(Pane& pane, const QPointF& anchor, double factor) {
+  const QRectF area = pane.zoom_area();
+  const Qt::Orientations directions = directions_at(pane, anchor);
+  const QPointF fixed(std::clamp(anchor.x(), area.left(), area.right()),
+                      std::clamp(anchor.y(), area.top(), area.bottom()));
+  QTransform shrink = QTransform::fromTranslate(fixed.x(), fixed.y());
+  shrink.scale(directions & Qt::Horizontal ? 1 / factor : 1,
+               directions & Qt::Vertical ? 1 / factor : 1);
+  pane.look_at(shrink.mapRect(area.translated(-fixed)));
+  redraw();
 }
 
-void FigureView::set_zoom(Zoom zoom) {
-  const double most = 1 - 1.0 / zoom.factor;
-  zoom_ = {zoom.factor,
-           {std::clamp(zoom.corner.x(), 0.0, most), std::clamp(zoom.corner.y(), 0.0, most)}};
+void FigureView::zoom_all(double factor) {
+  for (const Place& place : places()) {
+    const QRectF area = place.pane->zoom_area();
+    if (!area.isEmpty()) zoom(*place.pane, area.center(), factor);
+  }
+}
+
+void FigureView::redraw() {
+  picture_ = {};
+  read_out(std::nullopt);
   update();
+}
+
+QRectF FigureView::dragged_box(const Pane& pane) const {
+  const QRectF area = pane.zoom_area();
+  QRectF box = QRectF(pressed_at_, pointer_).normalized();
+  const Qt::Orientations directions = directions_at(pane, pressed_at_);
+  if (!(directions & Qt::Horizontal)) box = {area.left(), box.top(), area.width(), box.height()};
+  if (!(directions & Qt::Vertical)) box = {box.left(), area.top(), box.width(), area.height()};
+  return box & area;
 }
 
 void FigureView::step_selection(int steps) {
@@ -120,72 +196,164 @@ void FigureView::step_selection(int steps) {
   if (steps != 0) emit picked(hit);
 }
 
-bool FigureView::event(QEvent* event) {
-  if (event->type() != QEvent::ToolTip) return QWidget::event(event);
-  const QPoint point = static_cast<QHelpEvent*>(event)->pos();
-  const std::optional<Hit> under = hit(point);
-  if (!under || under->text.isEmpty()) return QWidget::event(event);
-  show_tooltip(under->text, point);
-  return true;
+void FigureView::read_out(std::optional<Hit> hit) {
+  const Hit before = std::exchange(under_pointer_, std::move(hit)).value_or(Hit{});
+  const Hit now = under_pointer_.value_or(Hit{});
+  if (now.outline != before.outline) update();
+  if (now.item != before.item) emit hovered(now.item);
+  if (now.text.isEmpty()) {
+    if (readout_) readout_->hide();
+    return;
+  }
+  // It belongs to the window, so that it may reach past a small view.
+  if (!readout_) {
+    readout_ = new QLabel(window());
+    readout_->setObjectName("readout");
+    readout_->setTextFormat(Qt::PlainText);
+    readout_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  }
+  readout_->setText(now.text);
+  readout_->adjustSize();
+  const QPoint at = mapTo(window(), pointer_.toPoint());
+  QRect box(at + kReadoutOffset, readout_->size());
+  if (box.right() >= window()->width()) box.moveRight(at.x() - kReadoutOffset.x());
+  if (box.bottom() >= window()->height()) box.moveBottom(at.y() - kReadoutOffset.x());
+  readout_->move(box.topLeft());
+  readout_->raise();
+  readout_->show();
 }
 
-void FigureView::show_tooltip(const QString& text, const QPoint& point) {
-  const QString markup = "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>";
-  QToolTip::showText(mapToGlobal(point), text.isEmpty() ? QString() : markup, this);
-}
+void FigureView::leaveEvent(QEvent* /*event*/) { read_out(std::nullopt); }
+void FigureView::hideEvent(QHideEvent* /*event*/) { read_out(std::nullopt); }
 
 void FigureView::paintEvent(QPaintEvent* /*event*/) {
+  const std::vector<Place>& all = places();
+  if (picture_.isNull()) {
+    picture_ = QPixmap((QSizeF(size()) * devicePixelRatioF()).toSize());
+    picture_.setDevicePixelRatio(devicePixelRatioF());
+    picture_.fill(Qt::transparent);
+    QPainter painter(&picture_);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Place& place : all) {
+      painter.save();
+      place.pane->paint(painter);
+      painter.restore();
+    }
+  }
   QPainter painter(this);
-  const Frame now = frame();
-  if (now.rect.isEmpty()) return;
-  (figure_ ? figure_ : message_figure(placeholder_))->paint(painter, now);
+  painter.drawPixmap(0, 0, picture_);
+  paint_overlay(painter);
+}
+
+void FigureView::paint_overlay(QPainter& painter) const {
+  QColor accent = palette().highlight().color();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(accent, 1.5));
+  if (under_pointer_ && !under_pointer_->outline.isEmpty()) {
+    const QRectF& outline = under_pointer_->outline;
+    const double corner = outline.width() < 10 ? outline.width() / 2 : 1;
+    painter.drawRoundedRect(outline, corner, corner);
+  }
   if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
-    painter.setPen(QPen(palette().highlight(), 1, Qt::DotLine));
-    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(accent, 1, Qt::DotLine));
     painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
+  }
+  if (const Pane* pane = drag_ == Drag::box ? zoomable_at(pressed_at_) : nullptr) {
+    painter.setPen(QPen(accent, 1));
+    accent.setAlphaF(0.15F);
+    painter.setBrush(accent);
+    painter.drawRect(dragged_box(*pane));
+  }
+  for (const Place& place : places_) {
+    if (!place.pane->zoomed()) continue;
+    const QString hint = tr("Double-click to fit");
+    QRectF chip(QPointF(), fontMetrics().size(0, hint) + QSize(12, 4));
+    chip.moveBottomRight(place.pane->zoom_area().bottomRight() - QPointF(4, 4));
+    painter.setPen(palette().mid().color());
+    painter.setBrush(palette().base());
+    painter.drawRoundedRect(chip, 4, 4);
+    painter.setPen(palette().placeholderText().color());
+    painter.drawText(chip, Qt::AlignCenter, hint);
   }
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
-  pressed_at_ = event->position();
-  corner_at_press_ = zoom_.corner;
-  dragging_ = false;
+  pointer_ = pressed_at_ = event->position();
+  click_pending_ = event->button() == Qt::LeftButton;
+  drag_ = Drag::none;
 }
 
 void FigureView::mouseMoveEvent(QMouseEvent* event) {
-  if (event->buttons() == Qt::NoButton) {
-    const Hit under = hit(event->position()).value_or(Hit{});
-    setCursor(under.item         ? Qt::PointingHandCursor
-              : zoom_.factor > 1 ? Qt::OpenHandCursor
-                                 : Qt::ArrowCursor);
-    if (QToolTip::isVisible()) show_tooltip(under.text, event->pos());
+  const QPointF last = std::exchange(pointer_, event->position());
+  if (!(event->buttons() & Qt::LeftButton)) {
+    read_out(hit(pointer_));
+    const Pane* pane = zoomable_at(pointer_);
+    setCursor(pane && pane->zoomed()                   ? Qt::OpenHandCursor
+              : under_pointer_ && under_pointer_->item ? Qt::PointingHandCursor
+                                                       : Qt::ArrowCursor);
     return;
   }
-  const QPointF moved = event->position() - pressed_at_;
-  const QRectF area = zoom_area();
-  if (zoom_.factor == 1 || area.isEmpty()) return;
-  if (!dragging_ && moved.manhattanLength() < QApplication::startDragDistance()) return;
-  dragging_ = true;
-  setCursor(Qt::ClosedHandCursor);
-  const QPointF shift(moved.x() / area.width(), moved.y() / area.height());
-  set_zoom({zoom_.factor, corner_at_press_ - shift / zoom_.factor});
+  Pane* pane = zoomable_at(pressed_at_);
+  if (!pane) return;
+  const QPointF moved = drag_ == Drag::none ? pointer_ - pressed_at_ : pointer_ - last;
+  if (drag_ == Drag::none) {
+    if (moved.manhattanLength() < QApplication::startDragDistance()) return;
+    // While everything is in sight there is nothing to pan to.
+    drag_ = pane->zoomed() && !(event->modifiers() & Qt::ShiftModifier) ? Drag::pan : Drag::box;
+    click_pending_ = false;
+    setCursor(drag_ == Drag::pan ? Qt::ClosedHandCursor : Qt::CrossCursor);
+    read_out(std::nullopt);
+  }
+  if (drag_ == Drag::box) return update();
+  const Qt::Orientations directions = directions_at(*pane, pressed_at_);
+  pane->look_at(pane->zoom_area().translated(directions & Qt::Horizontal ? -moved.x() : 0,
+                                             directions & Qt::Vertical ? -moved.y() : 0));
+  redraw();
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
-  if (dragging_) unsetCursor();
-  if (dragging_ || event->button() != Qt::LeftButton) return;
-  if (const std::optional<Hit> under = hit(event->position())) emit picked(*under);
+  pointer_ = event->position();
+  Pane* pane = zoomable_at(pressed_at_);
+  if (std::exchange(drag_, Drag::none) == Drag::box && pane) {
+    const QRectF box = dragged_box(*pane);
+    QRectF part = box;
+    if (!pane->stretches())
+      part.setSize(pane->zoom_area().size().scaled(box.size(), Qt::KeepAspectRatioByExpanding));
+    part.moveCenter(box.center());
+    if (std::min(box.width(), box.height()) >= kSmallestBox) pane->look_at(part);
+    redraw();
+  }
+  unsetCursor();
+  if (!std::exchange(click_pending_, false)) return;
+  if (pane && pane->click(pointer_)) return redraw();
+  if (const std::optional<Hit> under = hit(pointer_)) emit picked(*under);
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton) return;
+  Pane* pane = zoomable_at(event->position());
+  if (pane && pane->click(event->position())) return redraw();
+  if (pane && pane->zoomed()) {
+    pane->zoom_to_fit();
+    return redraw();
+  }
   if (const std::optional<Hit> under = hit(event->position())) emit activated(*under);
 }
 
+// A column of pictures could not be scrolled if each of them took the wheel.
+bool FigureView::yields_wheel(const QWheelEvent& event) const {
+  if (zoomed() || event.modifiers() & Qt::ControlModifier) return false;
+  for (const QWidget* outer = parentWidget(); outer; outer = outer->parentWidget()) {
+    const auto* column = qobject_cast<const QScrollArea*>(outer);
+    if (column && column->verticalScrollBar()->isVisible()) return true;
+  }
+  return false;
+}
+
 void FigureView::wheelEvent(QWheelEvent* event) {
-  if (!wheel_zooms_ && !event->modifiers().testFlag(Qt::ControlModifier)) return event->ignore();
-  wheel_remainder_ += event->angleDelta().y();
-  step_zoom(wheel_remainder_ / kWheelNotch, event->position());
-  wheel_remainder_ %= kWheelNotch;
+  Pane* pane = zoomable_at(event->position());
+  if (!pane || yields_wheel(*event)) return event->ignore();
+  zoom(*pane, event->position(), std::pow(kZoomPerNotch, event->angleDelta().y() / kWheelNotch));
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
@@ -193,9 +361,9 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
   switch (event->key()) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
-      return zoom_in();
+      return zoom_all(kZoomPerKey);
     case Qt::Key_Minus:
-      return zoom_out();
+      return zoom_all(1 / kZoomPerKey);
     case Qt::Key_0:
       return zoom_to_fit();
     case Qt::Key_Right:
@@ -221,13 +389,13 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
   menu->addAction("Save &Numbers…", this, [this] {
     if (figure_) export_table(*this, figure_->table(), export_name_);
   });
-  if (!zoom_area().isEmpty()) {
+  if (zoomable_at(event->pos())) {
     menu->addSeparator();
-    menu->addAction("Zoom &In\t+", this, &FigureView::zoom_in);
-    menu->addAction("Zoom &Out\t−", this, &FigureView::zoom_out)->setEnabled(zoom_.factor > 1);
-    menu->addAction("Zoom to &Fit\t0", this, &FigureView::zoom_to_fit)
-        ->setEnabled(zoom_.factor > 1);
+    menu->addAction("Zoom &In\t+", this, [this] { zoom_all(kZoomPerKey); });
+    menu->addAction("Zoom &Out\t−", this, [this] { zoom_all(1 / kZoomPerKey); });
+    menu->addAction("Zoom to &Fit\t0", this, &FigureView::zoom_to_fit)->setEnabled(zoomed());
   }
+  read_out(std::nullopt);
   menu->popup(event->globalPos());
 }
 

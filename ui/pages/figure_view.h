@@ -1,37 +1,40 @@
 #pragma once
 
+#include <QPixmap>
+#include <QPointer>
 #include <QWidget>
 
-#include "ui/figures/figure.h"
+#include "ui/figures/pane.h"
+
+class QLabel;
 
 namespace patchscope {
 
-/// Shows a figure, light or dark as the palette is, on its parent's background. It gives tooltips,
-/// picking by mouse and arrow keys, zoom (Ctrl+wheel, + and −, 0 to fit), panning by drag, and a
-/// context menu to export and copy.
+/// Shows a figure, light or dark as the palette is, on its parent's background. Every plot and
+/// mosaic in it answers to the same gestures, which docs/tour.md lists, and has a read-out under
+/// the pointer and a context menu to export and copy.
 class FigureView : public QWidget {
   Q_OBJECT
 
  public:
   explicit FigureView(QWidget* parent = nullptr);
+  ~FigureView() override;
 
-  /// Cheap, and keeps the zoom. Null shows the placeholder.
+  /// Cheap, and keeps the zoom. Null shows the placeholder, and forgets the zoom.
   void set_figure(FigurePtr figure);
   const FigurePtr& figure() const { return figure_; }
   void set_placeholder(const QString& text);
   void set_highlighted(std::vector<Item> items);
-  /// Suggests a file name for exports.
+  /// Suggests a file name for exports. If it names a View, the Export menu starts on that view.
   void set_export_name(const QString& name) { export_name_ = name; }
-  /// Lets the wheel zoom without Ctrl, for a view that lies in nothing that scrolls.
-  void set_wheel_zooms(bool zooms) { wheel_zooms_ = zooms; }
+  const QString& export_name() const { return export_name_; }
   /// Asks the layout for the figure's natural height, for a view in a scrolling column.
   void set_natural_height(bool natural);
 
   Frame frame() const;
   std::optional<Hit> hit(const QPointF& point) const;
 
-  void zoom_in();
-  void zoom_out();
+  bool zoomed() const;
   void zoom_to_fit();
   void open_export_dialog();
   void copy_to_clipboard();
@@ -43,11 +46,14 @@ class FigureView : public QWidget {
  signals:
   /// By a click or an arrow key.
   void picked(const patchscope::Hit& hit);
-  /// By a double click or Enter.
+  /// By Enter, or by a double click where there is no zoom to reset.
   void activated(const patchscope::Hit& hit);
+  /// What is under the pointer changed. The item is none once it has left.
+  void hovered(const patchscope::Item& item);
 
  protected:
-  bool event(QEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -58,22 +64,41 @@ class FigureView : public QWidget {
   void contextMenuEvent(QContextMenuEvent* event) override;
 
  private:
-  QRectF zoom_area() const;
-  void step_zoom(int steps, const QPointF& anchor);
-  void set_zoom(Zoom zoom);
+  struct Place {
+    QRectF rect;
+    std::unique_ptr<Pane> pane;
+  };
+  enum class Drag { none, pan, box };
+
+  /// The panes, brought up to date with the figure, the size and the theme.
+  const std::vector<Place>& places() const;
+  /// The one under `point`, if it can zoom.
+  Pane* zoomable_at(const QPointF& point) const;
+  void zoom(Pane& pane, const QPointF& anchor, double factor);
+  void zoom_all(double factor);
+  void redraw();
+  /// The box that a drag has marked, in the shape that the pane would show.
+  QRectF dragged_box(const Pane& pane) const;
+  bool yields_wheel(const QWheelEvent& event) const;
   void step_selection(int steps);
-  void show_tooltip(const QString& text, const QPoint& point);
+  void read_out(std::optional<Hit> hit);
+  void paint_overlay(QPainter& painter) const;
 
   FigurePtr figure_;
   QString placeholder_;
   QString export_name_ = "figure";
   std::vector<Item> highlighted_;
-  Zoom zoom_;
+
+  mutable std::vector<Place> places_;
+  mutable std::optional<Frame> arranged_for_;
+  mutable QPixmap picture_;  ///< Kept, so that the pointer's marks cost no drawing of the figure.
+
+  QPointF pointer_;
   QPointF pressed_at_;
-  QPointF corner_at_press_;
-  int wheel_remainder_ = 0;
-  bool dragging_ = false;
-  bool wheel_zooms_ = false;
+  Drag drag_ = Drag::none;
+  bool click_pending_ = false;
+  std::optional<Hit> under_pointer_;
+  QPointer<QLabel> readout_;
 };
 
 }  // namespace patchscope

@@ -1,7 +1,15 @@
 #include "ui/pages/overview_page.h"
 
+#include <QSettings>
+#include <QToolButton>
+
+#include "core/analysis/groups/members.h"
+#include "core/models/capabilities.h"
+#include "ui/figures/text_figure.h"
+#include "ui/figures/views/group_choice.h"
 #include "ui/figures/views/learning_views.h"
 #include "ui/figures/views/model_views.h"
+#include "ui/pages/display_choice.h"
 #include "ui/text.h"
 
 namespace patchscope {
@@ -41,11 +49,9 @@ ChosenPicture chosen_bank(const Scene& scene, int index) {
   const std::vector<FilterBank> banks = scene.model().banks();
   ChosenPicture chosen = choice_among(banks, index, "filters-");
   if (banks.empty()) return chosen;
-  chosen.note =
-      (banks[index].role == BankRole::basis ? QObject::tr("%L1 in all, as patterns of pixels")
-                                            : QObject::tr("%L1 in all, as weights on pixels"))
-          .arg(banks[index].vectors.rows());
   Mosaic mosaic = bank_mosaic(scene, index);
+  chosen.note =
+      QObject::tr("%L1 in all. %2").arg(mosaic.tiles.count()).arg(contrast_note(mosaic.contrast));
   mosaic.may_drop = true;
   chosen.figure = make_figure(std::move(mosaic));
   return chosen;
@@ -55,16 +61,42 @@ ChosenPicture chosen_grouping(const Scene& scene, int index) {
   const std::vector<Grouping> groupings = scene.model().groupings();
   ChosenPicture chosen = choice_among(groupings, index, "groups-");
   if (groupings.empty()) return chosen;
-  const Matrix& weights = groupings[index].weights;
-  const bool formed = std::ranges::count_if(weights.values(), [](float weight) {
-                        return weight != 0;
-                      }) > weights.rows();
-  chosen.note =
-      formed ? to_qt(groupings[index].meaning) : QObject::tr("They form once the filters settle");
+  chosen.note = to_qt(groupings[index].meaning);
+  if (!has_partners(groupings[index])) {
+    chosen.figure = message_figure(
+        QObject::tr("No two filters are tied together yet. Groups form once the filters settle."));
+    return chosen;
+  }
   GroupColumns columns = group_columns(scene, index);
   columns.may_drop = true;
   chosen.figure = make_figure(std::move(columns));
   return chosen;
+}
+
+/// As rich text.
+QString key_to(const Scene& scene) {
+  QStringList symbols;
+  const auto add = [&](const std::string& symbol, const std::string& meaning) {
+    QString text = to_qt(meaning);
+    text.replace(0, 1, text.left(1).toLower());
+    symbols << "<b>" + to_qt(symbol).toHtmlEscaped() + "</b>&nbsp;" + text.toHtmlEscaped();
+  };
+  const Model& model = scene.model();
+  const std::vector<Grouping> groupings = model.groupings();
+  for (const FilterBank& bank : model.banks()) add(bank.symbol, bank.title);
+  for (const Grouping& grouping : groupings) add(grouping.symbol, grouping.title);
+  if (model.offers<Encoder>()) {
+    for (const LatentBlock& block : model.as<Encoder>().latents()) add(block.symbol, block.meaning);
+  }
+  QString key = symbols.join("; ") + ". ";
+  if (!groupings.empty() && scene.options.equal_contrast) {
+    key += QObject::tr(
+        "<b>Bars</b> give a member’s weight in its group, orange if positive and blue if "
+        "negative. ");
+  }
+  return key + QObject::tr(
+                   "<b>Nats</b> measure log-likelihood: one nat more makes a patch 2.7 times as "
+                   "probable.");
 }
 
 void show_chosen(const ChosenPicture& chosen, Card& card, Segments& segments, FigureView& view) {
@@ -81,6 +113,7 @@ void show_chosen(const ChosenPicture& chosen, Card& card, Segments& segments, Fi
 struct OverviewPage::Pictures {
   ChosenPicture bank;
   ChosenPicture grouping;
+  QString key;
 };
 
 OverviewPage::OverviewPage(Workspace& workspace)
@@ -92,26 +125,22 @@ OverviewPage::OverviewPage(Workspace& workspace)
       curve_(make_view("curve")),
       filters_card_(new Card(tr("Filters"), filters_)),
       groups_card_(new Card(tr("Groups"), groups_)),
+      samples_card_(new Card(tr("Samples beside data"), samples_)),
       curve_card_(new Card(tr("Progress"), curve_)),
       bank_(new Segments(tr("Bank"))),
       grouping_(new Segments(tr("Grouping"))),
-      equal_contrast_(new QCheckBox(tr("Equal"))),
+      key_(hint_label()),
       measure_(new QComboBox),
       picturing_(new Follower(tr("Drawing"), 0.15)),
       sampling_(new Follower(tr("Drawing samples"), 0.08)) {
-  equal_contrast_->setToolTip(
-      tooltip(tr("Show every member at full contrast, over a bar for its weight. Otherwise members "
-                 "fade with their weights, as in the papers.")));
-  equal_contrast_->setChecked(true);
   measure_->setAccessibleName(tr("Curve"));
   measure_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   filters_card_->add_control(bank_);
-  groups_card_->add_control(equal_contrast_);
+
   groups_card_->add_control(grouping_);
   curve_card_->add_control(measure_);
   samples_->set_placeholder(tr("Drawing samples…"));
-  auto* samples_card = new Card(tr("Samples beside data"), samples_);
-  samples_card->body()->addWidget(sampling_);
+  samples_card_->body()->addWidget(sampling_);
   filters_card_->body()->addWidget(picturing_);
 
   auto* layout = new QVBoxLayout(this);
@@ -126,14 +155,42 @@ OverviewPage::OverviewPage(Workspace& workspace)
     layout->addLayout(row, stretch);
   };
   add_row(filters_card_, groups_card_, 8);
-  add_row(samples_card, curve_card_, 5);
+  add_row(samples_card_, curve_card_, 6);
+  layout->addLayout(make_key());
 
   connect(bank_, &QTabBar::currentChanged, this, &OverviewPage::request_refresh);
   connect(grouping_, &QTabBar::currentChanged, this, &OverviewPage::request_refresh);
-  connect(equal_contrast_, &QCheckBox::toggled, this, &OverviewPage::request_refresh);
+  connect(&DisplayChoice::of(workspace), &DisplayChoice::changed, this, [this] {
+    picturing_->reset();
+    sampling_->reset();
+    request_refresh();
+  });
   connect(measure_, &QComboBox::activated, this, &OverviewPage::refresh_curve);
   curve_timer_.setSingleShot(true);
   connect(&curve_timer_, &QTimer::timeout, this, &OverviewPage::refresh_curve);
+}
+
+QLayout* OverviewPage::make_key() {
+  key_->setObjectName("overview-key");
+  key_->setTextFormat(Qt::RichText);
+  auto* toggle = new QToolButton;
+  toggle->setProperty("role", "heading");
+  toggle->setCheckable(true);
+  toggle->setChecked(QSettings().value("folds/Key", true).toBool());
+  const auto show_key = [this, toggle](bool open) {
+    toggle->setText((open ? "▾ " : "▸ ") + tr("Key"));
+    key_->setHidden(!open);
+  };
+  connect(toggle, &QToolButton::toggled, this, [show_key](bool open) {
+    QSettings().setValue("folds/Key", open);
+    show_key(open);
+  });
+  key_->setParent(this);
+  show_key(toggle->isChecked());
+  auto* row = new QHBoxLayout;
+  row->addWidget(toggle, 0, Qt::AlignTop | Qt::AlignLeft);
+  row->addWidget(key_, 1);
+  return row;
 }
 
 FigureView* OverviewPage::make_view(const QString& name) {
@@ -161,10 +218,7 @@ void OverviewPage::restart() {
   estimating_.cancel();
   estimated_.clear();
   estimated_for_ = nullptr;
-  for (FigureView* view : {filters_, groups_, samples_}) {
-    view->set_figure(nullptr);
-    view->zoom_to_fit();
-  }
+  for (FigureView* view : {filters_, groups_, samples_}) view->set_figure(nullptr);
   measure_->clear();
   refresh_curve();
 }
@@ -181,14 +235,15 @@ void OverviewPage::refresh() {
 }
 
 void OverviewPage::refresh_pictures() {
-  Scene scene{run(), document().shown()};
-  scene.options.equal_contrast = equal_contrast_->isChecked();
+  const Scene scene = shown_scene(workspace());
   const int bank = std::max(bank_->currentIndex(), 0);
   const int grouping = std::max(grouping_->currentIndex(), 0);
+  Follower::Question question = all_stars(run());
+  question.insert(question.end(), {bank, grouping});
   picturing_->follow(
-      document(), {bank, grouping, equal_contrast_->isChecked()},
+      document(), question,
       [scene, bank, grouping](const Progress&) {
-        return Pictures{chosen_bank(scene, bank), chosen_grouping(scene, grouping)};
+        return Pictures{chosen_bank(scene, bank), chosen_grouping(scene, grouping), key_to(scene)};
       },
       [this](const Pictures& pictures) { show_pictures(pictures); });
 }
@@ -196,12 +251,15 @@ void OverviewPage::refresh_pictures() {
 void OverviewPage::show_pictures(const Pictures& pictures) {
   show_chosen(pictures.bank, *filters_card_, *bank_, *filters_);
   show_chosen(pictures.grouping, *groups_card_, *grouping_, *groups_);
+  key_->setText(pictures.key);
 }
 
 void OverviewPage::refresh_samples() {
+  const Scene scene = shown_scene(workspace());
+  samples_card_->set_note(contrast_note(patch_contrast(scene)));
   sampling_->follow(
       document(), {},
-      [scene = Scene{run(), document().shown()}](const Progress& progress) {
+      [scene](const Progress& progress) {
         return samples_beside_data(scene, scene.model().sample(kOverviewSamples, 0, progress));
       },
       [this](const FigurePtr& figure) { samples_->set_figure(figure); });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QCheckBox>
 #include <QComboBox>
 
 #include "ui/pages/figure_view.h"
@@ -16,6 +15,8 @@ class OverviewPage : public Page {
  public:
   explicit OverviewPage(Workspace& workspace);
 
+  bool follows_contrast() const override { return true; }
+
  protected:
   void restart() override;
   void refresh() override;
@@ -25,6 +26,7 @@ class OverviewPage : public Page {
   struct Pictures;
 
   FigureView* make_view(const QString& name);
+  QLayout* make_key();
   void refresh_pictures();
   void show_pictures(const Pictures& pictures);
   void refresh_samples();
@@ -37,10 +39,11 @@ class OverviewPage : public Page {
   FigureView* curve_;
   Card* filters_card_;
   Card* groups_card_;
+  Card* samples_card_;
   Card* curve_card_;
   Segments* bank_;
   Segments* grouping_;
-  QCheckBox* equal_contrast_;
+  QLabel* key_;
   QComboBox* measure_;
 
   Follower* picturing_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "ui/pages/figure_view.h"
+
 namespace patchscope {
 
 Page::Page(Workspace& workspace, QString title, QString purpose)
@@ -32,6 +34,7 @@ void Page::catch_up() {
   if (generation_ != document().generation()) {
     generation_ = document().generation();
     stale_ = selection_stale_ = true;
+    for (FigureView* view : findChildren<FigureView*>()) view->zoom_to_fit();
     restart();
   }
   if (std::exchange(stale_, false)) refresh();

@@ -23,6 +23,8 @@ class Page : public QWidget {
   const QString& purpose() const { return purpose_; }
   /// Whether the tab is offered for this run, which has a model.
   virtual bool applies(const Document& /*document*/) const { return true; }
+  /// Whether its tiles follow the DisplayChoice of contrast, which the window then offers.
+  virtual bool follows_contrast() const { return false; }
 
  protected:
   Workspace& workspace() const { return workspace_; }

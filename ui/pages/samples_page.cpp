@@ -4,6 +4,7 @@
 
 #include "ui/figures/views/model_views.h"
 #include "ui/figures/views/sample_views.h"
+#include "ui/pages/display_choice.h"
 
 namespace patchscope {
 namespace {
@@ -67,6 +68,10 @@ SamplesPage::SamplesPage(Workspace& workspace)
   layout->addWidget(patches_card, 4);
   layout->addWidget(statistics_, 3);
 
+  connect(&DisplayChoice::of(workspace), &DisplayChoice::changed, this, [this] {
+    glancing_->reset();
+    request_refresh();
+  });
   connect(again, &QPushButton::clicked, this, &SamplesPage::draw_again);
   connect(patches_, &FigureView::picked, this, [this](const Hit& hit) {
     if (hit.item.kind == Item::Kind::patch) this->workspace().select_patch(hit.item.index);
@@ -92,7 +97,7 @@ void SamplesPage::draw_again() {
 
 void SamplesPage::refresh() {
   if (!same_draws_->isChecked()) ++seed_;
-  const Scene scene{run(), document().shown()};
+  const Scene scene = shown_scene(workspace());
   glancing_->follow(
       document(), {round_},
       [scene, seed = seed_](const Progress& progress) {

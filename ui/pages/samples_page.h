@@ -14,6 +14,8 @@ class SamplesPage : public Page {
  public:
   explicit SamplesPage(Workspace& workspace);
 
+  bool follows_contrast() const override { return true; }
+
  protected:
   void restart() override;
   void refresh() override;

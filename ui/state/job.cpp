@@ -1,5 +1,6 @@
 #include "ui/state/job.h"
 
+#include <QCoreApplication>
 #include <QPointer>
 #include <QPromise>
 #include <QThreadPool>
@@ -27,7 +28,10 @@ QThreadPool& job_pool() {
 
 void run_in_background(std::function<void()> work) { job_pool().start(std::move(work)); }
 
-void wait_for_jobs() { job_pool().waitForDone(); }
+void wait_for_jobs() {
+  // An export may be waiting for this thread to draw a plot.
+  while (!job_pool().waitForDone(1)) QCoreApplication::sendPostedEvents(qApp, QEvent::MetaCall);
+}
 
 Job::Job(QObject* parent) : QObject(parent) {
   rest_.setSingleShot(true);

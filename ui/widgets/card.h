@@ -14,15 +14,22 @@ class Card : public QFrame {
   explicit Card(const QString& title, QWidget* content = nullptr);
 
   void set_title(const QString& title);
-  /// A quiet line after the title, shortened to fit.
+  /// A quiet sentence after the title, or under it if there is no room.
   void set_note(const QString& note);
   /// At the right of the title row.
   void add_control(QWidget* control);
   QVBoxLayout* body() const { return body_; }
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
+  void place_note();
+
+  QString note_;
   QLabel* title_;
-  ElidedLabel* note_;
+  QLabel* note_beside_;
+  QLabel* note_under_;
   QHBoxLayout* header_;
   QVBoxLayout* body_;
 };

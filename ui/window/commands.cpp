@@ -135,10 +135,12 @@ void Commands::add_run_actions(Opener& opener) {
   presets->setToolTipsVisible(true);
   conditions_.emplace_back(presets->menuAction(), Needs::data);
   for (const Preset& preset : patchscope::presets()) {
-    QAction* choice = presets->addAction(to_qt(preset.name), [&opener, name = preset.name] {
-      opener.start_beside(preset_settings(name), to_qt(name));
+    // What follows a tab stands in the menu's second column.
+    const QString label = to_qt(preset.title + "\t" + preset.description).replace('&', "&&");
+    QAction* choice = presets->addAction(label, [&opener, &preset] {
+      opener.start_beside(preset_settings(preset.name), to_qt(preset.title));
     });
-    choice->setToolTip(tooltip(to_qt(preset.description)));
+    choice->setToolTip(tr("On the command line: --preset %1").arg(to_qt(preset.name)));
   }
 }
 

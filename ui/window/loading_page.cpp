@@ -1,9 +1,28 @@
 #include "ui/window/loading_page.h"
 
-#include "ui/panels/settings_panel.h"
+#include <QRegularExpression>
+
+#include "core/config/schema.h"
+#include "ui/text.h"
 #include "ui/widgets/card.h"
 
 namespace patchscope {
+namespace {
+
+/// Those whose keys the message names.
+std::vector<Setting> settings_named_in(const QString& message, const Settings& settings) {
+  static const QRegularExpression kKey(R"((data|model|train)\.\w+)");
+  QStringList keys;
+  for (const QRegularExpressionMatch& match : kKey.globalMatch(message)) keys << match.captured();
+  std::vector<Setting> named;
+  for (Setting setting : declarations(settings.text("model.kind"))) {
+    setting.advanced = false;
+    if (keys.contains(to_qt(setting.key))) named.push_back(std::move(setting));
+  }
+  return named;
+}
+
+}  // namespace
 
 LoadingPage::LoadingPage(Workspace& workspace)
     : workspace_(workspace),
@@ -11,6 +30,7 @@ LoadingPage::LoadingPage(Workspace& workspace)
       progress_(new QProgressBar),
       cancel_(new QPushButton(tr("Cancel"))),
       remedy_(new QWidget),
+      advice_(hint_label()),
       readings_(new ReadingChooser),
       form_(new SettingsForm) {
   heading_->setWordWrap(true);
@@ -19,14 +39,15 @@ LoadingPage::LoadingPage(Workspace& workspace)
   retry->setProperty("role", "primary");
   auto* close = new QPushButton(tr("Close"));
   auto* buttons = new QHBoxLayout;
-  buttons->addWidget(hint_label(tr("Change a setting and try again, or open other data.")), 1);
+  buttons->addWidget(advice_, 1);
   buttons->addWidget(close);
   buttons->addWidget(retry);
   auto* remedy = new QVBoxLayout(remedy_);
   remedy->setContentsMargins({});
   remedy->addWidget(readings_);
   remedy->addLayout(buttons);
-  remedy->addWidget(new Card(tr("Settings"), form_));
+  settings_card_ = new Card(tr("Settings that can help"), form_);
+  remedy->addWidget(settings_card_);
 
   auto* column = new QWidget;
   column->setFixedWidth(500);
@@ -42,6 +63,13 @@ LoadingPage::LoadingPage(Workspace& workspace)
   setWidgetResizable(true);
   setFocusPolicy(Qt::NoFocus);
 
+  connect(&workspace, &Workspace::added, this, [this](Document* document) {
+    connect(document, &Document::problem, this, [this, document](const QString& message) {
+      refusals_[document] = message;
+      refresh();
+    });
+    connect(document, &QObject::destroyed, this, [this, document] { refusals_.remove(document); });
+  });
   connect(&workspace, &Workspace::current_changed, this, &LoadingPage::watch_current);
   connect(&workspace, &Workspace::changed, this, &LoadingPage::refresh);
   connect(cancel_, &QPushButton::clicked, this,
@@ -79,11 +107,11 @@ void LoadingPage::refresh() {
   remedy_->setHidden(loading);
   if (loading) return;
   readings_->show_data(document->data_paths().train, document->settings());
-  std::vector<Setting> offered;
-  for (const Section section : {Section::data, Section::model}) {
-    std::ranges::copy(section_declarations(document->settings(), section),
-                      std::back_inserter(offered));
-  }
+  const std::vector<Setting> offered =
+      settings_named_in(refusals_.value(document), document->settings());
+  settings_card_->setHidden(offered.empty());
+  advice_->setText(offered.empty() ? tr("Try again, or open other data.")
+                                   : tr("Change a setting and try again, or open other data."));
   form_->set_declarations(offered);
   form_->show_values(document->settings());
 }

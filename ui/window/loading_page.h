@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -12,7 +13,7 @@
 namespace patchscope {
 
 /// Stands in for the pages until the current run has a model: progress while its data load and, if
-/// that fails, the settings that might mend it.
+/// that fails, the settings that the refusal names.
 class LoadingPage : public QScrollArea {
  public:
   explicit LoadingPage(Workspace& workspace);
@@ -26,9 +27,12 @@ class LoadingPage : public QScrollArea {
   QProgressBar* progress_;
   QPushButton* cancel_;
   QWidget* remedy_;
+  QLabel* advice_;
+  QWidget* settings_card_;
   ReadingChooser* readings_;
   SettingsForm* form_;
   QMetaObject::Connection watching_;
+  QHash<const Document*, QString> refusals_;
 };
 
 }  // namespace patchscope

@@ -3,10 +3,12 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 
+#include "ui/export/export_menu.h"
 #include "ui/window/commands.h"
 
 namespace patchscope {
 
+class GuideBar;
 class RunView;
 
 /// Puts the parts together, and shows the start page, the loading page or the current run.
@@ -24,6 +26,7 @@ class MainWindow : public QMainWindow {
 
  private:
   QMenu* make_export_menu();
+  std::optional<Sight> sight() const;
   void refresh();
 
   Workspace& workspace_;
@@ -31,6 +34,7 @@ class MainWindow : public QMainWindow {
   Opener opener_;
   Saver saver_;
   Commands commands_;
+  GuideBar* guide_;
   QStackedWidget* stage_;
   QWidget* start_page_;
   QWidget* loading_page_;

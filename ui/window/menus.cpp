@@ -4,6 +4,8 @@
 #include <QMessageBox>
 
 #include "ui/widgets/theme.h"
+#include "ui/window/manual.h"
+#include "ui/window/page_list.h"
 
 namespace patchscope {
 namespace {
@@ -33,18 +35,6 @@ void add_view_menu(QMainWindow& window, const RunView& view) {
   });
 }
 
-void show_keys(QWidget* window) {
-  QMessageBox::about(
-      window, QObject::tr("Mouse and keys"),
-      QObject::tr("<p>The menus show their shortcuts. Tab reaches every control and picture. In a "
-                  "picture:</p><table cellspacing=6>"
-                  "<tr><td><b>Click, arrow keys<td>Select a filter, a group or a patch"
-                  "<tr><td><b>Double click, Enter<td>Open it on its own page"
-                  "<tr><td><b>Ctrl+wheel, +, −, 0<td>Zoom in, zoom out, fit"
-                  "<tr><td><b>Drag<td>Pan"
-                  "<tr><td><b>Right click<td>Export or copy it</table>"));
-}
-
 void show_about(QWidget* window) {
   QMessageBox::about(
       window, QObject::tr("About Patchscope"),
@@ -55,9 +45,31 @@ void show_about(QWidget* window) {
           "version 3 or later.</p>"));
 }
 
+void add_help_menu(QMainWindow& window, const RunView& view, const QList<QAction*>& experiments) {
+  QMenu* help = window.menuBar()->addMenu(QObject::tr("&Help"));
+  help->setToolTipsVisible(true);
+  help->addAction(QObject::tr("Help on This &Page"), Qt::Key_F1,
+                  [&window, &view] {
+                    Manual::show_part(window, view.isVisible()
+                                                  ? manual_part(view.pages().current().title())
+                                                  : "tour.md");
+                  })
+      ->setObjectName("help");
+  for (const auto& [label, part] : {std::pair(QObject::tr("&Manual"), "tour.md"),
+                                    {QObject::tr("&Glossary"), "glossary.md"},
+                                    {QObject::tr("Mouse and &Keys"), "tour.md#mouse-and-keys"}}) {
+    help->addAction(label, [&window, part = part] { Manual::show_part(window, part); });
+  }
+  help->addSeparator();
+  help->addMenu(QObject::tr("Guided &Experiments"))->addActions(experiments);
+  help->addSeparator();
+  help->addAction(QObject::tr("&About Patchscope"), [&window] { show_about(&window); });
+}
+
 }  // namespace
 
-void add_menus(QMainWindow& window, const Commands& commands, const RunView& view, QMenu* exports) {
+void add_menus(QMainWindow& window, const Commands& commands, const RunView& view, QMenu* exports,
+               const QList<QAction*>& experiments) {
   QMenuBar* bar = window.menuBar();
   QMenu* file = bar->addMenu(QObject::tr("&File"));
   add_groups(file, {{commands.open_folder, commands.open_images, commands.open_run,
@@ -75,9 +87,7 @@ void add_menus(QMainWindow& window, const Commands& commands, const RunView& vie
   add_view_menu(window, view);
   bar->addMenu(exports);
 
-  QMenu* help = bar->addMenu(QObject::tr("&Help"));
-  help->addAction(QObject::tr("&Mouse and Keys"), Qt::Key_F1, [&window] { show_keys(&window); });
-  help->addAction(QObject::tr("&About Patchscope"), [&window] { show_about(&window); });
+  add_help_menu(window, view, experiments);
 }
 
 }  // namespace patchscope

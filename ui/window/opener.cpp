@@ -134,8 +134,9 @@ void Opener::show(const Found& found) {
 }
 
 void Opener::start_demo(const std::string& preset) {
-  start_training(preset_settings(preset.empty() ? "demo" : preset), {},
-                 preset.empty() ? tr("Demo") : to_qt(preset));
+  const std::string name = preset.empty() ? "demo" : preset;
+  const Settings settings = preset_settings(name);
+  start_training(settings, {}, to_qt(std::ranges::find(presets(), name, &Preset::name)->title));
 }
 
 void Opener::start_training(const Settings& settings, const PathList& data, const QString& name) {
@@ -145,7 +146,7 @@ void Opener::start_training(const Settings& settings, const PathList& data, cons
   bring_forward(std::move(document))->train();
 }
 
-void Opener::start_beside(const Settings& settings, const QString& name) {
+Document* Opener::start_beside(const Settings& settings, const QString& name) {
   Document* old = workspace_.current();
   const bool was_training = old->training();
   const bool untouched =
@@ -156,6 +157,7 @@ void Opener::start_beside(const Settings& settings, const QString& name) {
   Document* added = bring_forward(std::move(document));
   if (was_training) added->train();
   if (untouched) workspace_.close(old);
+  return added;
 }
 
 void Opener::load_settings(const std::filesystem::path& file) {

@@ -20,7 +20,7 @@ class Opener : public QObject {
   /// Trains on the bundled photographs.
   void start_demo(const std::string& preset = {});
   /// Pauses the current run and goes on with a new one on its data, so that nothing is lost.
-  void start_beside(const Settings& settings, const QString& name);
+  Document* start_beside(const Settings& settings, const QString& name);
   /// Into the current run.
   void load_settings(const std::filesystem::path& file);
   /// Offers the unsaved work that an earlier process left, if there is any.

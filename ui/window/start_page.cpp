@@ -1,5 +1,6 @@
 #include "ui/window/start_page.h"
 
+#include <QAction>
 #include <QDir>
 #include <QPainter>
 #include <QPushButton>
@@ -14,7 +15,7 @@
 namespace patchscope {
 namespace {
 
-constexpr int kStartWidth = 860;
+constexpr int kStartWidth = 920;
 constexpr int kPreviewColumns = 5;
 constexpr int kPreviewRows = 2;
 constexpr int kPreviewSide = 32;
@@ -29,9 +30,10 @@ class TileButton : public QPushButton {
     setAccessibleDescription(explanation);
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setFixedHeight(size.height() + 92);
+    const int top = size.isEmpty() ? 10 : kPadding + size.height() + 10;
+    setFixedHeight(top + 62);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(kPadding, kPadding + size.height() + 10, kPadding, 6);
+    layout->setContentsMargins(kPadding, top, kPadding, 6);
     layout->setSpacing(2);
     layout->addWidget(heading_label(title, 1.1));
     layout->addWidget(hint_label(explanation), 1, Qt::AlignTop);
@@ -85,6 +87,16 @@ std::vector<Example> read_examples(const Progress& /*progress*/) {
   return examples;
 }
 
+QLayout* make_experiment_row(const QList<QAction*>& experiments) {
+  auto* row = new QHBoxLayout;
+  for (QAction* experiment : experiments) {
+    auto* tile = new TileButton({}, {0, 0}, experiment->text(), experiment->toolTip());
+    QObject::connect(tile, &QPushButton::clicked, experiment, &QAction::trigger);
+    row->addWidget(tile);
+  }
+  return row;
+}
+
 QLayout* make_masthead() {
   auto* logo = new QLabel;
   logo->setPixmap(QIcon(":/icons/patchscope.svg").pixmap(60));
@@ -102,7 +114,7 @@ QLayout* make_masthead() {
 
 }  // namespace
 
-StartPage::StartPage(Opener& opener)
+StartPage::StartPage(Opener& opener, const QList<QAction*>& experiments)
     : opener_(opener),
       examples_heading_(heading_label(tr("Explore a trained example"))),
       examples_(new QHBoxLayout),
@@ -119,6 +131,9 @@ StartPage::StartPage(Opener& opener)
   layout->addSpacing(8);
   layout->addWidget(examples_heading_);
   layout->addLayout(examples_);
+  layout->addSpacing(8);
+  layout->addWidget(heading_label(tr("Follow a guided experiment")));
+  layout->addLayout(make_experiment_row(experiments));
   layout->addSpacing(8);
   layout->addWidget(recent_heading_);
   layout->addLayout(recent_);

@@ -10,7 +10,7 @@ namespace patchscope {
 /// What the window shows while nothing is open: the ways to begin, trained examples, recent runs.
 class StartPage : public QScrollArea {
  public:
-  explicit StartPage(Opener& opener);
+  StartPage(Opener& opener, const QList<QAction*>& experiments);
 
  protected:
   void showEvent(QShowEvent* event) override;

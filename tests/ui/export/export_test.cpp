@@ -58,7 +58,7 @@ class ExportTest : public QObject {
     QTRY_VERIFY(!dialog->findChild<QLabel*>("preview")->pixmap().isNull());
 
     const QString file = folder_.filePath("two.png");
-    QVERIFY(QSignalSpy(dialog->export_to(file.toStdString()), &ExportTask::succeeded).wait(20000));
+    QVERIFY(QSignalSpy(dialog->export_to(file.toStdString()), &ExportPanel::succeeded).wait(20000));
     // Drawn in the background, and yet the same as on this thread.
     const FigurePtr both = draw_views(scene, {"filters-phi", "likelihood"});
     QCOMPARE(QImage(file), render_image(*both, {.width_mm = 127, .dpi = 100}));
@@ -68,7 +68,7 @@ class ExportTest : public QObject {
   void each_entry_of_the_menu_writes_its_file() {
     QWidget window;
     QMenu menu;
-    add_export_actions(menu, window, [] { return test::small_scene(); });
+    add_export_actions(menu, window, [] { return Sight{test::small_scene()}; });
     const std::map<QString, QString> files{{"&Figure…", "a.pdf"},
                                            {"&Animation…", "b.mp4"},
                                            {"&Report…", "c.pdf"},
@@ -88,9 +88,9 @@ class ExportTest : public QObject {
 
   void a_figure_goes_to_the_clipboard() {
     QWidget window;
-    ExportTask* task = copy_figure(window, draw_views(test::small_scene(), {"likelihood"}),
-                                   {.width_mm = 127, .dpi = 100});
-    QVERIFY(QSignalSpy(task, &ExportTask::succeeded).wait(20000));
+    ExportPanel* task = copy_figure(window, draw_views(test::small_scene(), {"likelihood"}),
+                                    {.width_mm = 127, .dpi = 100});
+    QVERIFY(QSignalSpy(task, &ExportPanel::succeeded).wait(20000));
     QCOMPARE(QApplication::clipboard()->image().width(), 500);
     QVERIFY(QApplication::clipboard()->mimeData()->data("image/svg+xml").contains("Iteration"));
   }
@@ -99,8 +99,8 @@ class ExportTest : public QObject {
     QWidget window;
     auto* dialog =
         new FigureDialog(window, draw_views(test::small_scene(), {"samples"}), "samples");
-    ExportTask* task = dialog->export_to(folder_.filePath("<b>missing/a.pdf").toStdString());
-    QVERIFY(QSignalSpy(task, &ExportTask::failed).wait(20000));
+    ExportPanel* task = dialog->export_to(folder_.filePath("<b>missing/a.pdf").toStdString());
+    QVERIFY(QSignalSpy(task, &ExportPanel::failed).wait(20000));
     QVERIFY(task->message().contains("<b>missing/a.pdf: No such file or directory"));
     QCOMPARE(task->findChild<QLabel*>()->textFormat(), Qt::PlainText);
   }
@@ -125,23 +125,25 @@ class ExportTest : public QObject {
     remember_format({.width_mm = 180, .dpi = 1200});
     auto* dialog =
         new FigureDialog(window, draw_views(test::small_scene(), {"samples"}), "samples");
-    const QPointer<ExportTask> task =
+    const QPointer<ExportPanel> task =
         dialog->export_to(folder_.filePath("large.png").toStdString());
     task->findChild<QPushButton*>()->click();
-    QTRY_VERIFY_WITH_TIMEOUT(!task, 20000);
+    QTRY_VERIFY(!task);
+    wait_for_jobs();
     QVERIFY(!QFile::exists(folder_.filePath("large.png")));
   }
 
   void closing_the_window_stops_an_export_that_draws_plots() {
     auto window = std::make_unique<QWidget>();
     std::atomic<int> drawn = 0;
-    new ExportTask(*window, "Drawing", "Drawn",
-                   [&drawn, figure = draw_views(test::small_scene(), {"likelihood"})](
-                       const Progress& progress) {
-                     for (;; progress.check(), ++drawn) render_svg(*figure, {});
-                   });
+    new ExportPanel(*window, "Drawing", "Drawn",
+                    [&drawn, figure = draw_views(test::small_scene(), {"likelihood"})](
+                        const Progress& progress) {
+                      for (;; progress.check(), ++drawn) render_svg(*figure, {});
+                    });
     QTRY_VERIFY(drawn > 0);
     window.reset();
+    wait_for_jobs();
     const int at_closing = drawn;
     QTest::qWait(50);
     QCOMPARE(drawn, at_closing);

@@ -1,15 +1,24 @@
+#include <QBuffer>
+#include <QPainter>
+#include <QSvgGenerator>
+#include <QSvgRenderer>
+#include <numeric>
+
+#include "core/base/error.h"
 #include "core/numeric/random.h"
 #include "tests/support/suite.h"
 #include "tests/ui/figures/made_figures.h"
+#include "ui/export/render.h"
+#include "ui/figures/amended.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/group_columns.h"
 #include "ui/figures/heat_map.h"
-#include "ui/figures/parts/curves.h"
 #include "ui/figures/parts/mosaic_layout.h"
+#include "ui/figures/parts/ruler.h"
 #include "ui/figures/text_figure.h"
 #include "ui/figures/views/comparison_views.h"
+#include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/learning_views.h"
-#include "ui/pages/figure_view.h"
 
 namespace patchscope {
 namespace {
@@ -73,10 +82,17 @@ class FigureTest : public QObject {
     QCOMPARE(tile_image({Matrix(1, 1), 1, 1}, 0).pixel(0, 0), qRgb(128, 128, 128));
   }
 
-  void tiles_cover_whole_device_pixels() {
-    const Mosaic mosaic{.tiles = test::noise_tiles(5), .order = {4, 3, 2, 1, 0}};
+  void tiles_fill_their_room_on_the_screen() {
+    Mosaic mosaic{.tiles = test::noise_tiles(100), .order = std::vector<int>(100)};
+    // A whole magnification would take 0.53 of this.
+    const QSizeF cells = MosaicLayout(mosaic, {.rect = {0, 0, 232, 232}}).cells.size();
+    QVERIFY(cells.width() * cells.height() > 0.9 * 232 * 232);
+  }
+
+  void exported_tiles_cover_whole_device_pixels() {
+    const Mosaic mosaic{.tiles = test::noise_tiles(5), .columns = 3, .order = {4, 3, 2, 1, 0}};
     for (const double ratio : {1.0, 1.25, 2.0}) {
-      const Frame frame{.rect = {3, 5, 217, 131}, .pixel_ratio = ratio};
+      const Frame frame{.rect = {3, 5, 217, 131}, .pixel_ratio = ratio, .for_export = true};
       const QImage image = test::painted(*make_figure(mosaic), frame);
       for (int slot = 0; slot < 5; ++slot) {
         const QRectF tile = MosaicLayout(mosaic, frame).tile(slot);
@@ -135,9 +151,48 @@ class FigureTest : public QObject {
     QCOMPARE(labels({}, {}), "0 0.2 0.4 0.6 0.8 1.0");
   }
 
-  void lines_are_cut_to_the_area() {
-    QCOMPARE(cut_to_area({-1, 0.5, 2, 0.5}).value(), QLineF(0, 0.5, 1, 0.5));
-    QVERIFY(!cut_to_area({-1, 0.5, 0.2, 3}));
+  void a_vector_drawing_needs_no_clipping() {
+    const Series line{.x = {-9, 0.5, 0.6, 9}, .y = {0, 50, -50, 0.5}, .error = {1, 1, 1, 1}};
+    const Series bars{.kind = Series::Kind::bars, .x = {0, 1, 2}, .y = {9, -9, 9}};
+    const FigurePtr figure =
+        make_figure(Plot{.x = {.high = 1}, .y = {.high = 1}, .series = {line, bars}});
+    QImage image(400, 400, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    const Frame frame{.rect = {100, 100, 200, 200}, .for_export = true, .vector = true};
+    QBuffer svg;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&svg);
+    generator.setViewBox(image.rect());
+    QPainter recorder(&generator);
+    figure->paint(recorder, frame);
+    recorder.end();
+    QPainter painter(&image);
+    QSvgRenderer(svg.data()).render(&painter);
+    QVERIFY(inked_bounds(image).width() > 150 && frame.rect.contains(inked_bounds(image)));
+  }
+
+  void titles_and_notes_are_edited_or_left_out() {
+    const FigurePtr both = draw_views(test::small_scene(), {"filters-phi", "likelihood"});
+    QCOMPARE(both->wording().titles.size(), 2);
+    const QByteArray svg = render_svg(*reworded(both, {"Whole", {{"Mine"}, {""}}}), {});
+    QVERIFY(svg.contains("Whole") && svg.contains("Mine") &&
+            svg.contains("Held-out log-likelihood"));
+    QVERIFY(!svg.contains("Basis functions") && !svg.contains("standard error"));
+    QVERIFY_THROWS_EXCEPTION(InputError, reworded(both, {.wording = {.notes = {"a", "b"}}}));
+    for (const QString& title :
+         draw_views(test::small_scene(), {"culpepper-5", "ranzato-7"})->wording().titles) {
+      QVERIFY(!title.contains("Figure"));
+    }
+  }
+
+  void fits_at_the_limit_of_bandwidth_make_no_peak() {
+    GaborFit narrow{{.frequency = 0.25F, .width = 2}};
+    narrow.quality = 1;
+    GaborFit edge = narrow;
+    edge.width = GaborFit::kFewestCycles / edge.frequency;
+    const Plot plot = frequency_bandwidth_plot({.fits = {narrow, edge, edge}});
+    QCOMPARE(std::reduce(plot.series[0].y.begin(), plot.series[0].y.end()), 1);
+    QCOMPARE(plot.note, "2 more are over 3.6 octaves");
   }
 
   void a_histogram_counts_what_lies_outside() {
@@ -166,32 +221,28 @@ class FigureTest : public QObject {
     QCOMPARE(plot.y.low, near.y.low);
     QCOMPARE(plot.references.size(), 2);
     QVERIFY(plot.note.contains("Far: −200"));
-    QVERIFY(!plot.note.contains("Gaussian"));
-    QCOMPARE(overlaid_curves({{scene.run}}, Timeline::seconds).note, plot.note);
+    QVERIFY(!plot.note.contains("Gaussian:"));
+    QVERIFY(overlaid_curves({{scene.run}}, Timeline::seconds).note.contains("Far: −200"));
   }
 
-  void the_view_picks_zooms_and_pans() {
-    FigureView view;
-    view.resize(204, 204);
-    view.set_figure(
-        make_figure(Mosaic{.tiles = test::noise_tiles(4), .item = {Item::Kind::filter, 1}}));
-    std::vector<int> picks;
-    connect(&view, &FigureView::picked, [&](const Hit& hit) {
-      picks.push_back(hit.item.index);
-      view.set_highlighted({hit.item});
-    });
-    QTest::mouseClick(&view, Qt::LeftButton, {}, {150, 50});
-    QTest::keyClick(&view, Qt::Key_Right);
-    QCOMPARE(picks, (std::vector{1, 2}));
+  void no_line_crosses_a_change() {
+    const Series curve = likelihood_plot(test::small_scene()).series[0];
+    QCOMPARE(curve.x, (std::vector{0.0, 50.0, 61.0, 100.0}));
+    QVERIFY(std::isnan(curve.y[2]));
+  }
 
-    QTest::keyClick(&view, Qt::Key_Plus);
-    QTest::mousePress(&view, Qt::LeftButton, {}, {190, 190});
-    QTest::mouseMove(&view, {10, 10});
-    QTest::mouseRelease(&view, Qt::LeftButton, {}, {10, 10});
-    QCOMPARE(picks.size(), 2);
-    QCOMPARE(view.hit({50, 50})->item.index, 3);
-    QTest::keyClick(&view, Qt::Key_0);
-    QCOMPARE(view.hit({50, 50})->item.index, 0);
+  void the_axis_keeps_a_dip_that_was_undone() {
+    Scene scene = test::small_scene();
+    scene.run.likelihood = {{10, 0, -5000, 9}, {50, 1, -30, 1}, {70, 1, -150, 1}, {100, 2, -20, 1}};
+    const Plot plot = likelihood_plot(scene);
+    QVERIFY(plot.y.low < -151 && plot.y.low > -200);
+  }
+
+  void a_baseline_that_is_still_to_come_is_named() {
+    Scene scene = test::small_scene();
+    QVERIFY(likelihood_plot(scene).note.contains("pending"));
+    scene.run.baselines.insert(scene.run.baselines.end(), {{"gsm", "", -30}, {"mogsm", "", -25}});
+    QVERIFY(!likelihood_plot(scene).note.contains("pending"));
   }
 };
 

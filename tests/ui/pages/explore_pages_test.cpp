@@ -4,9 +4,11 @@
 #include "core/numeric/vector_math.h"
 #include "tests/support/suite.h"
 #include "tests/ui/pages/planted_run.h"
+#include "ui/figures/views/group_choice.h"
 #include "ui/pages/filters/filters_page.h"
 #include "ui/pages/groups/groups_page.h"
 #include "ui/pages/inspector/inspector.h"
+#include "ui/pages/model_page.h"
 #include "ui/pages/patch/patch_page.h"
 #include "ui/pages/patch/pixel_canvas.h"
 
@@ -207,6 +209,52 @@ class ExplorePagesTest : public QObject {
     QCOMPARE(selection().group, 23);
   }
 
+  void groups_sort_and_are_starred_and_found_in_a_photograph() {
+    open_page<GroupsPage>();
+    const auto listed = [this] {
+      Numbers groups = numbers("groups", 0);
+      groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
+      return groups;
+    };
+    QTRY_VERIFY(listed().size() > 3);
+    choose("Sort groups", "Collinearity");
+    const Scene scene{workspace_->current()->run()};
+    const std::vector<int> order = sorted_groups(scene, 0, GroupSort::collinearity, {});
+    QVERIFY(!std::ranges::is_sorted(order));
+    QTRY_COMPARE(first(listed(), 3), Numbers(order.begin(), order.begin() + 3));
+
+    for (const int group : {5, 2}) {
+      workspace_->select_group(0, group);
+      QTest::qWait(5);
+      QVERIFY(press("☆ Star"));
+    }
+    choose("Sort groups", "Index");
+    QVERIFY(press("Starred only"));
+    QTRY_COMPARE(listed(), (Numbers{2, 5}));
+
+    workspace_->select_group(0, 9);
+    QVERIFY(press("Show in a Photograph"));
+    FigureView* view = shown<FigureView>("group-activity");
+    QTRY_COMPARE(view->hit(view->rect().center()).value_or(Hit{}).text.count("group"), 3);
+    const QImage coloured = view->grab().toImage();
+    shown<QSlider>("Opacity")->setValue(0);
+    QTRY_VERIFY(view->grab().toImage() != coloured);
+  }
+
+  void pointing_at_a_symbol_lights_it_up() {
+    open_page<ModelPage>();
+    FigureView* view = shown<FigureView>("diagram");
+    QTRY_VERIFY(view->figure());
+    QFETCH_GLOBAL(QString, kind);
+    std::string symbols;
+    for (const auto& row : view->figure()->table().rows)
+      symbols += std::get<std::string>(row[0]) + " ";
+    QCOMPARE(symbols, kind == "mcrbm" ? "v C y P hᶜ W hᵐ " : "c Θ Θc d Ψ Ψd ⊙ Φ σn x ");
+    const QImage before = view->grab().toImage();
+    QVERIFY(click("diagram", {Kind::symbol, 0, 1}));
+    QVERIFY(view->grab().toImage() != before);
+  }
+
   void a_slider_redraws_the_patch_at_once() {
     open_page<PatchPage>();
     QTRY_VERIFY(!tile("reconstruction", 1).empty());
@@ -215,11 +263,11 @@ class ExplorePagesTest : public QObject {
     for (QSlider* slider : window_->findChildren<QSlider*>()) {
       const Numbers before = tile("reconstruction", 3);
       QTest::keyClick(slider, slider->value() > slider->maximum() / 2 ? Qt::Key_Home : Qt::Key_End);
-      QVERIFY(tile("reconstruction", 3) != before);
+      QTRY_VERIFY(tile("reconstruction", 3) != before);
     }
     QCOMPARE(tile("reconstruction", 1), reconstruction);
     QVERIFY(press("Reset sliders"));
-    QCOMPARE(tile("reconstruction", 3), reconstruction);
+    QTRY_COMPARE(tile("reconstruction", 3), reconstruction);
   }
 
   void a_patch_comes_from_the_data_or_a_photograph() {

@@ -1,12 +1,20 @@
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTextBrowser>
 #include <QtWidgets>
 
+#include "core/base/resources.h"
 #include "core/config/schema.h"
 #include "core/models/bilinear/recovery.h"
+#include "core/storage/run_file.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
+#include "ui/export/figure_dialog.h"
+#include "ui/figures/views/group_choice.h"
 #include "ui/pages/figure_view.h"
 #include "ui/panels/history_slider.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/page_list.h"
 
 namespace patchscope {
 
@@ -156,7 +164,8 @@ class MainWindowTest : public QObject {
 
   void a_click_selects_and_opens_the_inspector() {
     test::WindowRig rig;
-    QVERIFY(rig.train_tiny_model());
+    rig.window().opener().open_example(resource_folder("examples") / "bilinear.h5");
+    QVERIFY(eventually([&] { return rig.workspace().current() != nullptr; }));
     auto& groups = rig.widget<FigureView>("overview-groups");
     QVERIFY(eventually([&] { return groups.figure() != nullptr; }));
     QVERIFY(!rig.action("right-panel").isChecked());
@@ -206,6 +215,76 @@ class MainWindowTest : public QObject {
 
     QVERIFY(rig.train_tiny_model());
     QVERIFY(!view.isVisible());
+  }
+
+  void stars_are_saved_and_the_export_dialog_starts_on_them() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    rig.workspace().select_group(0, 2);
+    emit rig.workspace().request_page("Groups");
+    QVERIFY(eventually([&] { return rig.widget<FigureView>("groups").figure() != nullptr; }));
+    QVERIFY(rig.save_as("starred"));
+    QVERIFY(rig.press("☆ Star"));
+    rig.action("save").trigger();
+    QVERIFY(eventually([&] { return !rig.document().modified(); }));
+    const Run saved = load_run(rig.path("starred.h5"));
+    QCOMPARE(starred_groups(saved, saved.model().groupings()[0]), std::vector{2});
+
+    rig.action("export-figure").trigger();
+    auto* dialog = rig.window().findChild<FigureDialog*>();
+    dialog->setProperty("answered", true);
+    QCOMPARE(dialog->findChild<QListWidget*>()->currentItem()->text(), "Groups of Ψ");
+    QVERIFY(eventually([&] { return dialog->figure() != nullptr; }));
+    QVERIFY(dialog->figure()->items() == (std::vector<Item>{{Item::Kind::group, 0, 2}}));
+  }
+
+  void help_opens_on_the_current_page() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const auto& tabs = rig.widget<QTabBar>("pages");
+    emit rig.workspace().request_page("Groups");
+    rig.action("help").trigger();
+    auto* browser = rig.window().findChild<QTextBrowser*>();
+    QCOMPARE(browser->source().toString(), "qrc:/docs/exploring.md#groups");
+    for (int tab = 0; tab < tabs.count(); ++tab) {
+      const QUrl part("qrc:/docs/" + manual_part(tabs.tabText(tab)));
+      browser->setSource(part);
+      const QString wanted = part.hasFragment() ? "name=\"" + part.fragment() + "\"" : "<h1";
+      QVERIFY2(browser->toHtml().contains(wanted), qPrintable(part.toString()));
+    }
+  }
+
+  void a_guided_experiment_leads_from_page_to_page() {
+    test::WindowRig rig;
+    QVERIFY(rig.train_tiny_model());
+    const Document& own = rig.document();
+    for (QAction* action : rig.window().findChildren<QAction*>()) {
+      if (action->text() == "Find a group in a photograph") action->trigger();
+    }
+    QVERIFY(eventually([&] { return rig.press("Show It in a Photograph"); }));
+    QVERIFY(rig.press("Add Three More"));
+    QCOMPARE(all_stars(rig.document().run()).size(), 3U);
+    QVERIFY(all_stars(own.run()).empty());
+    QVERIFY(
+        eventually([&] { return rig.widget<FigureView>("group-activity").figure() != nullptr; }));
+    QVERIFY(rig.press("Finish"));
+    QVERIFY(rig.window().findChild<QWidget*>("guide")->isHidden());
+  }
+
+  void a_refusal_offers_only_the_settings_that_it_names() {
+    test::WindowRig rig;
+    const Settings settings = with_value(preset_settings(""), "data.patch_size", 64);
+    QImage small(20, 20, QImage::Format_RGB32);
+    small.fill(Qt::gray);
+    small.save(rig.path("small.png").c_str());
+    rig.workspace().add(
+        std::make_unique<Document>(settings, DataPaths{.train = {rig.path("small.png")}}));
+    const auto offered = [&](const char* key) {
+      const QList<QLineEdit*> fields = rig.window().findChildren<QLineEdit*>(key);
+      return std::ranges::any_of(fields, &QWidget::isVisible);
+    };
+    QVERIFY(eventually([&] { return offered("data.patch_size"); }));
+    QVERIFY(!offered("data.components") && !offered("model.size"));
   }
 
   void settings_are_saved_and_loaded() {

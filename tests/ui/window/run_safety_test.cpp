@@ -6,7 +6,7 @@
 #include "core/storage/run_writer.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/window_rig.h"
-#include "ui/export/export_task.h"
+#include "ui/export/export_panel.h"
 #include "ui/export/figure_dialog.h"
 #include "ui/figures/catalogue.h"
 
@@ -37,7 +37,7 @@ class RunSafetyTest : public QObject {
 
   void closing_asks_during_an_export() {
     test::WindowRig rig;
-    new ExportTask(rig.window(), "Writing", "", [](const Progress& progress) {
+    new ExportPanel(rig.window(), "Writing", "", [](const Progress& progress) {
       for (;; QThread::msleep(1)) progress.check();
     });
     rig.answer(QMessageBox::No);
@@ -106,9 +106,9 @@ class RunSafetyTest : public QObject {
     QVERIFY(rig.train_tiny_model());
     const QImage photograph(rig.path("images/0.png").c_str());
     const FigurePtr figure = draw_views({.run = rig.document().run()}, {"filters-phi"});
-    ExportTask* task =
+    ExportPanel* task =
         (new FigureDialog(rig.window(), figure, "filters"))->export_to(rig.path("images/0.png"));
-    QVERIFY(QSignalSpy(task, &ExportTask::failed).wait(20000));
+    QVERIFY(QSignalSpy(task, &ExportPanel::failed).wait(20000));
     QVERIFY(task->message().contains("is an input"));
     QCOMPARE(QImage(rig.path("images/0.png").c_str()), photograph);
   }

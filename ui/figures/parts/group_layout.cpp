@@ -69,6 +69,7 @@ void GroupLayout::drop_to_fit(QSize pixels, const Frame& frame) {
     const int room = static_cast<int>((frame.rect.height() + spacer) / (band_height() + spacer));
     shown = std::min(shown, per_band * std::max(room, 1));
     per_band = (shown + bands() - 1) / bands();
+    lattice = fitted(pixels, frame);
     return;
   }
 }

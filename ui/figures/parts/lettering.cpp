@@ -55,6 +55,16 @@ void draw_line(QPainter& painter, const QRectF& rect, Qt::Alignment across, cons
   painter.drawText(QPointF(rect.left() + indent, baseline), shown);
 }
 
+QString with_line_breaks(const QString& text, const QFont& font, double width, int most_lines) {
+  QStringList lines = broken_into_lines(text, font, width);
+  if (lines.size() > most_lines) {
+    const QString rest = lines.sliced(most_lines - 1).join(' ');
+    lines.resize(most_lines - 1);
+    lines << elided(rest, font, width);
+  }
+  return lines.join('\n');
+}
+
 double wrapped_height(const QString& text, const QFont& font, double width) {
   if (text.isEmpty()) return 0;
   return static_cast<double>(broken_into_lines(text, font, width).size()) * kLeading *

@@ -13,6 +13,8 @@ namespace {
 constexpr double kPrintedSide = 3;
 constexpr double kLargestPrintedSide = 9;
 
+constexpr double kNearlyAll = 0.7;
+
 int rows_for(int count, int columns) { return (count + columns - 1) / columns; }
 
 double widest(const QStringList& labels, const QFont& font) {
@@ -57,7 +59,7 @@ int screen_columns(const Mosaic& mosaic, QSizeF room, const Frame& frame) {
     const Lattice lattice = fit_lattice(mosaic.tiles.size(), columns, rows, left, frame);
     const double aspect = lattice.width(columns) / (lattice.height(rows) + rows * label_height);
     const double misfit = std::abs(std::log(aspect * room.height() / room.width()));
-    return 0.5 * misfit - 20 * std::log(lattice.tile.width());
+    return 0.5 * misfit - 8 * std::log(lattice.tile.width());
   });
 }
 
@@ -83,7 +85,8 @@ MosaicLayout::MosaicLayout(const Mosaic& mosaic, const Frame& frame)
     const Lattice good = comfortable_lattice(mosaic.tiles.size(), frame);
     const int across = static_cast<int>((room.width() + good.gap) / (good.width(1) + good.gap));
     const int down = static_cast<int>((room.height() + good.gap) / (good.height(1) + good.gap));
-    if (across * down > 0 && across * down < shown)
+    // Slightly smaller tiles are better than a few left out.
+    if (across * down > 0 && across * down < kNearlyAll * shown)
       std::tie(columns, shown) = std::pair(across, across * down);
   }
 

@@ -12,6 +12,8 @@ struct MosaicLayout {
 
   QRectF cell(int slot) const;  ///< The tile, with the room for its label.
   QRectF tile(int slot) const;
+  /// Where zoomed tiles show: the area, less the room for the names of rows and columns.
+  QRectF window() const { return area.adjusted(gutter, header, 0, 0); }
   int rows() const { return (shown + columns - 1) / columns; }
 
   int columns = 1;

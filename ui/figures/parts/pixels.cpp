@@ -13,6 +13,11 @@ constexpr double kLeastGap = 0.05;
 constexpr double kUsualGap = 0.08;
 constexpr double kWidestGap = 4;
 constexpr double kComfortableSide = 32;
+// On the screen, a whole magnification must reach this fraction of the size that would fit.
+constexpr double kWholeEnough = 0.93;
+// Past these, an uneven pixel no longer shows.
+constexpr double kMostEvenedZoom = 8;
+constexpr int kWidestEvenedPicture = 128;
 // Some PDF and SVG viewers blur whatever they enlarge, so pictures go in already enlarged.
 constexpr int kEmbeddedSide = 128;
 
@@ -23,7 +28,8 @@ Lattice fit_lattice(QSize pixels, int columns, int rows, QSizeF room, const Fram
   const double width = std::floor(std::max(room.width(), 1.0) * ratio + 1e-6);
   const double height = std::floor(std::max(room.height(), 1.0) * ratio + 1e-6);
   const auto gap_for = [&](double side, double share) {
-    return std::max(1.0, std::floor(std::min(share * side, kWidestGap * ratio)));
+    const double exact = std::min(share * side, kWidestGap * ratio);
+    return std::max(1.0, frame.for_export ? std::floor(exact) : std::round(exact));
   };
 
   // On a raster the gap gives way, so that the tiles may reach the next whole magnification.
@@ -31,7 +37,8 @@ Lattice fit_lattice(QSize pixels, int columns, int rows, QSizeF room, const Fram
       gap_for(std::min(width / columns, height / rows), frame.vector ? kUsualGap : kLeastGap);
   const double fit = std::min((width - (columns - 1) * least_gap) / columns / pixels.width(),
                               (height - (rows - 1) * least_gap) / rows / pixels.height());
-  const double zoom = fit >= 1 ? std::floor(fit) : fit;
+  const bool whole = fit >= 1 && (frame.for_export || std::floor(fit) >= kWholeEnough * fit);
+  const double zoom = whole ? std::floor(fit) : fit;
   const QSizeF tile(std::max(1.0, std::floor(zoom * pixels.width())),
                     std::max(1.0, std::floor(zoom * pixels.height())));
 
@@ -67,7 +74,9 @@ QRectF zoomed(const QRectF& rect, const QRectF& area, const Frame& frame) {
   const QPointF corner =
       area.topLeft() + QPointF(zoom.corner.x() * area.width(), zoom.corner.y() * area.height());
   const QPointF origin = snapped(area.topLeft() - corner * zoom.factor, frame);
-  return {origin + rect.topLeft() * zoom.factor, rect.size() * zoom.factor};
+  return {snapped(origin + rect.topLeft() * zoom.factor, frame),
+          QSizeF(snapped(rect.width() * zoom.factor, frame),
+                 snapped(rect.height() * zoom.factor, frame))};
 }
 
 QPoint pixel_under(const QPointF& point, const QRectF& rect, QSize pixels) {
@@ -80,12 +89,19 @@ QPoint pixel_under(const QPointF& point, const QRectF& rect, QSize pixels) {
 
 void draw_pixels(QPainter& painter, const QRectF& rect, const QImage& image, const Frame& frame) {
   const bool reduced = rect.width() * frame.pixel_ratio < image.width() - 0.5;
+  const double zoom = rect.width() * frame.pixel_ratio / image.width();
+  const bool uneven = !frame.for_export && zoom > 1 && zoom < kMostEvenedZoom &&
+                      image.width() <= kWidestEvenedPicture &&
+                      std::abs(zoom - std::round(zoom)) > 1e-3;
   painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setRenderHint(QPainter::SmoothPixmapTransform, reduced);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, reduced || uneven);
   if (frame.vector) {
     const double wanted = std::max<double>(kEmbeddedSide, 3 * rect.width());
     const int factor = std::max(1, qRound(wanted / std::max(image.width(), image.height())));
     painter.drawImage(rect, image.scaled(image.size() * factor));
+  } else if (uneven) {
+    // Enlarged past the size and then reduced smoothly, all pixels look equally wide and sharp.
+    painter.drawImage(rect, image.scaled(image.size() * std::ceil(zoom)));
   } else {
     painter.drawImage(rect, image);
   }

@@ -20,7 +20,8 @@ struct Lattice {
   double height(int rows) const { return rows * (tile.height() + gap) - gap; }
 };
 
-/// The largest whole magnification of `pixels` that fits, or a reduction if there is none.
+/// The largest magnification of `pixels` that fits. In a file it is a whole number, and on the
+/// screen too unless that would waste much of the room.
 Lattice fit_lattice(QSize pixels, int columns, int rows, QSizeF room, const Frame& frame);
 
 /// The whole magnification nearest to a size that is pleasant on the screen.

@@ -37,24 +37,23 @@ Ruler::Ruler(Axis axis, const Extent& data) : axis_(std::move(axis)) {
   }
 }
 
-double Ruler::share(double value) const {
+double Ruler::fraction(double value) const {
   const double place = axis_.logarithmic
                            ? std::log(value / axis_.low) / std::log(axis_.high / axis_.low)
                            : (value - axis_.low) / (axis_.high - axis_.low);
   return axis_.reversed ? 1 - place : place;
 }
 
-double Ruler::value(double share) const {
-  const double place = axis_.reversed ? 1 - share : share;
+double Ruler::value(double fraction) const {
+  const double place = axis_.reversed ? 1 - fraction : fraction;
   if (axis_.logarithmic) return axis_.low * std::pow(axis_.high / axis_.low, place);
   return std::lerp(axis_.low, axis_.high, place);
 }
 
-Ruler Ruler::part(double from, double to) const {
-  Ruler part = *this;
-  part.axis_.low = std::min(value(from), value(to));
-  part.axis_.high = std::max(value(from), value(to));
-  return part;
+Ruler Ruler::over(double low, double high) const {
+  Ruler other = *this;
+  std::tie(other.axis_.low, other.axis_.high) = std::minmax(low, high);
+  return other;
 }
 
 std::vector<Tick> Ruler::ticks(double most) const {
@@ -64,7 +63,9 @@ std::vector<Tick> Ruler::ticks(double most) const {
 
   const double span = axis_.high - axis_.low;
   double step = round_step(span / most);
-  if (axis_.step > 0) step = axis_.step * std::ceil(span / most / axis_.step - kEdge);
+  if (axis_.step > 0 && span >= 2 * axis_.step * (1 - kEdge)) {
+    step = axis_.step * std::ceil(span / most / axis_.step - kEdge);
+  }
   if (!axis_.names.isEmpty()) step = 1;
   const double first = std::ceil(axis_.low / step - kEdge);
   const int count = static_cast<int>(std::floor(axis_.high / step + kEdge) - first) + 1;
@@ -74,7 +75,7 @@ std::vector<Tick> Ruler::ticks(double most) const {
   for (int i = 0; i < count; ++i) {
     const double at = (first + i) * step;
     ticks.push_back(
-        {share(at), axis_.names.isEmpty() ? tick_text(at, step) : axis_.names.value(qRound(at))});
+        {at, axis_.names.isEmpty() ? tick_text(at, step) : axis_.names.value(qRound(at))});
   }
   return ticks;
 }
@@ -89,8 +90,8 @@ std::vector<Tick> Ruler::logarithmic_ticks(double most) const {
     for (const int digit : {1, 2, 5}) {
       const double at = digit * std::pow(10.0, power);
       const bool wanted = between || (digit == 1 && power % every == 0);
-      if (!wanted || share(at) < -kEdge || share(at) > 1 + kEdge) continue;
-      ticks.push_back({share(at), between ? number_text(at) : power_of_ten_text(power)});
+      if (!wanted || fraction(at) < -kEdge || fraction(at) > 1 + kEdge) continue;
+      ticks.push_back({at, between ? number_text(at) : power_of_ten_text(power)});
     }
   }
   return ticks;

@@ -6,12 +6,12 @@
 namespace patchscope {
 
 struct Tick {
-  double share = 0;
+  double value = 0;
   QString label;
 };
 
-/// An axis whose range is settled. It maps values to shares of its length: from the left, or from
-/// the bottom.
+/// An axis whose range is settled. It maps values to fractions of its length: from the left, or
+/// from the bottom.
 class Ruler {
  public:
   Ruler() = default;
@@ -20,10 +20,10 @@ class Ruler {
 
   const Axis& axis() const { return axis_; }
   /// Not finite for a value that the axis cannot show.
-  double share(double value) const;
-  double value(double share) const;
-  /// The part between two shares.
-  Ruler part(double from, double to) const;
+  double fraction(double value) const;
+  double value(double fraction) const;
+  /// The same axis over another range.
+  Ruler over(double low, double high) const;
   /// At round values, and about `most` or fewer.
   std::vector<Tick> ticks(double most) const;
 

@@ -78,7 +78,7 @@ Plot overlaid_curves(const std::vector<ComparedRun>& runs, Timeline timeline) {
   const bool by_time = timeline == Timeline::seconds;
   Plot plot{.x = {.label = by_time ? "Training time (s)" : "Iteration"},
             .y = {.label = "Log-likelihood (nats per patch)"},
-            .note = "Provisional, ± 1 standard error"};
+            .note = kQuickEstimateNote};
   for (const auto& [run, colour, comparable] : runs) {
     if (run.likelihood.empty()) continue;
     Series curve{.kind = run.likelihood.size() > 1 ? Series::Kind::line : Series::Kind::scatter,

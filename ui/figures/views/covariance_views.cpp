@@ -123,13 +123,13 @@ Tiles spread_tiles(const Run& run, const Matrix& paint, const Matrix& covariance
 
 std::vector<View> covariance_views(const Scene& scene) {
   if (kept_count(scene.run) == 0 || !infers_covariance(scene.model())) return {};
-  return {{"ranzato-1", QObject::tr("Ranzato and Hinton, Figure 1"),
+  return {{"ranzato-1", QObject::tr("The inferred covariance"),
            QObject::tr("A patch, its reconstructions without and with the covariance units, and "
                        "painted blobs that its covariance spreads over their regions."),
-           blobs_figure},
-          {"ranzato-6", QObject::tr("Ranzato and Hinton, Figure 6"),
+           blobs_figure, QObject::tr("Ranzato and Hinton, Figure 1")},
+          {"ranzato-6", QObject::tr("Draws with the hidden units clamped"),
            QObject::tr("Patches, each above draws with the hidden units clamped to its own."),
-           clamped_figure}};
+           clamped_figure, QObject::tr("Ranzato and Hinton, Figure 6")}};
 }
 
 }  // namespace patchscope

@@ -37,7 +37,7 @@ FigurePtr pixel_histogram(const Matrix& raw) {
   const bool ordinary = low >= 0 && high <= 1 && high > 0.5F;
   Series bars = ordinary ? histogram(raw.values(), 32, 0, 1) : histogram(raw.values(), 32);
   return make_figure(
-      Plot{.x = {.label = "Share of full scale"}, .y = {.label = "Density"}, .series = {bars}});
+      Plot{.x = {.label = "Fraction of full scale"}, .y = {.label = "Density"}, .series = {bars}});
 }
 
 FigurePtr stages_figure(const Preprocess& preprocess, const Matrix& raw) {
@@ -74,7 +74,7 @@ QImage to_qimage(const Image& image) {
 std::vector<View> data_views(const Scene& scene) {
   if (scene.run.preprocess->as_is) return {};
   return {{"eigenvalues", "Eigenvalues of the patches",
-           "The variance of each principal component, and the share that whitening keeps.",
+           "The variance of each principal component, and the fraction that whitening keeps.",
            [](const Scene& shown, const Progress&) {
              return eigenvalue_figure(*shown.run.preprocess);
            }}};

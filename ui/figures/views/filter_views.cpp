@@ -54,13 +54,15 @@ FigurePtr fit_facts(const GaborFit& fit) {
   Table table{.headings = {fit.good() ? "Gabor fit" : "Poor fit",
                            fmt::format("explains {:.0f}%", 100 * fit.quality)}};
   if (fit.quality == 0) return make_figure(std::move(table));
-  table.rows = {{"Position", fmt::format("{:.1f}, {:.1f} px", fit.position_x, fit.position_y)},
-                {"Orientation", fmt::format("{:.0f}°", qRadiansToDegrees(fit.orientation))},
-                {"Frequency", fmt::format("{:.2f} cycles/px", fit.frequency)},
-                {"Phase", fmt::format("{}°", qRound(qRadiansToDegrees(fit.phase)))},
-                {"Envelope", fmt::format("{:.1f} × {:.1f} px", fit.width, fit.length)},
-                {"Bandwidth", fmt::format("{:.1f} oct, {:.0f}°", fit.frequency_bandwidth(),
-                                          qRadiansToDegrees(fit.orientation_bandwidth()))}};
+  table.rows = {
+      {"Position", fmt::format("{:.1f}, {:.1f} px", fit.position_x, fit.position_y)},
+      {"Orientation", fmt::format("{:.0f}°", qRadiansToDegrees(fit.orientation))},
+      {"Frequency", fmt::format("{:.2f} cycles/px", fit.frequency)},
+      {"Phase", fmt::format("{}°", qRound(qRadiansToDegrees(fit.phase)))},
+      {"Envelope", fmt::format("{:.1f} × {:.1f} px", fit.width, fit.length)},
+      {"Bandwidth",
+       fmt::format("{}{:.1f} oct, {:.0f}°", fit.bandwidth_at_limit() ? "over " : "",
+                   fit.frequency_bandwidth(), qRadiansToDegrees(fit.orientation_bandwidth()))}};
   if (fit.colour.size() > 1) {
     table.rows.push_back({"Colour", fmt::format("{:.0f}%", 100 * fit.colourfulness())});
   }

@@ -5,33 +5,11 @@
 #include <cmath>
 
 #include "ui/figures/grid.h"
+#include "ui/figures/parts/numbers.h"
 #include "ui/text.h"
 
 namespace patchscope {
 namespace {
-
-class RetabledFigure : public Figure {
- public:
-  RetabledFigure(FigurePtr figure, Table table)
-      : figure_(std::move(figure)), table_(std::move(table)) {}
-
-  void paint(QPainter& painter, const Frame& frame) const override {
-    figure_->paint(painter, frame);
-  }
-  double natural_height(const Frame& frame) const override {
-    return figure_->natural_height(frame);
-  }
-  std::optional<Hit> hit(const QPointF& point, const Frame& frame) const override {
-    return figure_->hit(point, frame);
-  }
-  QRectF zoom_area(const Frame& frame) const override { return figure_->zoom_area(frame); }
-  std::vector<Item> items() const override { return figure_->items(); }
-  Table table() const override { return table_; }
-
- private:
-  FigurePtr figure_;
-  Table table_;
-};
 
 /// A plot with one mark for each good fit, whose points `add` supplies.
 Plot plot_of_fits(const FittedBank& bank, std::span<const float> weights, Series series,
@@ -45,13 +23,8 @@ Plot plot_of_fits(const FittedBank& bank, std::span<const float> weights, Series
   return {.series = {std::move(series)}, .scale = {.label = QObject::tr("Weight")}};
 }
 
-Plot bandwidth_plot(const FittedBank& bank, const QString& label, double high,
-                    const std::function<float(const GaborFit&)>& bandwidth) {
+Plot bandwidth_plot(const std::vector<float>& values, const QString& label, double high) {
   constexpr int kBins = 16;
-  std::vector<float> values;
-  for (const GaborFit& fit : bank.fits) {
-    if (fit.good()) values.push_back(bandwidth(fit));
-  }
   Series bars = histogram(values, kBins, 0, high);
   for (double& height : bars.y) height = std::round(height * std::ssize(values) * high / kBins);
   return {.x = {.label = label, .high = high, .step = high / 4},
@@ -121,21 +94,34 @@ Plot polar_plot(const FittedBank& bank, std::span<const float> weights) {
 }
 
 Plot frequency_bandwidth_plot(const FittedBank& bank) {
-  return bandwidth_plot(bank, QObject::tr("Frequency bandwidth (octaves)"), 4,
-                        &Gabor::frequency_bandwidth);
+  std::vector<float> octaves;
+  for (const GaborFit& fit : bank.fits) {
+    if (fit.good() && !fit.bandwidth_at_limit()) octaves.push_back(fit.frequency_bandwidth());
+  }
+  Plot plot = bandwidth_plot(octaves, QObject::tr("Frequency bandwidth (octaves)"), 4);
+  // In a bar, the fits that stopped at their limit would pass for a peak.
+  if (const auto wider = count_good(bank.fits) - std::ssize(octaves); wider > 0) {
+    const Gabor widest{.frequency = GaborFit::kFewestCycles, .width = 1};
+    plot.note = QObject::tr("%1 more are over %2 octaves")
+                    .arg(wider)
+                    .arg(number_text(widest.frequency_bandwidth(), 2));
+  }
+  return plot;
 }
 
 Plot orientation_bandwidth_plot(const FittedBank& bank) {
-  return bandwidth_plot(bank, QObject::tr("Orientation bandwidth (°)"), 180, [](const Gabor& fit) {
-    return qRadiansToDegrees(fit.orientation_bandwidth());
-  });
+  std::vector<float> degrees;
+  for (const GaborFit& fit : bank.fits) {
+    if (fit.good()) degrees.push_back(qRadiansToDegrees(fit.orientation_bandwidth()));
+  }
+  return bandwidth_plot(degrees, QObject::tr("Orientation bandwidth (°)"), 180);
 }
 
 Table gabor_table(const FittedBank& bank) {
   Table table{.headings = {"filter", "good", "quality", "x", "y", "centre_x", "centre_y",
                            "orientation_degrees", "frequency_cycles_per_pixel", "phase_degrees",
                            "width", "length", "amplitude", "frequency_bandwidth_octaves",
-                           "orientation_bandwidth_degrees", "colourfulness"}};
+                           "orientation_bandwidth_degrees", "colourfulness", "bandwidth_at_limit"}};
   for (const GaborFit& fit : bank.fits) {
     const std::vector<float> numbers = {static_cast<float>(table.rows.size()),
                                         fit.good() ? 1.0F : 0.0F,
@@ -152,14 +138,11 @@ Table gabor_table(const FittedBank& bank) {
                                         fit.amplitude,
                                         fit.frequency_bandwidth(),
                                         qRadiansToDegrees(fit.orientation_bandwidth()),
-                                        fit.colourfulness()};
+                                        fit.colourfulness(),
+                                        fit.bandwidth_at_limit() ? 1.0F : 0.0F};
     table.rows.emplace_back(numbers.begin(), numbers.end());
   }
   return table;
-}
-
-FigurePtr with_table(FigurePtr figure, Table table) {
-  return std::make_shared<RetabledFigure>(std::move(figure), std::move(table));
 }
 
 std::vector<View> gabor_views(const Scene& scene) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/filters/gabor.h"
+#include "ui/figures/amended.h"
 #include "ui/figures/catalogue.h"
 #include "ui/figures/plot.h"
 
@@ -13,7 +14,7 @@ struct FittedBank {
   PatchShape shape;
   std::vector<GaborFit> fits;
 
-  /// "93 good fits; 7 poor ones left out"
+  /// "93 fitted well, 7 left out"
   QString tally() const;
 };
 
@@ -32,8 +33,6 @@ Plot orientation_bandwidth_plot(const FittedBank& bank);
 
 /// Every fit, good or poor, with angles in degrees.
 Table gabor_table(const FittedBank& bank);
-/// The same picture, with other numbers behind it.
-FigurePtr with_table(FigurePtr figure, Table table);
 
 /// gabors-BANK.
 std::vector<View> gabor_views(const Scene& scene);

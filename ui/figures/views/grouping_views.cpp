@@ -38,8 +38,13 @@ Panel spread_panel(const Spread& spread, const QString& label, double high) {
   Series shuffled = histogram(spread.shuffled_differences, kBins, 0, high);
   shuffled.kind = Series::Kind::line;
   shuffled.colour = 1;
+  groups.name = QObject::tr("Groups");
+  shuffled.name = QObject::tr("Shuffled");
+  for (Series* series : {&groups, &shuffled}) {
+    for (double& density : series->y) density *= 100 * high / kBins;
+  }
   return {make_figure(Plot{.x = {.label = label, .high = high, .step = high / 3},
-                           .y = {.hidden = true},
+                           .y = {.label = QObject::tr("% of pairs")},
                            .series = {std::move(groups), std::move(shuffled)},
                            .aspect = 1.1})};
 }
@@ -130,14 +135,10 @@ FigurePtr coherence_figure(const Scene& scene, int grouping, const Progress& pro
                                 spread_panel(found.orientation, QObject::tr("Degrees apart"), 90),
                                 spread_panel(found.scale, QObject::tr("Octaves apart"), 3)},
                      .columns = 3};
-  const QString title = QObject::tr("%1 runners-up, with %2% of their leaders' weight")
+  const QString title = QObject::tr("%1 partners, with %2% of their leaders' weight")
                             .arg(found.pairs)
                             .arg(100 * found.weight_share, 0, 'f', 1);
-  const Grid grid{
-      .panels = {{make_figure(table), title},
-                 {make_figure(spreads),
-                  QObject::tr("Shares of the groups' pairs (bars) and of shuffled ones (line)")}},
-      .columns = 1};
+  const Grid grid{.panels = {{make_figure(table), title}, {make_figure(spreads)}}, .columns = 1};
   return with_table(make_figure(grid), coherence_numbers(found));
 }
 
@@ -157,7 +158,7 @@ std::vector<View> grouping_views(const Scene& scene) {
                      }});
     if (can_fit_gabors(scene.run)) {
       views.push_back({"coherence-" + grouping.id, QObject::tr("Coherence of %1").arg(symbol),
-                       QObject::tr("How closely each group's three runners-up match its leader in "
+                       QObject::tr("How closely each group's three partners match its leader in "
                                    "position, orientation and scale, against shuffled groups."),
                        [index](const Scene& drawn, const Progress& progress) {
                          return coherence_figure(drawn, index, progress);

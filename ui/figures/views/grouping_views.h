@@ -17,7 +17,7 @@ struct FilterMap {
 FilterMap filter_map_figure(const Scene& scene, int grouping, const Matrix& previous,
                             const Progress& progress);
 
-/// How far runners-up lie from their leaders, against shuffled groups.
+/// How far partners lie from their leaders, against shuffled groups.
 FigurePtr coherence_figure(const Scene& scene, int grouping, const Progress& progress);
 
 /// coupling-GROUPING, map-GROUPING, coherence-GROUPING.

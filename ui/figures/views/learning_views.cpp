@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/config/schema.h"
+#include "core/models/family.h"
 #include "core/run/published.h"
 #include "core/training/likelihood_curve.h"
 #include "ui/figures/parts/numbers.h"
@@ -51,7 +52,8 @@ bool left_behind(const Baseline& baseline, const Run& run) {
          baseline.log_likelihood < run.likelihood.back().mean - kUsualLikelihoodSpan;
 }
 
-/// The range of the near baselines and the curve, without the depths from which a new model climbs.
+/// The range of the near baselines and the curve. It leaves out the depths from which a new model
+/// climbs, and nothing that comes after that climb or after a live change.
 std::pair<double, double> likelihood_range(const Run& run, const std::vector<Baseline>& lines) {
   Extent extent;
   for (const LikelihoodPoint& point : run.likelihood) {
@@ -68,9 +70,25 @@ std::pair<double, double> likelihood_range(const Run& run, const std::vector<Bas
   if (kept.empty()) return {0, 0};
   const double deepest =
       std::min(kept.least - 0.25 * (kept.most - kept.least), kept.most - kUsualLikelihoodSpan);
-  const double low = std::clamp(extent.least, deepest, kept.least);
+  double low = std::clamp(extent.least, deepest, kept.least);
+  const auto risen = std::ranges::find_if(run.likelihood, [&](const LikelihoodPoint& point) {
+    const bool changed = std::ranges::any_of(run.changes, [&](const Change& change) {
+      return change.iteration > 0 && change.iteration <= point.iteration;
+    });
+    return changed || point.mean >= deepest;
+  });
+  for (const LikelihoodPoint& point : std::span(risen, run.likelihood.end())) {
+    low = std::min(low, point.mean - point.standard_error);
+  }
   const double margin = 0.04 * (kept.most - low);
   return round_range(low - margin, kept.most + margin);
+}
+
+QString missing_baselines_note(const Run& run) {
+  const std::vector<std::string> kinds = missing_baselines(run);
+  // A run that was trained with no curve has no baselines, and none are on their way.
+  if (run.baselines.empty() || kinds.empty()) return {};
+  return ". The strongest baseline is pending: " + to_qt(family(kinds.back()).title);
 }
 
 FigurePtr draw_likelihood(const Scene& scene, const Progress& progress) {
@@ -93,11 +111,22 @@ Plot likelihood_plot(const Scene& scene) {
   std::vector<Baseline> lines = run.baselines;
   std::ranges::copy(published_lines(run), std::back_inserter(lines));
   std::tie(plot.y.low, plot.y.high) = likelihood_range(run, lines);
-  plot.note = "Provisional, ± 1 standard error";
+
+  plot.note = kQuickEstimateNote;
 
   Series& curve = plot.series.emplace_back(Series{.name = "Held out"});
   for (const LikelihoodPoint& point : run.likelihood) {
     if (point.iteration > scene.moment().iteration) break;
+    // Points are seconds apart, and a line across a change would start to fall before its mark.
+    const auto changed = std::ranges::find_if(plot.marks, [&](const Rule& mark) {
+      return !curve.x.empty() && curve.x.back() < mark.at &&
+             mark.at <= static_cast<double>(point.iteration);
+    });
+    if (changed != plot.marks.end()) {
+      curve.x.push_back(changed->at);
+      curve.y.push_back(qQNaN());
+      curve.error.push_back(0);
+    }
     curve.x.push_back(static_cast<double>(point.iteration));
     curve.y.push_back(point.mean);
     curve.error.push_back(point.standard_error);
@@ -108,6 +137,7 @@ Plot likelihood_plot(const Scene& scene) {
     plot.references.push_back({baseline.log_likelihood, to_qt(baseline.title)});
   }
   note_hidden_references(plot);
+  plot.note += missing_baselines_note(run);
   return plot;
 }
 

@@ -7,6 +7,8 @@
 
 namespace patchscope {
 
+inline constexpr char kQuickEstimateNote[] = "Quick estimate, ± 1 standard error";
+
 /// Scores some of the history of a run that trained with no curve, which takes seconds.
 Scene with_likelihood_curve(Scene scene, const Progress& progress);
 

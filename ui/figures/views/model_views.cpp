@@ -8,6 +8,7 @@
 #include "core/export/pictures.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/parts/numbers.h"
+#include "ui/figures/views/group_choice.h"
 #include "ui/text.h"
 
 namespace patchscope {
@@ -74,6 +75,7 @@ GroupColumns group_columns(const Scene& scene, int grouping) {
   const FilterBank bank = scene.model().banks().at(columns.grouping.bank);
   columns.tiles = bank_tiles(scene.run, bank, options.role.value_or(bank.role));
 
+  columns.starred = starred_groups(scene.run, columns.grouping);
   const int all = columns.grouping.weights.rows();
   for (const int group : columns.groups) {
     if (group >= 0 && group < all) continue;
@@ -87,14 +89,21 @@ GroupColumns group_columns(const Scene& scene, int grouping) {
   return columns;
 }
 
-Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun) {
+Contrast patch_contrast(const Scene& scene) {
   // Patches that keep their brightness look as they do in the photograph only on one scale.
   const Preprocess& preprocess = *scene.run.preprocess;
   const bool keep_brightness = !preprocess.remove_patch_mean && !preprocess.as_is;
-  const Contrast usual = keep_brightness ? Contrast::shared : Contrast::per_tile;
-  Mosaic mosaic{.tiles = patch_tiles(scene.run, whitened),
-                .contrast = scene.options.contrast.value_or(usual),
-                .noun = noun};
+  return scene.options.contrast.value_or(keep_brightness ? Contrast::shared : Contrast::per_tile);
+}
+
+QString contrast_note(Contrast contrast) {
+  return contrast == Contrast::per_tile ? QObject::tr("Each tile rescaled")
+                                        : QObject::tr("All on one scale");
+}
+
+Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun) {
+  Mosaic mosaic{
+      .tiles = patch_tiles(scene.run, whitened), .contrast = patch_contrast(scene), .noun = noun};
   if (mosaic.contrast == Contrast::per_tile) return mosaic;
   // A limit from the data holds still while the model learns.
   const Matrix data = first_held_out(scene, kContrastPatches);

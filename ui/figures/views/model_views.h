@@ -15,6 +15,10 @@ Mosaic bank_mosaic(const Scene& scene, int bank);
 /// options.groups, or else options.count groups (by default 32) evenly spaced through all.
 GroupColumns group_columns(const Scene& scene, int grouping);
 
+/// How patches and samples are scaled, and a few words that say so.
+Contrast patch_contrast(const Scene& scene);
+QString contrast_note(Contrast contrast);
+
 /// Whitened samples or patches, (N, L). A shared contrast is that of the held-out patches.
 Mosaic patch_mosaic(const Scene& scene, const Matrix& whitened, const QString& noun);
 /// The first `count` held-out patches, which can be picked.

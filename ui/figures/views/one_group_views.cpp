@@ -10,6 +10,7 @@
 #include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
 #include "ui/figures/grid.h"
+#include "ui/figures/parts/numbers.h"
 #include "ui/figures/text_figure.h"
 #include "ui/figures/views/kept_patches.h"
 #include "ui/figures/views/model_views.h"
@@ -23,7 +24,8 @@ constexpr int kGroupPatchColumns = 6;
 
 FigurePtr one_group_figure(const Scene& scene, int grouping, const Progress& progress) {
   const GroupingStudy study(scene, grouping);
-  const int group = chosen_group(scene, study.grouping);
+  const int group = scene.options.groups.empty() ? 0 : scene.options.groups.front();
+  require_group(study.grouping, group);
   Grid grid{.panels = {{members_figure(study, group), group_name(study.grouping, group)},
                        {weights_figure(study, group), QObject::tr("Weights")}},
             .lettered = true};
@@ -46,7 +48,7 @@ FigurePtr one_group_figure(const Scene& scene, int grouping, const Progress& pro
 GroupingStudy::GroupingStudy(const Scene& scene, int grouping)
     : scene(scene), index(grouping), grouping(scene.model().groupings().at(grouping)) {
   const FilterBank bank = scene.model().banks().at(this->grouping.bank);
-  bank_symbol = to_qt(bank.symbol);
+
   tiles = bank_tiles(scene.run, bank, scene.options.role.value_or(bank.role));
   if (kept_count(scene.run) == 0) return;
   const Matrix probes = probe_patches(scene.run);
@@ -54,13 +56,10 @@ GroupingStudy::GroupingStudy(const Scene& scene, int grouping)
                              row_norms(probes));
 }
 
-int chosen_group(const Scene& scene, const Grouping& grouping) {
-  const int group = scene.options.groups.empty() ? 0 : scene.options.groups.front();
-  if (group < 0 || group >= grouping.weights.rows()) {
-    throw InputError(fmt::format("There is no group {}: {} has {}, numbered from 0.", group,
-                                 grouping.symbol, grouping.weights.rows()));
-  }
-  return group;
+void require_group(const Grouping& grouping, int group) {
+  if (group >= 0 && group < grouping.weights.rows()) return;
+  throw InputError(fmt::format("There is no group {}: {} has {}, numbered from 0.", group,
+                               grouping.symbol, grouping.weights.rows()));
 }
 
 QString group_name(const Grouping& grouping, int group) {
@@ -72,11 +71,11 @@ FigurePtr members_figure(const GroupingStudy& study, int group) {
   if (members.empty()) return message_figure(QObject::tr("All of this group's weights are 0."));
   Mosaic mosaic{.tiles = study.tiles.select(members),
                 .columns = 4,
-                .noun = study.bank_symbol,
+                .noun = QObject::tr("Filter"),
                 .item = {.kind = Item::Kind::filter, .set = study.grouping.bank},
                 .indices = members};
   for (const int member : members) {
-    mosaic.labels << QString::number(study.grouping.weights(group, member), 'g', 2);
+    mosaic.labels << number_text(study.grouping.weights(group, member), 2);
   }
   return make_figure(std::move(mosaic));
 }

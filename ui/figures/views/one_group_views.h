@@ -13,13 +13,13 @@ struct GroupingStudy {
   Scene scene;
   int index;
   Grouping grouping;
-  QString bank_symbol;
+
   Tiles tiles;
   Matrix drive;  ///< (groups, probe patches); empty if the run keeps no patches.
 };
 
-/// The first of options.groups, or else group 0. Throws InputError if there is no such group.
-int chosen_group(const Scene& scene, const Grouping& grouping);
+/// Throws InputError if there is no such group.
+void require_group(const Grouping& grouping, int group);
 /// "Ψ group 12"
 QString group_name(const Grouping& grouping, int group);
 

@@ -48,10 +48,12 @@ FigurePtr samples_of_all_runs(const Scene& scene, bool data_first, const Progres
 }
 
 View samples_view(const char* name, const QString& source, bool data_first) {
-  return {name, source, "Patches drawn from each model, and held-out patches.",
+  return {name, data_first ? "Data, and samples of each run" : "Samples of each run, and data",
+          "Patches drawn from each model, and held-out patches.",
           [data_first](const Scene& scene, const Progress& progress) {
             return samples_of_all_runs(scene, data_first, progress);
-          }};
+          },
+          source};
 }
 
 }  // namespace
@@ -62,7 +64,7 @@ std::vector<View> paper_views(const Scene& scene) {
   for (const PaperFigure& figure : kPaperFigures) {
     const auto view = std::ranges::find(own, figure.view, &View::name);
     if (view == own.end()) continue;
-    views.push_back({figure.name, figure.source, view->title + ". " + view->caption, view->draw});
+    views.push_back({figure.name, view->title, view->caption, view->draw, figure.source});
   }
   views.push_back(samples_view("culpepper-5", "Culpepper et al., Figure 5", false));
   views.push_back(samples_view("ranzato-7", "Ranzato and Hinton, Figure 7", true));

@@ -133,7 +133,7 @@ FigurePtr contributions_figure(const Scene& scene, int grouping, const EncodedPa
   sums.columns = largest.columns;
   return make_figure(
       Grid{.panels = {{make_figure(std::move(largest)),
-                       QObject::tr("The groups that add most, as shares of the patch's norm")},
+                       QObject::tr("The groups that add most, as fractions of the patch's norm")},
                       {make_figure(std::move(sums)), QObject::tr("The sum of that many groups")}},
            .columns = 1});
 }

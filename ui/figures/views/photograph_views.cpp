@@ -1,5 +1,7 @@
 #include "ui/figures/views/photograph_views.h"
 
+#include <fmt/format.h>
+
 #include <QObject>
 #include <algorithm>
 #include <cmath>
@@ -7,7 +9,6 @@
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/data/dataset.h"
-#include "ui/figures/heat_map.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/one_group_views.h"
 #include "ui/text.h"
@@ -55,11 +56,17 @@ Paths own_photographs(const Run& run) {
 }
 
 FigurePtr chosen_activity_figure(const Scene& scene, int grouping, const Progress& progress) {
-  const int group = chosen_group(scene, scene.model().groupings().at(grouping));
+  const Grouping all = scene.model().groupings().at(grouping);
+  std::vector<int> groups = scene.options.groups.empty() ? std::vector{0} : scene.options.groups;
+  if (groups.size() > ActivityOverlay::kMostLayers) {
+    throw InputError(fmt::format("A photograph can show at most {} groups at once.",
+                                 ActivityOverlay::kMostLayers));
+  }
+  for (const int group : groups) require_group(all, group);
   const Preprocess& preprocess = *scene.run.preprocess;
   const Photograph photograph = load_photograph(scene.run, list_photographs(scene.run).at(0));
   return activity_figure(
-      activity_maps(scene.model(), grouping, preprocess, *photograph.pixels, progress), group,
+      activity_maps(scene.model(), grouping, preprocess, *photograph.pixels, progress), all, groups,
       photograph, preprocess.shape);
 }
 
@@ -79,20 +86,17 @@ Photograph load_photograph(const Run& run, const std::filesystem::path& file) {
   return {image, picture_of(*image, *run.preprocess)};
 }
 
-FigurePtr activity_figure(const ActivityMaps& maps, int group, const Photograph& photograph,
-                          const PatchShape& patch) {
+FigurePtr activity_figure(const ActivityMaps& maps, const Grouping& grouping,
+                          const std::vector<int>& groups, const Photograph& photograph,
+                          const PatchShape& patch, const ActivityOverlay::Look& look) {
   const QRect covered((patch.width - maps.stride) / 2, (patch.height - maps.stride) / 2,
                       maps.columns * maps.stride, maps.rows * maps.stride);
-  // The lower half takes one colour, so that the peaks stand out from the photograph.
-  Matrix ranked = maps.map(group);
-  std::ranges::sort(ranked.values());
-  const ColourScale scale{.map = ColourScale::Map::sequential,
-                          .label = QObject::tr("Relative activity")};
-  const std::span<const float> values = ranked.values();
-  const ColourScale upper =
-      scale.fitted(values[values.size() / 2], values[values.size() * 998 / 1000]);
-  return make_figure(HeatMap{
-      .values = maps.map(group), .scale = upper, .underlay = photograph.picture.copy(covered)});
+  ActivityOverlay overlay{.photograph = photograph.picture.copy(covered), .look = look};
+  for (const int group : groups) {
+    if (overlay.layers.size() == ActivityOverlay::kMostLayers) break;
+    overlay.layers.push_back({group_name(grouping, group), maps.map(group)});
+  }
+  return make_figure(std::move(overlay));
 }
 
 std::vector<View> photograph_views(const Scene& scene) {
@@ -100,8 +104,8 @@ std::vector<View> photograph_views(const Scene& scene) {
   std::vector<View> views;
   for (int index = 0; const Grouping& grouping : scene.model().groupings()) {
     views.push_back({"activity-" + grouping.id,
-                     QObject::tr("Activity of a %1 group").arg(to_qt(grouping.symbol)),
-                     QObject::tr("Where a photograph drives one group."),
+                     QObject::tr("Groups of %1 in a photograph").arg(to_qt(grouping.symbol)),
+                     QObject::tr("Where a photograph drives each of a few groups."),
                      [index](const Scene& drawn, const Progress& progress) {
                        return chosen_activity_figure(drawn, index, progress);
                      }});

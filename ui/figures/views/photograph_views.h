@@ -3,6 +3,7 @@
 #include <QImage>
 
 #include "core/analysis/patch/activity_map.h"
+#include "ui/figures/activity_overlay.h"
 #include "ui/figures/catalogue.h"
 
 namespace patchscope {
@@ -19,9 +20,11 @@ std::vector<std::filesystem::path> list_photographs(const Run& run);
 /// Throws InputError.
 Photograph load_photograph(const Run& run, const std::filesystem::path& file);
 
-/// One group's activity over the part of the photograph that the patches' centres cover.
-FigurePtr activity_figure(const ActivityMaps& maps, int group, const Photograph& photograph,
-                          const PatchShape& patch);
+/// The activity of the first few `groups` over the part of the photograph that the patches' centres
+/// cover.
+FigurePtr activity_figure(const ActivityMaps& maps, const Grouping& grouping,
+                          const std::vector<int>& groups, const Photograph& photograph,
+                          const PatchShape& patch, const ActivityOverlay::Look& look = {});
 
 /// activity-GROUPING.
 std::vector<View> photograph_views(const Scene& scene);

@@ -131,6 +131,7 @@ bool DataPage::applies(const Document& document) const { return !document.run().
 void DataPage::restart() {
   reading_.cancel();
   glancing_.cancel();
+  drawing_.cancel();
   notice_->clear();
   thumbnails_->clear();
   files_.clear();
@@ -163,10 +164,16 @@ void DataPage::show_dataset(const Dataset& data) {
   if (data.flat_patches > 0)
     note += tr("; %1 flat patches left out").arg(to_qt(count_text(data.flat_patches)));
   files_card_->set_note(note);
-  histogram_->set_figure(pixel_histogram(data.examples));
-  stages_->set_figure(
-      stages_figure(data.preprocess,
-                    data.examples.row_range(0, std::min(kPatchesFollowed, data.examples.rows()))));
+  drawing_.start(
+      [preprocess = run().preprocess, raw = data.examples](const Progress& /*progress*/) {
+        return std::pair(
+            pixel_histogram(raw),
+            stages_figure(*preprocess, raw.row_range(0, std::min(kPatchesFollowed, raw.rows()))));
+      },
+      [this](const std::pair<FigurePtr, FigurePtr>& figures) {
+        histogram_->set_figure(figures.first);
+        stages_->set_figure(figures.second);
+      });
   estimated_for_.reset();
   show_memory();
 

@@ -50,6 +50,7 @@ class DataPage : public Page {
   std::optional<Settings> estimated_for_;
   Job reading_;
   Job glancing_;
+  Job drawing_;
 };
 
 }  // namespace patchscope

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "ui/pages/explore/role_choice.h"
+#include "ui/pages/display_choice.h"
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
 
 ExplorePage::ExplorePage(Workspace& workspace, const QString& title, const QString& purpose)
     : Page(workspace, title, purpose) {
-  connect(&RoleChoice::of(workspace), &RoleChoice::changed, this, [this] {
+  connect(&DisplayChoice::of(workspace), &DisplayChoice::changed, this, [this] {
     for (Follower* follower : followers_) follower->reset();
     request_refresh();
   });
@@ -59,17 +59,18 @@ QComboBox* ExplorePage::make_role_choice() {
       tr("A basis function is what a vector adds to the picture (de-whitened). A filter is the "
          "weight that it gives to each pixel (through the whitening)."),
       {tr("Basis"), tr("Filter")});
-  connect(choice, &QComboBox::activated, this,
-          [this](int index) { RoleChoice::of(workspace()).choose(static_cast<BankRole>(index)); });
+  connect(choice, &QComboBox::activated, this, [this](int index) {
+    DisplayChoice::of(workspace()).choose_role(static_cast<BankRole>(index));
+  });
   return choice;
 }
 
 Scene ExplorePage::scene() const {
-  return {.run = document().shown_run(), .options = {.role = RoleChoice::of(workspace()).role()}};
+  return {.run = document().shown_run(), .options = shown_scene(workspace()).options};
 }
 
 BankRole ExplorePage::role(int bank) const {
-  return RoleChoice::of(workspace()).role().value_or(banks_.at(bank).role);
+  return DisplayChoice::of(workspace()).role().value_or(banks_.at(bank).role);
 }
 
 int ExplorePage::grouping() const {

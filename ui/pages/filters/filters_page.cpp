@@ -16,7 +16,6 @@ FiltersPage::FiltersPage(Workspace& workspace)
     : ExplorePage(workspace, tr("Filters"),
                   tr("What each filter looks like, and how together they cover position, "
                      "orientation and frequency. Click one to inspect it.")) {
-  mosaic_->set_wheel_zooms(true);
   mosaic_card_->body()->addWidget(drawing_);
   mosaic_card_->body()->addWidget(sorting_);
   auto* layout = new QVBoxLayout(this);
@@ -32,12 +31,9 @@ QLayout* FiltersPage::make_controls() {
   role_ = make_role_choice();
   sort_ = make_choice(
       tr("Sort"),
-      tr("Use is the share of patches in which a filter is more active than the "
+      tr("Use is the fraction of patches in which a filter is more active than the "
          "rest. Tiles keep their places during training: choose again to re-sort."),
       {tr("Index"), tr("Norm"), tr("Use"), tr("Orientation"), tr("Frequency"), tr("Group")});
-  contrast_ =
-      make_choice(tr("Contrast"), tr("Scale each tile to its own peak, or all of them alike."),
-                  {tr("Per tile"), tr("Shared")});
   connect(bank_, &QComboBox::activated, this, &FiltersPage::choose_bank);
   connect(sort_, &QComboBox::activated, this, [this] { ++sort_clicks_; });
 
@@ -46,7 +42,7 @@ QLayout* FiltersPage::make_controls() {
   row->addSpacing(6);
   add_labelled(row, tr("View"), role_);
   add_labelled(row, tr("Sort by"), sort_);
-  add_labelled(row, tr("Contrast"), contrast_);
+
   row->addStretch();
   return row;
 }
@@ -56,10 +52,15 @@ QWidget* FiltersPage::make_fits_card() {
             make_view("frequencies", tr("Orientations and frequencies")),
             make_view("frequency-bandwidths", tr("Frequency bandwidths")),
             make_view("orientation-bandwidths", tr("Orientation bandwidths"))};
-  QBoxLayout* column = nullptr;
-  fits_card_ = new Card(tr("Gabor fits"), scrolling_column(column));
-  for (FigureView* plot : plots_) add_section(column, {}, plot);
-  column->addStretch();
+  auto* grid = new QGridLayout;
+  grid->addWidget(plots_[0], 0, 0, 1, 2);
+  grid->addWidget(plots_[1], 1, 0, 1, 2);
+  grid->addWidget(plots_[2], 2, 0);
+  grid->addWidget(plots_[3], 2, 1);
+  for (int row = 0; const int stretch : {5, 4, 4}) grid->setRowStretch(row++, stretch);
+  for (FigureView* plot : plots_) plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  fits_card_ = new Card(tr("Gabor fits"));
+  fits_card_->body()->addLayout(grid, 1);
   fits_card_->body()->addWidget(fitting_);
   return fits_card_;
 }
@@ -93,12 +94,6 @@ void FiltersPage::choose_bank(int bank) {
   offer(FilterSort::group, std::ranges::count(groupings(), bank, &Grouping::bank) > 0);
 }
 
-Scene FiltersPage::scene() const {
-  Scene scene = ExplorePage::scene();
-  scene.options.contrast = contrast_->currentIndex() == 0 ? Contrast::per_tile : Contrast::shared;
-  return scene;
-}
-
 void FiltersPage::ask() {
   const Item selected{Item::Kind::filter, selection().bank, selection().filter};
   if (std::exchange(seen_, selected) != selected && selected.index >= 0 &&
@@ -107,12 +102,16 @@ void FiltersPage::ask() {
   }
   const int bank = bank_->currentIndex();
   role_->setCurrentIndex(static_cast<int>(role(bank)));
-  mosaic_card_->set_title(to_qt(banks()[bank].symbol));
-  mosaic_card_->set_note(tr("%1 in the %2 view. Scroll to zoom, drag to pan.")
-                             .arg(banks()[bank].vectors.rows())
-                             .arg(role_->currentText().toLower()));
+  const FilterBank& shown = banks()[bank];
+  mosaic_card_->set_title(to_qt(shown.title + " " + shown.symbol));
+  mosaic_card_->set_note(
+      tr("%L1 in all. %2")
+          .arg(shown.vectors.rows())
+          .arg(contrast_note(scene().options.contrast.value_or(Contrast::per_tile))));
+  mosaic_->set_export_name(to_qt("filters-" + shown.id));
+  for (FigureView* plot : plots_) plot->set_export_name(to_qt("gabors-" + shown.id));
   ask_for_order();
-  follow(drawing_, mosaic_, {bank, contrast_->currentIndex(), orders_},
+  follow(drawing_, mosaic_, {bank, orders_},
          [bank, order = order_](const Scene& drawn, const Progress& /*progress*/) {
            Mosaic mosaic = bank_mosaic(drawn, bank);
            mosaic.colour_bar = true;

@@ -13,6 +13,8 @@ class FiltersPage : public ExplorePage {
  public:
   explicit FiltersPage(Workspace& workspace);
 
+  bool follows_contrast() const override { return true; }
+
  private:
   bool suits(const Run& run) const override;
   QLayout* make_controls();
@@ -21,7 +23,7 @@ class FiltersPage : public ExplorePage {
   void restart() override;
   void outline_changed() override;
   void ask() override;
-  Scene scene() const override;
+
   void choose_bank(int bank);
   void ask_for_order();
   void ask_for_fits();
@@ -29,7 +31,6 @@ class FiltersPage : public ExplorePage {
   QComboBox* bank_;
   QComboBox* role_;
   QComboBox* sort_;
-  QComboBox* contrast_;
 
   FigureView* mosaic_ = make_view("filters", tr("All the filters"));
   Card* mosaic_card_ = new Card({}, mosaic_);

@@ -1,15 +1,14 @@
 #include "ui/pages/groups/group_panel.h"
 
-#include "ui/pages/explore/arrangement.h"
-
 namespace patchscope {
 
 GroupPanel::GroupPanel(Workspace& workspace) : ExplorePage(workspace, tr("Selected group")) {
-  QBoxLayout* column = nullptr;
-  card_ = new Card(tr("Group"), scrolling_column(column));
-  add_section(column, {}, positions_);
-  add_section(column, {}, polar_);
-  column->addStretch();
+  card_ = new Card(tr("Group"));
+  for (FigureView* view : {positions_, polar_}) {
+    view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    card_->body()->addWidget(view, 1);
+  }
+  card_->body()->addWidget(tally_);
   card_->body()->addWidget(fitting_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -20,6 +19,7 @@ void GroupPanel::restart() {
   ExplorePage::restart();
   fitted_.reset();
   card_->set_note({});
+  tally_->clear();
 }
 
 void GroupPanel::ask() {
@@ -30,7 +30,8 @@ void GroupPanel::ask() {
       document(), {index},
       [index, drawn = scene()](const Progress& progress) {
         const Grouping groups = drawn.model().groupings().at(index);
-        return Fitted{index, groups, fit_bank(drawn, groups.bank, progress)};
+        const FittedBank bank = fit_bank(drawn, groups.bank, progress);
+        return Fitted{index, groups, bank, group_scores(groups, bank.fits)};
       },
       [this](Fitted fitted) {
         fitted_ = std::move(fitted);
@@ -46,7 +47,8 @@ void GroupPanel::show_weights() {
   const WeightPlots plots = weight_plots(fitted_->grouping, group(), fitted_->bank);
   positions_->set_figure(plots.positions);
   polar_->set_figure(plots.polar);
-  card_->set_note(fitted_->bank.tally());
+  card_->set_note(score_text(fitted_->scores.at(group())));
+  tally_->setText(tr("Filters: %1").arg(fitted_->bank.tally()));
 }
 
 }  // namespace patchscope

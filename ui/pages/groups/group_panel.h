@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/figures/views/group_choice.h"
 #include "ui/figures/views/one_group_views.h"
 #include "ui/pages/explore/explore_page.h"
 #include "ui/widgets/card.h"
@@ -16,6 +17,7 @@ class GroupPanel : public ExplorePage {
     int index;
     Grouping grouping;
     FittedBank bank;
+    std::vector<GroupScore> scores;
   };
 
   void restart() override;
@@ -23,6 +25,7 @@ class GroupPanel : public ExplorePage {
   void show_weights();
 
   Card* card_;
+  QLabel* tally_ = hint_label();
   FigureView* positions_ = make_view("group-positions", tr("Weights by position"));
   FigureView* polar_ = make_view("group-frequencies", tr("Weights by orientation and frequency"));
   Follower* fitting_ = make_follower(tr("Fitting"));

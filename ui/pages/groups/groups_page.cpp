@@ -1,6 +1,5 @@
 #include "ui/pages/groups/groups_page.h"
 
-#include <QTabWidget>
 #include <map>
 
 #include "ui/figures/views/grouping_views.h"
@@ -8,6 +7,7 @@
 #include "ui/pages/groups/chance_line.h"
 #include "ui/pages/groups/columns_tab.h"
 #include "ui/pages/groups/group_panel.h"
+#include "ui/pages/groups/photograph_tab.h"
 #include "ui/text.h"
 
 namespace patchscope {
@@ -22,7 +22,6 @@ class GroupingTab : public ExplorePage {
       : ExplorePage(workspace, title),
         view_(make_view(title.toLower(), hint)),
         draw_(std::move(draw)) {
-    view_->set_wheel_zooms(true);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
     layout->addWidget(view_, 1);
@@ -33,10 +32,15 @@ class GroupingTab : public ExplorePage {
  protected:
   void ask() override {
     if (groupings().empty()) return;
+    name_export();
     follow(follower_, view_, {grouping()},
            [draw = draw_, index = grouping()](const Scene& drawn, const Progress& progress) {
              return draw(drawn, index, progress);
            });
+  }
+
+  void name_export() {
+    view_->set_export_name(view_->objectName() + "-" + to_qt(groupings()[grouping()].id));
   }
 
   FigureView* view_;
@@ -60,6 +64,7 @@ class MapTab : public GroupingTab {
 
   void ask() override {
     if (groupings().empty()) return;
+    name_export();
     const int index = grouping();
     follower_->follow(
         document(), {index},
@@ -82,28 +87,40 @@ GroupsPage::GroupsPage(Workspace& workspace)
                   tr("Which filters the model ties together, and what they have in common. Click a "
                      "group to see where its members lie.")),
       chooser_(new GroupChooser(workspace)),
-      panel_(new GroupPanel(workspace)) {
+      star_(new StarButton(workspace)),
+      panel_(new GroupPanel(workspace)),
+      photograph_(new PhotographTab(workspace)) {
   const std::vector<Page*> tabs = {
-      new ColumnsTab(workspace),
+      new ColumnsTab(workspace), photograph_,
       new GroupingTab(workspace, tr("Coupling"),
                       tr("How strongly each pair of filters is tied. Blocks on the diagonal "
                          "are clusters."),
                       coupling_figure),
       new MapTab(workspace),
       new GroupingTab(workspace, tr("Coherence"),
-                      tr("How far each group's three runners-up lie from its leader. Coherence "
+                      tr("How far each group's three partners lie from its leader. Coherence "
                          "is 1 where they agree, and 0 where shuffled filters do as well."),
                       coherence_figure)};
 
   auto* controls = new QHBoxLayout;
   controls->addWidget(chooser_);
+  controls->addWidget(star_);
+  controls->addSpacing(6);
   add_labelled(controls, tr("View"), role_);
-  controls->addWidget(meaning_, 1);
+  controls->addStretch();
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addLayout(controls);
+  layout->addWidget(meaning_);
   layout->addWidget(new ChanceLine(workspace));
-  layout->addWidget(side_by_side(tabbed_card(new QTabWidget, tabs), panel_, 5, 3), 1);
+  layout->addWidget(side_by_side(tabbed_card(tabs_, tabs), panel_, 2, 1), 1);
+
+  connect(&workspace, &Workspace::request_page, this, [this, tabs](const QString& wanted) {
+    const auto tab = std::ranges::find(tabs, wanted, &Page::title);
+    if (tab == tabs.end()) return;
+    tabs_->setCurrentWidget(*tab);
+    emit this->workspace().request_page(title());
+  });
 }
 
 bool GroupsPage::suits(const Run& run) const { return !run.model().groupings().empty(); }
@@ -111,13 +128,15 @@ bool GroupsPage::suits(const Run& run) const { return !run.model().groupings().e
 void GroupsPage::outline_changed() {
   chooser_->set_groupings(groupings());
   panel_->setVisible(can_fit_gabors(run()));
+  tabs_->setTabVisible(tabs_->indexOf(photograph_), takes_photographs(run()));
 }
 
 void GroupsPage::ask() {
   if (groupings().empty()) return;
   chooser_->show_group(grouping(), group());
   role_->setCurrentIndex(static_cast<int>(role(groupings()[grouping()].bank)));
-  meaning_->set_text(to_qt(groupings()[grouping()].meaning));
+  star_->show_group(groupings()[grouping()], group());
+  meaning_->setText(to_qt(groupings()[grouping()].meaning));
   if (selection().focus == Selection::Focus::none) workspace().select_group(grouping(), group());
 }
 

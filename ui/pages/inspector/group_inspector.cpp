@@ -4,16 +4,25 @@
 #include <utility>
 
 #include "ui/pages/explore/arrangement.h"
+#include "ui/pages/groups/photograph_tab.h"
 #include "ui/text.h"
 
 namespace patchscope {
 
 GroupInspector::GroupInspector(Workspace& workspace)
-    : ExplorePage(workspace, tr("Inspected group")) {
+    : ExplorePage(workspace, tr("Inspected group")),
+      star_(new StarButton(workspace)),
+      locate_(new QPushButton(tr("Show in a Photograph"))) {
+  connect(locate_, &QPushButton::clicked, this,
+          [&workspace] { emit workspace.request_page(PhotographTab::name()); });
+  auto* top = new QHBoxLayout;
+  top->addWidget(heading_, 1);
+  top->addWidget(star_);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
-  column->addWidget(heading_);
+  column->addLayout(top);
   column->addWidget(meaning_);
+  column->addWidget(locate_);
   column->addWidget(follower_);
   add_section(column, tr("Members and their weights"), members_);
   add_section(column, tr("Driven most by"), drivers_);
@@ -25,12 +34,14 @@ GroupInspector::GroupInspector(Workspace& workspace)
 void GroupInspector::restart() {
   ExplorePage::restart();
   study_.reset();
+  locate_->setVisible(takes_photographs(run()));
 }
 
 void GroupInspector::ask() {
   if (groupings().empty()) return;
   const int index = grouping();
   heading_->setText(group_name(groupings()[index], group()));
+  star_->show_group(groupings()[index], group());
   meaning_->setText(to_qt(groupings()[index].meaning));
   // Sampling can take a second, and another group's samples would mislead meanwhile.
   if (const Item item{Item::Kind::group, index, group()}; std::exchange(sampled_, item) != item) {

@@ -2,6 +2,7 @@
 
 #include "ui/figures/views/one_group_views.h"
 #include "ui/pages/explore/explore_page.h"
+#include "ui/pages/explore/star_button.h"
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
@@ -17,6 +18,8 @@ class GroupInspector : public ExplorePage {
 
   QLabel* heading_ = heading_label({}, 1.2);
   QLabel* meaning_ = hint_label();
+  StarButton* star_;
+  QPushButton* locate_;
   Follower* follower_ = make_follower(tr("Measuring"));
   FigureView* members_ = make_view("members", tr("The strongest members"));
   FigureView* weights_ = make_view("weights", tr("Weights by rank"));

@@ -14,6 +14,7 @@ Inspector::Inspector(Workspace& workspace)
       filter_(new FilterInspector(workspace)),
       group_(new GroupInspector(workspace)) {
   auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
   layout->addWidget(invitation_);
   layout->addWidget(filter_);
   layout->addWidget(group_);

@@ -51,7 +51,8 @@ void ActivityTab::ask_about_patch() {
       });
   if (mapped_ != question || shown_ == group()) return;
   shown_ = group();
-  view_->set_figure(activity_figure(maps_, shown_, photograph, run().preprocess->shape));
+  view_->set_figure(activity_figure(maps_, groupings()[grouping()], {shown_}, photograph,
+                                    run().preprocess->shape));
 }
 
 }  // namespace patchscope

@@ -11,6 +11,7 @@ namespace patchscope {
 LatentsTab::LatentsTab(Workspace& workspace, PatchChoice& choice)
     : PatchTab(workspace, choice, tr("Latents")), layout_(new QVBoxLayout(this)) {
   pictures_->setMinimumHeight(122);
+  decoding_.set_duty(1);
   replot_.setSingleShot(true);
   replot_.setInterval(80);
   connect(&replot_, &QTimer::timeout, this, &LatentsTab::show_plots);
@@ -30,6 +31,7 @@ LatentsTab::LatentsTab(Workspace& workspace, PatchChoice& choice)
 
 void LatentsTab::restart() {
   PatchTab::restart();
+  decoding_.cancel();
   columns_.clear();
 }
 
@@ -108,12 +110,15 @@ Matrix LatentsTab::edited_code() const {
 
 void LatentsTab::show_pictures() {
   if (!encoded_) return;
-  const auto& [drawn, encoded, reconstruction, serial] = *encoded_;
-  const Matrix edited = edits_.empty()
-                            ? reconstruction
-                            : drawn.model().as<Encoder>().decode(edited_code(), encoded.patch);
-  pictures_->set_figure(
-      make_figure(reconstruction_mosaic(drawn, encoded.patch, reconstruction, edited)));
+  decoding_.keep_up(
+      [all = *encoded_,
+       code = edits_.empty() ? Matrix() : edited_code()](const Progress& /*progress*/) {
+        const Matrix& patch = all.patch.patch;
+        const Matrix edited =
+            code.empty() ? all.reconstruction : all.scene.model().as<Encoder>().decode(code, patch);
+        return make_figure(reconstruction_mosaic(all.scene, patch, all.reconstruction, edited));
+      },
+      [this](FigurePtr figure) { pictures_->set_figure(std::move(figure)); });
   undo_->setEnabled(!edits_.empty());
 }
 

@@ -48,6 +48,7 @@ class LatentsTab : public PatchTab {
   std::vector<Column> columns_;
   QTimer replot_;  ///< A plot of many latents takes longer than a frame, so it waits for a rest.
 
+  Job decoding_;
   std::optional<Encoded> encoded_;
   std::map<int, float> edits_;  ///< By column of the code. They outlast changes of the model.
 };

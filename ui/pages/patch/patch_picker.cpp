@@ -1,12 +1,9 @@
 #include "ui/pages/patch/patch_picker.h"
 
-#include <QFileDialog>
 #include <utility>
 
 #include "ui/figures/views/kept_patches.h"
 #include "ui/pages/explore/arrangement.h"
-#include "ui/text.h"
-#include "ui/widgets/job_bar.h"
 
 namespace patchscope {
 namespace {
@@ -40,7 +37,7 @@ PatchPicker::PatchPicker(Workspace& workspace, PatchChoice& choice)
   connect(&workspace, &Workspace::changed, this, [this] {
     const int generation = this->workspace().current() ? document().generation() : -1;
     if (std::exchange(generation_, generation) == generation) return;
-    loading_.cancel();
+    photographs_->clear();
     choice_.clear();
   });
 }
@@ -71,21 +68,15 @@ QWidget* PatchPicker::make_photograph_card() {
     move_box(choice_.box().value_or(choice_.photograph().picture.rect().center()) + step);
   });
 
-  names_->setAccessibleName(tr("Which photograph"));
-  names_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  connect(names_, &QComboBox::activated, this, &PatchPicker::load_photograph_at);
-  auto* open = new QPushButton(tr("Open…"));
-  open->setToolTip(tooltip(tr("Takes patches from a photograph of your own.")));
-  connect(open, &QPushButton::clicked, this, [this] {
-    const QString file = QFileDialog::getOpenFileName(this, tr("Open a photograph"));
-    if (!file.isEmpty() && ready()) open_photograph(file.toStdString());
+  connect(photographs_, &PhotographList::loaded, this, [this](const Photograph& photograph) {
+    const bool boxed = choice_.box().has_value();
+    choice_.set_photograph(photograph);
+    if (boxed) move_box(photograph.picture.rect().center());
   });
 
-  photograph_card_ = new Card(tr("From a photo"));
-  photograph_card_->add_control(open);
-  photograph_card_->body()->addWidget(names_);
+  photograph_card_ = new Card(tr("From a photograph"));
+  photograph_card_->body()->addWidget(photographs_);
   photograph_card_->body()->addWidget(canvas_, 1);
-  photograph_card_->body()->addWidget(new JobBar(&loading_, tr("Reading")));
   return photograph_card_;
 }
 
@@ -97,15 +88,8 @@ void PatchPicker::restart() {
   offered_ = striking_patches(run(), kept_count(run()));
   show_patches();
 
-  files_.clear();
-  names_->clear();
   photograph_card_->setVisible(takes_photographs(run()));
-  if (!takes_photographs(run())) return;
-  loading_.start([run = run()](const Progress& /*progress*/) { return list_photographs(run); },
-                 [this](const std::vector<std::filesystem::path>& files) {
-                   for (const auto& file : files) add_photograph(file);
-                   if (!files.empty()) load_photograph_at(0);
-                 });
+  if (takes_photographs(run())) photographs_->list_for(run());
 }
 
 void PatchPicker::ask() {
@@ -130,27 +114,6 @@ void PatchPicker::show_choice() {
     box = {*corner, QSize(run().preprocess->shape.width, run().preprocess->shape.height)};
   }
   canvas_->set_box(box);
-}
-
-void PatchPicker::open_photograph(const std::filesystem::path& file) {
-  add_photograph(file);
-  load_photograph_at(names_->count() - 1);
-}
-
-void PatchPicker::add_photograph(const std::filesystem::path& file) {
-  files_.push_back(file);
-  names_->addItem(to_qt(file.filename().string()));
-}
-
-void PatchPicker::load_photograph_at(int index) {
-  names_->setCurrentIndex(index);
-  loading_.start([run = run(), file = files_.at(index)](
-                     const Progress& /*progress*/) { return load_photograph(run, file); },
-                 [this](Photograph photograph) {
-                   const bool boxed = choice_.box().has_value();
-                   choice_.set_photograph(std::move(photograph));
-                   if (boxed) move_box(choice_.photograph().picture.rect().center());
-                 });
 }
 
 void PatchPicker::move_box(const QPoint& box) {

@@ -2,6 +2,7 @@
 
 #include <QPushButton>
 
+#include "ui/pages/explore/photograph_list.h"
 #include "ui/pages/patch/patch_choice.h"
 #include "ui/pages/patch/pixel_canvas.h"
 #include "ui/widgets/card.h"
@@ -13,9 +14,6 @@ class PatchPicker : public ExplorePage {
  public:
   PatchPicker(Workspace& workspace, PatchChoice& choice);
 
-  /// Adds a file to the list, and shows it.
-  void open_photograph(const std::filesystem::path& file);
-
  private:
   QWidget* make_data_card();
   QWidget* make_photograph_card();
@@ -24,18 +22,16 @@ class PatchPicker : public ExplorePage {
   void ask() override;
   void show_patches();
   void show_choice();
-  void add_photograph(const std::filesystem::path& file);
-  void load_photograph_at(int index);
+
   void move_box(const QPoint& box);
 
   PatchChoice& choice_;
   FigureView* patches_ = make_view("patches", tr("Patches to choose from"));
   Card* data_card_ = nullptr;
   Card* photograph_card_ = nullptr;
-  QComboBox* names_ = new QComboBox;
+  PhotographList* photographs_ = new PhotographList;
   PixelCanvas* canvas_ = new PixelCanvas;
-  Job loading_;
-  std::vector<std::filesystem::path> files_;
+
   std::vector<int> offered_;  ///< All the patches on offer, the most striking first.
   int first_offered_ = 0;
   int seen_patch_ = -1;
