@@ -14,7 +14,8 @@ using Json = nlohmann::ordered_json;
 /// What a subcommand found. One of the two goes to standard output, as `--json` decides.
 struct Report {
   Json json = Json::object();
-  std::string text;  ///< Whole lines.
+  std::string text;     ///< Whole lines.
+  int exit_status = 0;  ///< For work that failed in part, and still has something to report.
 };
 
 /// A subcommand, in a file of its own, as app/commands/sample.cpp shows. `--threads`, `--json`,

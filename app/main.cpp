@@ -46,7 +46,7 @@ int run_program(int argc, char** argv) {
     const Report report = invocation.command->run(console);
     console.clear();
     print(report, invocation.json);
-    return stop.stop_requested() ? signal_exit_status() : 0;
+    return stop.stop_requested() ? signal_exit_status() : report.exit_status;
   } catch (const InputError& error) {
     console.note(std::string("patchscope: ") + error.what());
     return 2;

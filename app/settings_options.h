@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/options.h"
-#include "core/base/settings.h"
+#include "core/config/schema.h"
 
 namespace patchscope {
 
@@ -14,9 +14,13 @@ struct SettingsOptions {
   std::string preset;
   std::filesystem::path config;
   std::vector<std::string> assignments;
+  std::filesystem::path preprocess_from;
 
-  void declare(Options& options);
-  Settings resolved() const;
+  std::vector<Option> declare(Options& options);
+  /// For a subcommand that loads data. That run's preprocessing overrides the preset's.
+  Option declare_preprocess_from(Options& options);
+  std::vector<Layer> layers() const;
+  Settings resolved() const { return resolve(layers()); }
 };
 
 }  // namespace patchscope

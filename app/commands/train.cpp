@@ -7,6 +7,7 @@
 #include "core/base/resources.h"
 #include "core/config/schema.h"
 #include "core/experiment/blocking_experiment.h"
+#include "core/experiment/shared_preprocessing.h"
 #include "core/storage/data_files.h"
 
 namespace patchscope {
@@ -18,6 +19,7 @@ class Train : public Command {
     options.add("--data", &paths_.train, "Files and folders (default: the bundled photographs)");
     options.add("--test-data", &paths_.test, "Held-out data (default: a part of --data)");
     settings_.declare(options);
+    settings_.declare_preprocess_from(options);
     const Option seconds =
         options.add("--seconds", &seconds_, "Train for this long, loading included")
             .value_name("S")
@@ -78,11 +80,15 @@ class Train : public Command {
     const auto photographs =
         paths_.train.empty() ? protect_inputs({resource_folder("photos")}) : nullptr;
     out_.reserve();
-    return new_run(settings, paths_, console.progress("Loading"));
+    const Progress progress = console.progress("Loading");
+    if (settings_.preprocess_from.empty()) return new_run(settings, paths_, progress);
+    const Run lender = load_run(settings_.preprocess_from, Reading::latest);
+    return new_run_preprocessed_as(*lender.preprocess, settings, paths_, progress);
   }
 
   Trainable reopen(Console& console) {
-    if (!settings_.preset.empty() || !settings_.config.empty() || seed_ >= 0) {
+    if (!settings_.preset.empty() || !settings_.config.empty() ||
+        !settings_.preprocess_from.empty() || seed_ >= 0) {
       throw InputError("A resumed run keeps its settings. Only --set can change the live ones.");
     }
     Run run = out_.load(resume_, RunPart::model);

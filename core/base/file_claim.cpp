@@ -144,9 +144,9 @@ void FileClaim::take(Parts parts, std::string_view activity) const {
   for (int slot = kFirstPartSlot; parts != 0; ++slot, parts >>= 1) {
     if ((parts & 1) == 0) continue;
     if (is_held_by_another(lock_slot(lock_, slot, F_WRLCK))) {
-      refuse_to_write(named_, fmt::format("it is held by {}. Wait for that to end, or write to "
-                                          "another file",
-                                          slot_text(lock_, slot)));
+      throw FileHeld(fmt::format(
+          "Cannot write {}: it is held by {}. Wait for that to end, or write to another file.",
+          named_.string(), slot_text(lock_, slot)));
     }
     set_slot_text(lock_, slot, describe_this_process(activity));
   }

@@ -4,7 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/error.h"
+
 namespace patchscope {
+
+/// Another writer has claimed the file.
+class FileHeld : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// The right to write a file, or some parts of it, which no other thread or process has meanwhile.
 /// Every writer takes one, and then writes through a Draft.
@@ -17,9 +25,9 @@ class FileClaim {
   using Parts = unsigned;
   static constexpr Parts kWhole = 0b1111;
 
-  /// Never waits for another holder. Throws InputError if one has any of `parts`, and says who, or
-  /// if the file cannot be written. To replace a protected file whole is refused too. `activity`,
-  /// such as "train", is for the message that others will get.
+  /// Never waits for another holder. Throws FileHeld if one has any of `parts`, and says who, or
+  /// InputError if the file cannot be written. To replace a protected file whole is refused too.
+  /// `activity`, such as "train", is for the message that others will get.
   explicit FileClaim(const std::filesystem::path& path, Parts parts = kWhole,
                      std::string_view activity = {});
   ~FileClaim();

@@ -193,19 +193,36 @@ RawSides cut_patches(const Paths& paths, const Paths& test_paths, const Paths& o
           {std::move(held_out), has_test ? test.files : own.files, scale, options, kScoredSide}};
 }
 
-}  // namespace
+void take_whitening(const Preprocess& lender, Preprocess& own) {
+  if (own.shape != lender.shape) {
+    throw InputError(
+        fmt::format("These patches are {} × {} × {}, but the preprocessing that they should take "
+                    "is for {} × {} × {}.",
+                    own.shape.height, own.shape.width, own.shape.channels, lender.shape.height,
+                    lender.shape.width, lender.shape.channels));
+  }
+  own.mean = lender.mean;
+  own.whiten = lender.whiten;
+  own.dewhiten = lender.dewhiten;
+  own.eigenvalues = lender.eigenvalues;
+  own.eigenvectors = lender.eigenvectors;
+}
 
-Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
-                     const Progress& progress, const Preprocess* fitted, const Paths& only) {
+/// At most one of `fitted` and `lender` is given.
+Dataset load_whitened(const Paths& paths, const Paths& test_paths, const Settings& settings,
+                      const Progress& progress, const Preprocess* fitted, const Preprocess* lender,
+                      const Paths& only) {
   DataOptions options(settings);
   options.strips_only = fitted != nullptr && fitted->reading_version <= 2;
   Dataset data{.preprocess = fitted != nullptr ? *fitted : unfitted_preprocess(options)};
   Preprocess& preprocess = data.preprocess;
-  LoadingStages stages(progress, fitted == nullptr);
+  LoadingStages stages(progress, fitted == nullptr && lender == nullptr);
   auto [train, held_out] =
       cut_patches(paths, test_paths, only, options, fitted == nullptr, data, stages);
   train.drop_noise_if_featureless(preprocess.shape.channels);
-  if (fitted == nullptr) {
+  if (lender != nullptr) {
+    take_whitening(*lender, preprocess);
+  } else if (fitted == nullptr) {
     const PreparedBlocks prepared{train.count(), train.blocks(), [&, &raw = train](int block) {
                                     return preprocess.prepare(raw.get(block));
                                   }};
@@ -222,6 +239,19 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
       }));
   data.hash = hash_text(train_hash, held_out_hash);
   return data;
+}
+
+}  // namespace
+
+Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings& settings,
+                     const Progress& progress, const Preprocess* fitted, const Paths& only) {
+  return load_whitened(paths, test_paths, settings, progress, fitted, nullptr, only);
+}
+
+Dataset load_dataset_whitened_as(const Preprocess& lender, const Paths& paths,
+                                 const Paths& test_paths, const Settings& settings,
+                                 const Progress& progress) {
+  return load_whitened(paths, test_paths, settings, progress, nullptr, &lender, {});
 }
 
 Dataset dataset_of(Matrix train, Matrix held_out) {

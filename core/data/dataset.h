@@ -43,6 +43,12 @@ Dataset load_dataset(const Paths& paths, const Paths& test_paths, const Settings
                      const Progress& progress = {}, const Preprocess* fitted = nullptr,
                      const Paths& only = {});
 
+/// As a new data set, with its own scale and split, but centred and whitened as `lender` does it.
+/// `settings` have to agree with the lender's in all that comes before the whitening.
+Dataset load_dataset_whitened_as(const Preprocess& lender, const Paths& paths,
+                                 const Paths& test_paths, const Settings& settings,
+                                 const Progress& progress = {});
+
 /// Vectors that are already in the model's space, such as samples of a known model.
 Dataset dataset_of(Matrix train, Matrix held_out);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/base/cgroup.h"
 #include "core/base/error.h"
 
 namespace patchscope {
@@ -18,11 +19,12 @@ void check_image_size(long long height, long long width) {
 
 void check_memory(double bytes, std::string_view what) {
   constexpr double kGibibyte = 1 << 30;
-  const double installed = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (bytes <= std::min(installed, kMostArrayBytes)) return;
+  static const double available =
+      std::min(1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroup_limits().memory_bytes);
+  if (bytes <= std::min(available, kMostArrayBytes)) return;
   throw InputError(fmt::format(
-      "{} would take {:.1f} GiB. The limit is {:.0f} GiB, and this computer has {:.1f}.", what,
-      bytes / kGibibyte, kMostArrayBytes / kGibibyte, installed / kGibibyte));
+      "{} would take {:.1f} GiB. The limit is {:.0f} GiB, and this program may use {:.1f}.", what,
+      bytes / kGibibyte, kMostArrayBytes / kGibibyte, available / kGibibyte));
 }
 
 }  // namespace patchscope

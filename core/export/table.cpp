@@ -69,43 +69,51 @@ std::string csv_cell(const Cell& cell) {
 }
 
 std::string latex_cell(const Cell& cell) {
-  // With the symbols that our own titles use, which pdfLaTeX does not take as text.
-  static const Replacements kLatex{{"\\", "\\textbackslash{}"},
-                                   {"{", "\\{"},
-                                   {"}", "\\}"},
-                                   {"$", "\\$"},
-                                   {"&", "\\&"},
-                                   {"#", "\\#"},
-                                   {"%", "\\%"},
-                                   {"_", "\\_"},
-                                   {"^", "\\textasciicircum{}"},
-                                   {"~", "\\textasciitilde{}"},
-                                   {"<", "\\textless{}"},
-                                   {">", "\\textgreater{}"},
-                                   {"|", "\\textbar{}"},
-                                   {"[", "{[}"},
-                                   {"]", "{]}"},
-                                   {"*", "{*}"},
-                                   {"--", "-{}-{}"},
-                                   {"`", "\\textasciigrave{}"},
-                                   {"−", "$-$"},
-                                   {"±", "$\\pm$"},
-                                   {"×", "$\\times$"},
-                                   {"≥", "$\\geq$"},
-                                   {"≤", "$\\leq$"},
-                                   {"≈", "$\\approx$"},
-                                   {"Φ", "$\\Phi$"},
-                                   {"Ψ", "$\\Psi$"},
-                                   {"Θ", "$\\Theta$"},
-                                   {"Ω", "$\\Omega$"},
-                                   {"Σ", "$\\Sigma$"},
-                                   {"Δ", "$\\Delta$"},
-                                   {"σ", "$\\sigma$"},
-                                   {"α", "$\\alpha$"},
-                                   {"ᵀ", "$^\\top$"}};
+  static const Replacements kCommands{{"\\", "\\textbackslash{}"},
+                                      {"{", "\\{"},
+                                      {"}", "\\}"},
+                                      {"$", "\\$"},
+                                      {"&", "\\&"},
+                                      {"#", "\\#"},
+                                      {"%", "\\%"},
+                                      {"_", "\\_"},
+                                      {"^", "\\textasciicircum{}"},
+                                      {"~", "\\textasciitilde{}"},
+                                      {"<", "\\textless{}"},
+                                      {">", "\\textgreater{}"},
+                                      {"|", "\\textbar{}"},
+                                      {"[", "{[}"},
+                                      {"]", "{]}"},
+                                      {"*", "{*}"},
+                                      {"--", "-{}-{}"},
+                                      {"`", "\\textasciigrave{}"}};
+  // The symbols of our titles and of the field, which pdfLaTeX does not take as text.
+  // clang-format off
+  static const Replacements kSymbols{
+      {"−", "$-$"}, {"±", "$\\pm$"}, {"×", "$\\times$"}, {"≥", "$\\geq$"}, {"≤", "$\\leq$"},
+      {"≈", "$\\approx$"}, {"≠", "$\\neq$"}, {"∞", "$\\infty$"}, {"∝", "$\\propto$"},
+      {"∂", "$\\partial$"}, {"√", "$\\surd$"}, {"‖", "$\\|$"}, {"→", "$\\to$"}, {"↦", "$\\mapsto$"},
+      {"⊙", "$\\odot$"}, {"⟨", "$\\langle$"}, {"⟩", "$\\rangle$"}, {"·", "$\\cdot$"},
+      {"°", "$^\\circ$"}, {"•", "$\\bullet$"}, {"★", "$\\star$"}, {"ᵀ", "$^\\top$"},
+      {"µ", "$\\mu$"},
+      {"α", "$\\alpha$"}, {"β", "$\\beta$"}, {"γ", "$\\gamma$"}, {"δ", "$\\delta$"},
+      {"ε", "$\\varepsilon$"}, {"ζ", "$\\zeta$"}, {"η", "$\\eta$"}, {"θ", "$\\theta$"},
+      {"ι", "$\\iota$"}, {"κ", "$\\kappa$"}, {"λ", "$\\lambda$"}, {"μ", "$\\mu$"}, {"ν", "$\\nu$"},
+      {"ξ", "$\\xi$"}, {"π", "$\\pi$"}, {"ρ", "$\\rho$"}, {"σ", "$\\sigma$"}, {"τ", "$\\tau$"},
+      {"υ", "$\\upsilon$"}, {"φ", "$\\varphi$"}, {"χ", "$\\chi$"}, {"ψ", "$\\psi$"},
+      {"ω", "$\\omega$"}, {"Γ", "$\\Gamma$"}, {"Δ", "$\\Delta$"}, {"Θ", "$\\Theta$"},
+      {"Λ", "$\\Lambda$"}, {"Ξ", "$\\Xi$"}, {"Π", "$\\Pi$"}, {"Σ", "$\\Sigma$"}, {"Φ", "$\\Phi$"},
+      {"Ψ", "$\\Psi$"}, {"Ω", "$\\Omega$"}, {"⁰", "$^0$"}, {"¹", "$^1$"}, {"²", "$^2$"},
+      {"³", "$^3$"}, {"⁴", "$^4$"}, {"⁵", "$^5$"}, {"⁶", "$^6$"}, {"⁷", "$^7$"}, {"⁸", "$^8$"},
+      {"⁹", "$^9$"}, {"⁻", "$^-$"}, {"ᶜ", "$^c$"}, {"ᵐ", "$^m$"}, {"ᵛ", "$^v$"}, {"₀", "$_0$"},
+      {"₁", "$_1$"}, {"₂", "$_2$"}, {"₃", "$_3$"}, {"₄", "$_4$"}, {"₅", "$_5$"}, {"₆", "$_6$"},
+      {"₇", "$_7$"}, {"₈", "$_8$"}, {"₉", "$_9$"}, {"ᵢ", "$_i$"}, {"ⱼ", "$_j$"}, {"ₖ", "$_k$"},
+      {"ₙ", "$_n$"}, {"ₛ", "$_s$"},};
+  // clang-format on
   const double* number = std::get_if<double>(&cell);
   const std::string text = number ? short_text(*number) : std::get<std::string>(cell);
-  return replaced(reads_as_number(text) ? replaced(text, {{"-", "−"}}) : text, kLatex);
+  const std::string plain = reads_as_number(text) ? replaced(text, {{"-", "−"}}) : text;
+  return replaced(replaced(plain, kCommands), kSymbols);
 }
 
 std::string markdown_cell(const Cell& cell) {
@@ -178,6 +186,32 @@ std::string to_markdown(const Table& table, const Progress& progress) {
   for (int c = 0; c < std::ssize(table.headings); ++c)
     text += is_numeric_column(table, c) ? "--:|" : "---|";
   return text + '\n' + lines_of(table, progress, line);
+}
+
+std::string to_columns(const Table& table) {
+  std::vector<std::vector<std::string>> lines{table.headings};
+  for (const std::vector<Cell>& row : table.rows) {
+    std::vector<std::string>& line = lines.emplace_back();
+    for (const Cell& cell : row) {
+      const double* number = std::get_if<double>(&cell);
+      line.push_back(number ? short_text(*number) : replaced(std::get<std::string>(cell), {}));
+    }
+  }
+  const auto begins_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+  std::vector<std::ptrdiff_t> widths(table.headings.size());
+  for (const std::vector<std::string>& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      widths[i] = std::max(widths[i], std::ranges::count_if(line[i], begins_character));
+    }
+  }
+  std::string text;
+  for (const std::vector<std::string>& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      text += fmt::format("{:<{}}  ", line[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 bool is_table_path(const std::filesystem::path& path) {

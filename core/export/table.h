@@ -30,6 +30,8 @@ std::string to_csv(const Table& table, const Progress& progress = {});
 /// A `tabular` that needs no package.
 std::string to_latex(const Table& table, const Progress& progress = {});
 std::string to_markdown(const Table& table, const Progress& progress = {});
+/// Aligned with spaces, for a terminal.
+std::string to_columns(const Table& table);
 
 /// Whether the extension is .csv, .tex or .md, in any case.
 bool is_table_path(const std::filesystem::path& path);

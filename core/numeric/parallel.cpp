@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
+#include <cstdlib>
 #include <exception>
+
+#include "core/base/cgroup.h"
 
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -30,12 +34,20 @@ class FlushDenormals {
 #endif
 };
 
+int count_allowed_cpus() {
+  const double allowed = std::min<double>(omp_get_num_procs(), std::ceil(cgroup_limits().cpus));
+  // Not omp_get_max_threads(), which the matrix products lower for their own thread.
+  const char* asked = std::getenv("OMP_NUM_THREADS");
+  const long threads = asked != nullptr ? std::strtol(asked, nullptr, 10) : 0;
+  return static_cast<int>(threads > 0 ? std::min<double>(allowed, threads) : allowed);
+}
+
 }  // namespace
 
 void set_thread_count(int count) { process_threads = count; }
 
 int thread_count() {
-  static const int allowed_cpus = omp_get_num_procs();
+  static const int allowed_cpus = count_allowed_cpus();
   const int count = process_threads > 0 ? process_threads.load() : allowed_cpus;
   return thread_limit > 0 ? std::min(count, thread_limit) : count;
 }

@@ -4,7 +4,8 @@
 
 namespace patchscope {
 
-/// The default for every thread of the process. 0 means all the CPUs that it may run on.
+/// The default for every thread of the process. 0 means all the CPUs that it may run on, within
+/// its control group's quota and OMP_NUM_THREADS.
 void set_thread_count(int count);
 
 /// How many workers a parallel_for started here would use. Inside one, it is 1.

@@ -14,7 +14,8 @@ namespace {
 
 constexpr int kScoredPatches = 128;
 
-/// Null unless it was made from the run's latest model.
+}  // namespace
+
 const Record* current_extra(const Run& run, const char* name) {
   const auto found = run.extras.find(name);
   if (found == run.extras.end()) return nullptr;
@@ -26,8 +27,6 @@ const Record* current_extra(const Run& run, const char* name) {
                         attributes.at("changes") == Value(std::ssize(run.changes)));
   return current ? found->second.get() : nullptr;
 }
-
-}  // namespace
 
 FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth) {
   FeatureMap map{run.latest->model, run.preprocess, for_later_data(run.settings(), *run.preprocess),

@@ -14,6 +14,10 @@ namespace patchscope {
 inline constexpr const char* kStarsExtra = "starred_groups";
 inline constexpr const char* kStackExtra = "stack";
 inline constexpr const char* kClassificationExtra = "classification";
+inline constexpr const char* kCoherenceExtra = "coherence";
+
+/// Null unless it was made from the run's latest model.
+const Record* current_extra(const Run& run, const char* name);
 
 /// For the run's latest model. With a `depth` above 0, through that many layers of its stack, and
 /// with the options that the stack was trained under. Throws InputError if there is no such layer,

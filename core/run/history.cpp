@@ -102,7 +102,9 @@ Run run_at(Run run, const SnapshotPtr& moment) {
   forget_after(run, moment->iteration);
   run.latest = moment;
   run.checkpoint = nullptr;
-  run.extras.clear();
+  // These are results of a later model.
+  std::erase_if(run.extras,
+                [](const auto& extra) { return extra.second->attributes.contains("iteration"); });
   return run;
 }
 

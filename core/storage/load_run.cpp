@@ -292,7 +292,7 @@ Run read_run(const GroupReader& root, Reading reading) {
   }
   if (root.contains("extras")) {
     const GroupReader extras = root.group("extras");
-    for (const char* name : {kStackExtra, kClassificationExtra, kStarsExtra}) {
+    for (const char* name : {kStackExtra, kClassificationExtra, kStarsExtra, kCoherenceExtra}) {
       if (extras.contains(name)) run.extras[name] = read_contents(extras.group(name));
     }
   }
