@@ -14,6 +14,7 @@
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/grouping_views.h"
 #include "ui/figures/views/learning_views.h"
+#include "ui/figures/views/matching_views.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/figures/views/one_group_views.h"
 #include "ui/figures/views/paper_views.h"
@@ -27,9 +28,10 @@ namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,      diagram_views,    learning_views, paper_views,    filter_views,
-    gabor_views,      one_group_views,  grouping_views, patch_views,    photograph_views,
-    covariance_views, comparison_views, sample_views,   recovery_views, data_views,
+    model_views,    diagram_views,    learning_views,   paper_views,
+    filter_views,   gabor_views,      one_group_views,  grouping_views,
+    patch_views,    photograph_views, covariance_views, comparison_views,
+    matching_views, sample_views,     recovery_views,   data_views,
 };
 
 }  // namespace

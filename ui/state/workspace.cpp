@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ui/state/open_study.h"
+
 namespace patchscope {
 
 void Workspace::set_current(Document* document) {
@@ -39,6 +41,31 @@ void Workspace::close(Document* document) {
   if (document == current_) set_current(documents_.empty() ? nullptr : documents_.back());
   emit documents_changed();
   document->deleteLater();
+}
+
+void Workspace::set_study(std::unique_ptr<OpenStudy> study) {
+  delete std::exchange(study_, study.release());
+  if (study_) {
+    study_->setParent(this);
+    connect(study_, &OpenStudy::changed, this, &Workspace::study_changed);
+  }
+  emit study_changed();
+}
+
+std::vector<Run> Workspace::other_seeds(const Run& run) const {
+  std::vector<Run> seeds;
+  const auto consider = [&](const Run& other) {
+    const auto is_another_seed = [&](const Run& seed) { return are_replicates(seed, other); };
+    if (is_another_seed(run) && std::ranges::all_of(seeds, is_another_seed)) seeds.push_back(other);
+  };
+  for (const Document* document : documents_) {
+    if (document->has_model()) consider(document->run());
+  }
+  if (!study_) return seeds;
+  for (const TrialStatus& status : study_->statuses()) {
+    if (status.state == TrialStatus::State::finished) consider(*status.run);
+  }
+  return seeds;
 }
 
 void Workspace::select(const Selection& selection) {

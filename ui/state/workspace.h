@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QVariantMap>
 #include <vector>
 
 #include "ui/state/document.h"
@@ -8,7 +9,9 @@
 
 namespace patchscope {
 
-/// The open runs, the one that the pages show, and what is selected in it.
+class OpenStudy;
+
+/// The open runs and study, the run that the pages show, and what is selected in it.
 class Workspace : public QObject {
   Q_OBJECT
 
@@ -26,6 +29,17 @@ class Workspace : public QObject {
   /// Without asking.
   void close(Document* document);
 
+  /// Null if none is open.
+  OpenStudy* study() const { return study_; }
+  /// Closes the one before.
+  void set_study(std::unique_ptr<OpenStudy> study);
+  /// The same run with other seeds, among the open runs and the study's finished ones.
+  std::vector<Run> other_seeds(const Run& run) const;
+
+  /// The choices on the Compare page, which are reopened with the runs.
+  const QVariantMap& comparison() const { return comparison_; }
+  void keep_comparison(QVariantMap choices) { comparison_ = std::move(choices); }
+
   const Selection& selection() const { return selection_; }
   void select(const Selection& selection);
   void select_filter(int bank, int filter);
@@ -40,6 +54,10 @@ class Workspace : public QObject {
   /// Document::changed() of the current run, or another became current.
   void changed();
   void selection_changed();
+  /// A study was opened or closed, or its folder was read again.
+  void study_changed();
+  /// comparison() has been read back, for the page to take up.
+  void comparison_restored();
   /// An edit was undone, but the model has learned under it since `before`.
   void undone(patchscope::Document* document, const patchscope::SnapshotPtr& before);
 
@@ -48,8 +66,10 @@ class Workspace : public QObject {
   /// To train on from the moment shown, in place of all that came after it.
   void request_resume(patchscope::Document* document);
   void request_close(patchscope::Document* document);
-  /// Shows the dialog for opening runs.
+  /// These show the dialogs for opening runs, and a study.
   void request_open();
+  void request_open_study();
+  void request_run(const std::filesystem::path& file);
   /// Brings a page to the front, by its title.
   void request_page(const QString& title);
 
@@ -60,6 +80,8 @@ class Workspace : public QObject {
   Document* current_ = nullptr;
   int generation_ = 0;
   Selection selection_;
+  OpenStudy* study_ = nullptr;
+  QVariantMap comparison_;
 };
 
 }  // namespace patchscope

@@ -37,7 +37,11 @@ PathList ask_for_data_files(QWidget& parent) {
 }
 
 PathList ask_for_data_folder(QWidget& parent) {
-  return ask_to_open(parent, QObject::tr("Open a folder of images"), QFileDialog::Directory, {});
+  return ask_for_folder(parent, QObject::tr("Open a folder of images"));
+}
+
+PathList ask_for_folder(QWidget& parent, const QString& title) {
+  return ask_to_open(parent, title, QFileDialog::Directory, {});
 }
 
 PathList ask_for_settings_file(QWidget& parent) {

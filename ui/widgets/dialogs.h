@@ -15,6 +15,7 @@ using PathList = std::vector<std::filesystem::path>;
 PathList ask_for_runs(QWidget& parent);
 PathList ask_for_data_files(QWidget& parent);
 PathList ask_for_data_folder(QWidget& parent);
+PathList ask_for_folder(QWidget& parent, const QString& title);
 PathList ask_for_settings_file(QWidget& parent);
 
 /// Adds `suffix` if the user leaves it out, and asks before it names a file that exists.

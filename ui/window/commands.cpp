@@ -32,6 +32,9 @@ Commands::Commands(QWidget& window, Workspace& workspace, Opener& opener, Saver&
   add_run_actions(opener);
   connect(&workspace, &Workspace::changed, this, &Commands::refresh);
   connect(&workspace, &Workspace::request_open, open_run, &QAction::trigger);
+  connect(&workspace, &Workspace::request_open_study, open_study, &QAction::trigger);
+  connect(&workspace, &Workspace::request_run, this,
+          [&opener](const std::filesystem::path& file) { opener.open_runs({file}); });
   connect(&workspace, &Workspace::request_close, this, [this, &saver](Document* closing) {
     saver.guard({closing}, [this, closing] { workspace_.close(closing); });
   });
@@ -69,6 +72,12 @@ void Commands::add_file_actions(Opener& opener, Saver& saver) {
                     [this, &opener] { opener.open(ask_for_data_files(window_)); });
   open_run = add("open_run", tr("&Open Run…"), QKeySequence::Open, Needs::nothing,
                  [this, &opener] { opener.open_runs(ask_for_runs(window_)); });
+  open_study = add("open_study", tr("Open St&udy…"), {}, Needs::nothing, [this, &opener] {
+    for (const auto& folder : ask_for_folder(window_, tr("Open a study’s folder")))
+      opener.open_study(folder);
+  });
+  reopen = add("reopen", tr("Reopen Last Ru&ns"), tr("Ctrl+Shift+T"), Needs::nothing,
+               [&opener] { opener.reopen_last_runs(); });
   demo = add("demo", tr("Start the &Demo"), tr("Ctrl+D"), Needs::nothing,
              [&opener] { opener.start_demo(); });
   save = add("save", tr("&Save"), QKeySequence::Save, Needs::model,
@@ -76,6 +85,8 @@ void Commands::add_file_actions(Opener& opener, Saver& saver) {
   describe(save, themed_icon("save"), tr("Save the run, with all that it needs to go on"));
   save_as = add("save_as", tr("Save &As…"), tr("Ctrl+Shift+S"), Needs::model,
                 [this, &saver] { saver.save_as(document()); });
+  save_all = add("save_all", tr("Sa&ve All"), tr("Ctrl+Alt+S"), Needs::run,
+                 [this, &saver] { saver.save_all(workspace_); });
   load_settings = add("load_settings", tr("&Load Settings…"), {}, Needs::nothing, [this, &opener] {
     for (const auto& file : ask_for_settings_file(window_)) opener.load_settings(file);
   });

@@ -17,10 +17,13 @@ class Commands : public QObject {
   QAction* open_folder;
   QAction* open_images;
   QAction* open_run;
+  QAction* open_study;
+  QAction* reopen;
   QAction* demo;
   QMenu* recent;
   QAction* save;
   QAction* save_as;
+  QAction* save_all;
   QAction* load_settings;
   QAction* save_settings;
   QAction* close_run;

@@ -12,6 +12,7 @@
 #include "ui/pages/figure_view.h"
 #include "ui/widgets/job_bar.h"
 #include "ui/window/guide_bar.h"
+#include "ui/window/last_runs.h"
 #include "ui/window/loading_page.h"
 #include "ui/window/menus.h"
 #include "ui/window/run_notices.h"
@@ -146,6 +147,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   }
   const std::vector<Document*>& documents = workspace_.documents();
   saver_.guard({documents.begin(), documents.end()}, [this] {
+    LastRuns::remember(workspace_);
     may_close_ = true;
     QTimer::singleShot(0, this, &QWidget::close);
   });

@@ -72,11 +72,12 @@ void add_menus(QMainWindow& window, const Commands& commands, const RunView& vie
                const QList<QAction*>& experiments) {
   QMenuBar* bar = window.menuBar();
   QMenu* file = bar->addMenu(QObject::tr("&File"));
-  add_groups(file, {{commands.open_folder, commands.open_images, commands.open_run,
-                     commands.recent->menuAction(), commands.demo},
-                    {commands.save, commands.save_as},
-                    {commands.load_settings, commands.save_settings},
-                    {commands.close_run}});
+  add_groups(file,
+             {{commands.open_folder, commands.open_images, commands.open_run, commands.open_study,
+               commands.recent->menuAction(), commands.reopen, commands.demo},
+              {commands.save, commands.save_as, commands.save_all},
+              {commands.load_settings, commands.save_settings},
+              {commands.close_run}});
   file->addAction(QObject::tr("&Quit"), QObject::tr("Ctrl+Q"), &window, &QWidget::close);
 
   add_groups(bar->addMenu(QObject::tr("&Edit")),

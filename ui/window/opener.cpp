@@ -6,7 +6,9 @@
 #include "core/storage/run_file.h"
 #include "ui/state/autosave.h"
 #include "ui/state/file_watch.h"
+#include "ui/state/open_study.h"
 #include "ui/text.h"
+#include "ui/window/last_runs.h"
 
 namespace patchscope {
 namespace {
@@ -36,6 +38,17 @@ struct Opener::Found {
   PathList data;
   std::vector<Layer> layers;
   QStringList problems;
+  std::optional<Study> study;
+  std::optional<LastRuns> last;  ///< If these are the runs that were open before.
+  bool compares = false;         ///< Whether to turn to the Compare page.
+
+  void add_study(const std::filesystem::path& folder) {
+    try {
+      study = patchscope::open_study(folder);
+    } catch (const InputError& error) {
+      problems << to_qt(error.what());
+    }
+  }
 
   /// One bad file does not stop the others.
   void add_run(const std::filesystem::path& file, const std::shared_ptr<Autosave>& autosave = {}) {
@@ -60,6 +73,8 @@ void Opener::open(const PathList& paths, const std::string& preset) {
         found.problems << tr("There is no file or folder %1.").arg(to_qt(path.string()));
       } else if (is_settings_file(path)) {
         found.layers.push_back(read_settings_file(path));
+      } else if (is_study(path)) {
+        found.add_study(path);
       } else if (is_run_file(path)) {
         found.add_run(path);
       } else {
@@ -76,6 +91,54 @@ void Opener::open_runs(const PathList& files) {
     Found found;
     for (const std::filesystem::path& file : files) found.add_run(file);
     return found;
+  });
+}
+
+void Opener::open_study(const std::filesystem::path& folder) {
+  read([folder] {
+    Found found;
+    found.add_study(folder);
+    return found;
+  });
+}
+
+void Opener::reopen_last_runs() {
+  read([last = LastRuns::recall()] {
+    Found found{.last = last, .compares = last.files.size() > 1};
+    for (const QString& file : last.files) found.add_run(file.toStdString());
+    if (!last.study.isEmpty()) found.add_study(last.study.toStdString());
+    return found;
+  });
+}
+
+void Opener::show_study(const Study& study) {
+  const OpenStudy* open = workspace_.study();
+  std::error_code missing;
+  if (!open || !equivalent(open->study().folder, study.folder, missing)) {
+    workspace_.set_study(std::make_unique<OpenStudy>(study));
+  }
+  if (workspace_.current()) return emit workspace_.request_page(tr("Compare"));
+
+  // The pages need a current run, so the study's first is opened as soon as it has one.
+  auto* waiter = new QObject(workspace_.study());
+  connect(workspace_.study(), &OpenStudy::changed, waiter, [this, waiter] {
+    const OpenStudy& followed = *workspace_.study();
+    const auto first = std::ranges::find_if(
+        followed.statuses(), [](const TrialStatus& status) { return status.run.has_value(); });
+    if (first == followed.statuses().end() && !workspace_.current()) return;
+    followed.disconnect(waiter);
+    if (workspace_.current()) return;
+    notice_.clear();
+    read([file = followed.study().run_file(first->trial)] {
+      Found found{.compares = true};
+      found.add_run(file);
+      return found;
+    });
+  });
+  notice_.inform(tr("The study %1 will show here as soon as one of its runs has been saved.")
+                     .arg(workspace_.study()->name()));
+  notice_.offer(tr("Train It Here"), [this] {
+    if (workspace_.study()) workspace_.study()->work();
   });
 }
 
@@ -124,6 +187,15 @@ void Opener::show(const Found& found) {
       if (!saved.file.empty()) remember_run(saved.file);
     }
   }
+  if (found.study) show_study(*found.study);
+  if (found.last) {
+    for (Document* document : workspace_.documents()) {
+      if (document->file() == found.last->current.toStdString()) workspace_.set_current(document);
+    }
+    workspace_.keep_comparison(found.last->comparison);
+    emit workspace_.comparison_restored();
+  }
+  if (found.compares) emit workspace_.request_page(tr("Compare"));
   if (!found.data.empty()) {
     start_training(resolve(found.layers), found.data, name_for_data(found.data));
   }

@@ -6,15 +6,20 @@
 
 namespace patchscope {
 
+struct Study;
+
 /// Every way in which a run comes into the workspace. Problems go to the notice.
 class Opener : public QObject {
  public:
   Opener(Workspace& workspace, Notice& notice) : workspace_(workspace), notice_(notice) {}
 
-  /// Whatever the user dropped or named: run files are shown, a settings file is loaded, and the
-  /// rest is data to train on, with `preset`.
+  /// Whatever the user dropped or named: run files and a study are shown, a settings file is
+  /// loaded, and the rest is data to train on, with `preset`.
   void open(const PathList& paths, const std::string& preset = {});
   void open_runs(const PathList& files);
+  void open_study(const std::filesystem::path& folder);
+  /// The runs and the study of LastRuns, with their comparison.
+  void reopen_last_runs();
   /// As a copy, which cannot be saved over the original by accident.
   void open_example(const std::filesystem::path& file);
   /// Trains on the bundled photographs.
@@ -33,6 +38,7 @@ class Opener : public QObject {
 
   void read(const std::function<Found()>& find);
   void show(const Found& found);
+  void show_study(const Study& study);
   void start_training(const Settings& settings, const PathList& data, const QString& name);
   Document* bring_forward(std::unique_ptr<Document> document);
 

@@ -1,15 +1,35 @@
 #include "ui/window/saver.h"
 
+#include <QFileInfo>
 #include <QMessageBox>
 #include <QPushButton>
 
 #include "core/base/atomic_file.h"
 #include "core/config/schema.h"
+#include "core/storage/run_writer.h"
 #include "ui/state/file_watch.h"
 #include "ui/text.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/window/last_runs.h"
 
 namespace patchscope {
+namespace {
+
+constexpr int kLongestFileName = 60;
+
+/// Neither on the disk nor among `taken`.
+std::filesystem::path unused_run_file(const std::filesystem::path& folder, QString name,
+                                      const PathList& taken) {
+  name = name.left(kLongestFileName).replace('/', '-');
+  if (name.startsWith('.')) name.prepend("run");
+  std::filesystem::path file = folder / (name + ".h5").toStdString();
+  for (int number = 2; QFileInfo(file).exists() || std::ranges::count(taken, file) > 0; ++number) {
+    file = folder / (name + QStringLiteral(" (%1).h5").arg(number)).toStdString();
+  }
+  return file;
+}
+
+}  // namespace
 
 bool Saver::save(Document& document) {
   if (document.file().empty()) return save_as(document);
@@ -24,6 +44,32 @@ bool Saver::save_as(Document& document) {
   if (!document.findChild<FileWatch*>()) new FileWatch(document);
   document.save_as(file);
   return true;
+}
+
+void Saver::save_all(Workspace& workspace) {
+  const auto needs_file = [](const Document* document) {
+    return document->modified() && document->file().empty();
+  };
+  PathList folder;
+  if (std::ranges::any_of(workspace.documents(), needs_file)) {
+    folder = ask_for_folder(window_, tr("Save the new runs in"));
+    if (folder.empty()) return;
+  }
+  PathList taken;
+  for (Document* document : workspace.documents()) {
+    if (!document->modified()) continue;
+    connect(
+        document, &Document::saved, &workspace, [&workspace] { LastRuns::remember(workspace); },
+        Qt::SingleShotConnection);
+    if (!needs_file(document)) {
+      document->save();
+    } else if (!folder.empty()) {
+      taken.push_back(unused_run_file(folder.front(), document->name(), taken));
+      if (!document->findChild<FileWatch*>()) new FileWatch(*document);
+      document->save_through(std::make_shared<RunWriter>(taken.back()));
+    }
+  }
+  LastRuns::remember(workspace);
 }
 
 void Saver::save_settings(const Document& document) {

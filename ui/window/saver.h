@@ -16,6 +16,8 @@ class Saver : public QObject {
   /// These return false if the user thought better of it.
   bool save(Document& document);
   bool save_as(Document& document);
+  /// Runs that have no file yet go into one folder that the user picks, under their own names.
+  void save_all(Workspace& workspace);
   void save_settings(const Document& document);
 
   /// Calls `proceed` once each of the documents is saved or given up, which may be at once, later

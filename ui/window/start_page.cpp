@@ -11,6 +11,7 @@
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/last_runs.h"
 
 namespace patchscope {
 namespace {
@@ -192,6 +193,12 @@ void StartPage::list_recent_runs() {
   }
   const QStringList files = recent_runs().mid(0, kRecentShown);
   recent_heading_->setHidden(files.empty());
+  if (const LastRuns last = LastRuns::recall(); last.files.size() > 1 || !last.study.isEmpty()) {
+    auto* link = new QPushButton(tr("Reopen the last runs with their comparison"));
+    link->setProperty("role", "link");
+    connect(link, &QPushButton::clicked, this, [this] { opener_.reopen_last_runs(); });
+    recent_->addWidget(link, 0, Qt::AlignLeft);
+  }
   for (const QString& file : files) {
     auto* link = new QPushButton(QFileInfo(file).fileName().replace('&', "&&"));
     link->setProperty("role", "link");

@@ -20,7 +20,7 @@ ToolBar::ToolBar(Workspace& workspace, Opener& opener, const Commands& commands,
 
   auto* open = new QMenu(tr("Open"), this);
   open->addActions({commands.open_folder, commands.open_images, commands.open_run,
-                    commands.recent->menuAction()});
+                    commands.open_study, commands.recent->menuAction(), commands.reopen});
   add_menu(open, themed_icon("open"), tr("Open data to train on, or a saved run"));
   add_button(commands.save);
   addSeparator();

@@ -222,7 +222,7 @@ class FigureTest : public QObject {
     QCOMPARE(plot.references.size(), 2);
     QVERIFY(plot.note.contains("Far: −200"));
     QVERIFY(!plot.note.contains("Gaussian:"));
-    QVERIFY(overlaid_curves({{scene.run}}, Timeline::seconds).note.contains("Far: −200"));
+    QVERIFY(overlaid_curves(lineup_of(scene), Timeline::seconds).note.contains("Far: −200"));
   }
 
   void no_line_crosses_a_change() {

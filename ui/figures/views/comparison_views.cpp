@@ -1,157 +1,215 @@
 #include "ui/figures/views/comparison_views.h"
 
+#include <QObject>
 #include <algorithm>
-#include <set>
+#include <cmath>
+#include <map>
+#include <numeric>
 
-#include "core/config/schema.h"
-#include "core/run/contender.h"
+#include "core/experiment/pooling/scores.h"
+#include "core/experiment/pooling/standings.h"
 #include "core/training/likelihood_curve.h"
-#include "ui/figures/grid.h"
-#include "ui/figures/text_figure.h"
 #include "ui/figures/views/learning_views.h"
-#include "ui/figures/views/model_views.h"
 #include "ui/text.h"
 
 namespace patchscope {
 namespace {
 
-constexpr int kComparedSamples = 64;
-constexpr int kComparedFilters = 100;
+/// Values that span this ratio get a logarithmic axis.
+constexpr double kLogarithmicSpan = 8;
+/// How far beside a category's mean its seeds are drawn, as a fraction of the axis.
+constexpr double kSeedOffset = 0.015;
 
-std::vector<ComparedRun> compared_runs(const Scene& scene) {
-  std::vector<ComparedRun> runs{{scene.run}};
-  const Contender reference = contender_of(scene.run, {});
-  for (const Run& other : scene.others) {
-    runs.push_back({other, static_cast<int>(runs.size()),
-                    !why_not_comparable(reference, contender_of(other, {}))});
+FigurePtr compared_curves(Scene scene, Timeline timeline, const Progress& progress) {
+  std::vector<Run*> runs{&scene.run};
+  for (Run& other : scene.others) runs.push_back(&other);
+  const double count = std::ssize(runs);
+  for (double done = 0; Run * run : runs) {
+    const Progress part = progress.part(done / count, (done + 1) / count);
+    if (run->likelihood.empty()) run->likelihood = curve_from_history(*run, 10, part);
+    ++done;
   }
-  return runs;
+  return make_figure(overlaid_curves(lineup_of(scene), timeline));
 }
 
-FigurePtr compared_curves(const Scene& scene, Timeline timeline, const Progress& progress) {
-  std::vector<ComparedRun> runs = compared_runs(scene);
-  const double share = 1.0 / runs.size();
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    Run& run = runs[i].run;
-    if (!run.likelihood.empty()) continue;
-    run.likelihood = curve_from_history(run, 10, progress.part(i * share, (i + 1) * share));
+QString left_out_note(const Lineup& lineup, bool (Lineup::*is_shown)(int) const) {
+  int others = 0;
+  for (int i = 0; i < lineup.size(); ++i) others += (lineup.*is_shown)(i) ? 0 : 1;
+  if (others == 0) return {};
+  return QObject::tr("Left out: %1 whose likelihoods do not compare").arg(others);
+}
+
+struct ScoredCondition {
+  int index = 0;
+  Pooled score;
+};
+
+void add_seeds(Series& dots, double x, const Pooled& score) {
+  dots.x.insert(dots.x.end(), score.values.size(), x);
+  dots.y.insert(dots.y.end(), score.values.begin(), score.values.end());
+}
+
+void add_mean(Series& means, double x, const Pooled& score) {
+  means.x.push_back(x);
+  means.y.push_back(score.mean());
+  means.error.push_back(score.values.size() > 1 ? score.deviation() : 0);
+}
+
+Plot by_category(const Lineup& lineup, const std::vector<ScoredCondition>& scored) {
+  Plot plot{.x = {.low = -0.5, .high = std::ssize(scored) - 0.5}};
+  for (const auto& [index, score] : scored) {
+    const double place = plot.x.names.size();
+    plot.x.names << to_qt(lineup.conditions[index].name);
+    Series mean{.kind = Series::Kind::scatter, .colour = lineup.colours[index], .size = 2};
+    add_mean(mean, place, score);
+    plot.series.push_back(std::move(mean));
+    if (score.values.size() < 2) continue;
+    Series dots{.kind = Series::Kind::scatter, .colour = lineup.colours[index]};
+    add_seeds(dots, place + std::min(kSeedOffset * std::ssize(scored), 0.3), score);
+    plot.series.push_back(std::move(dots));
   }
-  return make_figure(overlaid_curves(runs, timeline));
+  return plot;
 }
 
-FigurePtr first_filters(const Scene& scene) {
-  if (scene.model().banks().empty()) return message_figure("This model has no filters.");
-  Mosaic mosaic = bank_mosaic(scene, 0);
-  mosaic.columns = 0;
-  const int all = mosaic.tiles.count();
-  const int shown = std::min(all, kComparedFilters);
-  for (int i = 0; i < shown; ++i) mosaic.order.push_back(i * all / shown);
-  return make_figure(std::move(mosaic));
-}
-
-std::string setting_text(const Run& run, const std::string& key) {
-  return run.settings().contains(key) ? to_text(run.settings().at(key)) : "–";
-}
-
-/// Not if it only stands at its default in some runs, and does not exist in the others.
-bool worth_comparing(const std::vector<ComparedRun>& runs, const std::string& key) {
-  std::set<Value> values;
-  for (const ComparedRun& compared : runs) {
-    const Settings& settings = compared.run.settings();
-    if (!settings.contains(key)) continue;
-    values.insert(settings.at(key));
-    values.insert(declaration(compared.run.model().kind(), key).initial);
+/// A line for each combination of whatever else varies.
+Plot by_number(const Lineup& lineup, std::vector<ScoredCondition> scored, const std::string& key) {
+  const auto x_of = [&](const ScoredCondition& point) {
+    return lineup.conditions[point.index].varied.number(key);
+  };
+  std::ranges::stable_sort(scored, {}, x_of);
+  const double least = x_of(scored.front());
+  Plot plot{.x = {.label = to_qt(key),
+                  .logarithmic = least > 0 && x_of(scored.back()) >= kLogarithmicSpan * least}};
+  std::map<QString, std::pair<Series, Series>> lines;
+  for (const ScoredCondition& point : scored) {
+    QStringList rest;
+    for (const auto& [other, value] : lineup.conditions[point.index].varied.values) {
+      if (other != key) rest << to_qt(setting_text(other, value));
+    }
+    auto& [means, dots] = lines[rest.join(", ")];
+    add_mean(means, x_of(point), point.score);
+    add_seeds(dots, x_of(point), point.score);
   }
-  return values.size() > 1;
-}
-
-std::string paths_text(const std::vector<std::filesystem::path>& paths, const char* if_none) {
-  std::string text;
-  for (const std::filesystem::path& path : paths)
-    text += (text.empty() ? "" : ", ") + path.string();
-  return text.empty() ? if_none : text;
+  for (int colour = 0; auto& [name, line] : lines) {
+    auto& [means, dots] = line;
+    means.name = lines.size() > 1 ? name : QString();
+    means.dashed = repeats_a_colour(colour);
+    means.colour = dots.colour = colour++;
+    dots.kind = Series::Kind::scatter;
+    plot.series.insert(plot.series.end(), {means, dots});
+  }
+  return plot;
 }
 
 }  // namespace
 
-Plot overlaid_curves(const std::vector<ComparedRun>& runs, Timeline timeline) {
+bool repeats_a_colour(int colour) {
+  for (int earlier = 0; earlier < colour; ++earlier) {
+    if (Style().series(earlier) == Style().series(colour)) return true;
+  }
+  return false;
+}
+
+bool Lineup::compares(int condition) const {
+  return standings[condition].set == standings[reference].set;
+}
+
+bool Lineup::shares_space(int condition) const {
+  return standings[condition].space == standings[reference].space;
+}
+
+Series Lineup::series(int condition) const {
+  return {.name = to_qt(conditions[condition].name),
+          .colour = colours[condition],
+          .dashed = repeats_a_colour(colours[condition])};
+}
+
+Lineup lineup_of(const Scene& scene) {
+  std::vector<Run> runs{scene.run};
+  runs.front().latest = scene.snapshot ? scene.snapshot : scene.run.latest;
+  runs.insert(runs.end(), scene.others.begin(), scene.others.end());
+  Lineup lineup{conditions_of(runs)};
+  lineup.standings = standings(lineup.conditions);
+  lineup.colours.resize(lineup.size());
+  std::iota(lineup.colours.begin(), lineup.colours.end(), 0);
+  return lineup;
+}
+
+Plot overlaid_curves(const Lineup& lineup, Timeline timeline) {
   const bool by_time = timeline == Timeline::seconds;
   Plot plot{.x = {.label = by_time ? "Training time (s)" : "Iteration"},
             .y = {.label = "Log-likelihood (nats per patch)"},
-            .note = kQuickEstimateNote};
-  for (const auto& [run, colour, comparable] : runs) {
-    if (run.likelihood.empty()) continue;
-    Series curve{.kind = run.likelihood.size() > 1 ? Series::Kind::line : Series::Kind::scatter,
-                 .name = to_qt(run.name) + (comparable ? "" : " (not comparable)"),
-                 .colour = colour,
-                 .dashed = !comparable};
-    for (const LikelihoodPoint& point : run.likelihood) {
-      curve.x.push_back(by_time ? point.seconds : static_cast<double>(point.iteration));
-      curve.y.push_back(point.mean);
-      curve.error.push_back(point.standard_error);
+            .note = left_out_note(lineup, &Lineup::shares_space)};
+  for (int i = 0; i < lineup.size(); ++i) {
+    const std::vector<Run>& seeds = lineup.conditions[i].runs;
+    bool named = false;
+    for (const Run& run : seeds) {
+      if (!lineup.shares_space(i) || run.likelihood.empty()) continue;
+      Series curve = lineup.series(i);
+      if (std::exchange(named, true)) curve.name.clear();
+      if (run.likelihood.size() == 1) curve.kind = Series::Kind::scatter;
+      for (const LikelihoodPoint& point : run.likelihood) {
+        curve.x.push_back(by_time ? point.seconds : static_cast<double>(point.iteration));
+        curve.y.push_back(point.mean);
+        if (seeds.size() == 1) curve.error.push_back(point.standard_error);
+      }
+      // Each run's own plot knows how much of its first climb to leave out.
+      const Plot own = likelihood_plot({run});
+      const bool first = plot.series.empty();
+      plot.y.low = first ? own.y.low : std::min(plot.y.low, own.y.low);
+      plot.y.high = first ? own.y.high : std::max(plot.y.high, own.y.high);
+      if (own.references.size() > plot.references.size()) plot.references = own.references;
+      plot.series.push_back(std::move(curve));
     }
-    // Each run's own plot knows how much of its first climb to leave out.
-    const Plot own = likelihood_plot({run});
-    const bool first = plot.series.empty();
-    plot.y.low = first ? own.y.low : std::min(plot.y.low, own.y.low);
-    plot.y.high = first ? own.y.high : std::max(plot.y.high, own.y.high);
-    if (comparable && plot.references.empty()) plot.references = own.references;
-    plot.series.push_back(std::move(curve));
   }
   note_hidden_references(plot);
   return plot;
 }
 
-Plot patch_scatter(const Run& reference, const ComparedRun& other) {
+Plot score_plot(const Lineup& lineup, const std::string& score, const std::string& key) {
+  const bool is_likelihood = score == kLikelihoodScore;
+  std::vector<ScoredCondition> scored;
+  for (int i = 0; i < lineup.size(); ++i) {
+    const std::vector<Pooled> scores = pooled_scores(lineup.conditions[i]);
+    const Pooled* found = find_score(scores, score);
+    if (!found || (is_likelihood && !lineup.compares(i))) continue;
+    scored.push_back({i, is_likelihood
+                             ? compared_likelihoods(lineup.conditions[i].runs, lineup.standings[i])
+                             : *found});
+  }
+  if (scored.empty()) return {};
+  const bool numeric = std::ranges::all_of(scored, [&](const ScoredCondition& point) {
+    return varies_by_number(lineup.conditions[point.index], key);
+  });
+  Plot plot = numeric ? by_number(lineup, scored, key) : by_category(lineup, scored);
+  plot.y.label = to_qt(scored.front().score.title) + (is_likelihood ? " (nats per patch)" : "");
+  if (is_likelihood) plot.note = left_out_note(lineup, &Lineup::compares);
+  return plot;
+}
+
+Plot patch_scatter(const Run& reference, const Run& other, int colour) {
   Series points{.kind = Series::Kind::scatter,
                 .x = reference.evaluation->evaluation.per_item,
-                .y = other.run.evaluation->evaluation.per_item,
-                .colour = other.colour};
+                .y = other.evaluation->evaluation.per_item,
+                .colour = colour};
   for (int i = 0; i < std::ssize(points.x); ++i) {
     points.y[i] -= points.x[i];
     points.items.push_back({Item::Kind::patch, 0, i});
   }
   return {.x = {.label = "Log-likelihood under " + to_qt(reference.name) + " (nats)"},
-          .y = {.label = "Gain of " + to_qt(other.run.name) + " (nats)"},
+          .y = {.label = "Gain of " + to_qt(other.name) + " (nats)"},
           .series = {std::move(points)},
           .references = {{0, "Equal"}}};
 }
 
-FigurePtr side_by_side(const std::vector<ComparedRun>& runs, const Progress& progress) {
-  Grid grid{.columns = static_cast<int>(runs.size())};
-  for (const ComparedRun& compared : runs) {
-    grid.panels.push_back({first_filters({compared.run}), to_qt(compared.run.name)});
-  }
-  const double share = 1.0 / runs.size();
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const Scene scene{runs[i].run};
-    const Matrix samples =
-        scene.model().sample(kComparedSamples, 0, progress.part(i * share, (i + 1) * share));
-    grid.panels.push_back({make_figure(patch_mosaic(scene, samples, "Sample")), "Samples"});
-  }
-  return make_figure(std::move(grid));
-}
-
-Table differing_settings(const std::vector<ComparedRun>& runs) {
+Table differing_settings(const Lineup& lineup) {
   Table table{.headings = {"Setting"}};
-  std::set<std::string> keys;
-  for (const ComparedRun& compared : runs) {
-    table.headings.push_back(compared.run.name);
-    for (const auto& [key, value] : compared.run.settings().values) keys.insert(key);
-  }
-  const auto add_if_different = [&](const std::string& heading, auto text_of) {
-    std::vector<Cell> row{heading};
-    for (const ComparedRun& compared : runs) row.emplace_back(text_of(compared.run));
-    if (std::adjacent_find(row.begin() + 1, row.end(), std::not_equal_to{}) != row.end()) {
-      table.rows.push_back(std::move(row));
+  for (const Condition& condition : lineup.conditions) table.headings.push_back(condition.name);
+  for (const std::string& key : varied_keys(lineup.conditions)) {
+    std::vector<Cell>& row = table.rows.emplace_back(1, key);
+    for (const Condition& condition : lineup.conditions) {
+      row.emplace_back(condition.varied.contains(key) ? to_text(condition.varied.at(key)) : "–");
     }
-  };
-  add_if_different("Data", [](const Run& run) { return paths_text(run.data.train, "bundled"); });
-  add_if_different("Test data", [](const Run& run) { return paths_text(run.data.test, "none"); });
-  add_if_different("model.kind", [](const Run& run) { return run.model().kind(); });
-  for (const std::string& key : keys) {
-    if (key == "model.kind" || !worth_comparing(runs, key)) continue;
-    add_if_different(key, [&](const Run& run) { return setting_text(run, key); });
   }
   return table;
 }
@@ -165,11 +223,7 @@ std::vector<View> comparison_views(const Scene& scene) {
   };
   const QString caption = "Each run’s held-out log-likelihood, estimated quickly as it learned.";
   return {{"compare-curves", "Runs by iteration", caption, curves_by(Timeline::iterations)},
-          {"compare-times", "Runs by time", caption, curves_by(Timeline::seconds)},
-          {"compare-models", "Runs side by side", "Each run’s filters, above its samples.",
-           [](const Scene& scene, const Progress& progress) {
-             return side_by_side(compared_runs(scene), progress);
-           }}};
+          {"compare-times", "Runs by time", caption, curves_by(Timeline::seconds)}};
 }
 
 }  // namespace patchscope

@@ -4,15 +4,19 @@
 
 namespace patchscope {
 
+/// A text for the user, and what it stands for.
+using Choice = std::pair<QString, QVariant>;
+using Choices = QList<Choice>;
+
 /// Fills the box unless it holds these already, and keeps the user's choice if it is still there.
-inline void offer_choices(QComboBox& box, const QStringList& choices) {
-  QStringList present;
-  for (int i = 0; i < box.count(); ++i) present << box.itemText(i);
+inline void offer(QComboBox& box, const Choices& choices) {
+  Choices present;
+  for (int i = 0; i < box.count(); ++i) present << Choice{box.itemText(i), box.itemData(i)};
   if (present == choices) return;
-  const qsizetype chosen = choices.indexOf(box.currentText());
+  const QString chosen = box.currentText();
   box.clear();
-  box.addItems(choices);
-  if (chosen >= 0) box.setCurrentIndex(chosen);
+  for (const auto& [text, data] : choices) box.addItem(text, data);
+  box.setCurrentIndex(std::max(box.findText(chosen), 0));
 }
 
 }  // namespace patchscope

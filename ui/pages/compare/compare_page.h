@@ -1,17 +1,17 @@
 #pragma once
 
 #include <QPushButton>
-#include <tuple>
+#include <deque>
 
 #include "ui/pages/compare/comparison_card.h"
-#include "ui/pages/compare/run_queue.h"
 #include "ui/pages/compare/run_table.h"
 #include "ui/pages/page.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/notice.h"
 
 namespace patchscope {
 
-/// All the open runs together, and the ways to get more: open, fork and queue.
+/// The open runs or the open study, pooled by condition, and the ways to get more runs.
 class ComparePage : public Page {
  public:
   explicit ComparePage(Workspace& workspace);
@@ -20,39 +20,46 @@ class ComparePage : public Page {
   void refresh() override;
 
  private:
-  /// What the standings depend on, for one run.
-  using Basis = std::tuple<std::string, std::shared_ptr<const RunPatches>,
-                           std::shared_ptr<const StoredEvaluation>, const Evaluation*>;
-
-  void lay_out();
+  QLayout* make_actions();
   QPushButton* add_button(QLayout& row, const QString& name, const QString& label,
                           const QString& tip);
-  void update_views();
-  void update_standings(const std::vector<ComparedRun>& runs, int reference);
-  void update_queue_status();
-  void evaluate_all();
-  void evaluate_next();
-  void open_queue_dialog();
+  QMenu* make_export_menu();
 
+  void follow_study();
+  bool shows_study() const;
+  void update_views();
+  int selected_condition() const;
+  int reference_condition() const;
+  bool is_ticked(int condition) const;
+  void update_pictures(int reference);
+  void keep_choices();
+  void restore_choices();
+
+  std::vector<Document*> unmeasured_documents() const;
+  void evaluate_next();
+  void open_queue_dialog(const PathList& other_images);
+
+  Segments* scope_;
   RunTable* table_;
   ComparisonCard* pictures_;
   QComboBox* reference_;
   QComboBox* unit_;
-  QLabel* obstacles_;
+  QWidget* study_bar_;
   Notice* notice_;
   QPushButton* evaluate_ = nullptr;
   QPushButton* fork_ = nullptr;
   QPushButton* enqueue_ = nullptr;
-  QPushButton* clear_queue_ = nullptr;
-  QPushButton* export_ = nullptr;
-  ElidedLabel* queue_status_;
+  QPushButton* other_images_ = nullptr;
 
   QTimer pace_;
-  Standings standings_;
-  std::tuple<std::vector<Basis>, int, int> standings_basis_;
+  QPointer<QObject> followed_study_;
+  Roster roster_;
+  std::vector<Standing> standings_;
+  std::pair<Fingerprint, int> standings_basis_;
+  std::string chosen_reference_;  ///< By the user. If empty, each set has its first.
+  std::string clicked_;           ///< The condition of a study whose row was clicked last.
   Job evaluating_;
   std::deque<QPointer<Document>> unevaluated_;
-  RunQueue queue_;
 };
 
 }  // namespace patchscope

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <QHeaderView>
-#include <QTableWidget>
+#include <array>
 
+#include "core/experiment/pooling/scores.h"
+#include "core/storage/run_file.h"
 #include "core/training/likelihood_curve.h"
+#include "ui/figures/text_figure.h"
+#include "ui/figures/views/matching_views.h"
 #include "ui/figures/views/model_views.h"
 #include "ui/pages/compare/choices.h"
 #include "ui/text.h"
@@ -14,117 +17,278 @@
 namespace patchscope {
 namespace {
 
-FigureView* comparison_view(const QString& name) {
-  auto* view = new FigureView;
-  view->setObjectName(name);
-  view->set_export_name(name);
-  return view;
+constexpr int kPatchSide = 150;
+constexpr int kSuppliedCurvePoints = 10;
+
+struct PictureWords {
+  const char* title;
+  const char* caption;
+};
+
+// In the order of ComparisonCard::Picture.
+constexpr std::array<PictureWords, 10> kPictureWords{{
+    {"Scores", "A dot for each seed, with the mean and the deviation."},
+    {"Curves", "Quick estimates of the held-out log-likelihood, with a line for each seed."},
+    {"Patches", "Where one run does better than the reference. Click a point to see its patch."},
+    {"Filters",
+     "Each filter stands in the place of its counterpart in the first run. Each tile is rescaled."},
+    {"Groups",
+     "Groups of the first run, from the best matched to the worst, and their counterparts."},
+    {"Gabors", "The filters’ Gabor fits, with a line for each seed."},
+    {"Samples", "Patches drawn from each model."},
+    {"Agreement", "Conditions differ only if they agree less with each other than their seeds do."},
+    {"Cross", "Each model on each set’s held-out patches, in nats. Compare within a column."},
+    {"Settings", "The settings in which the runs differ."},
+}};
+
+Choices score_choices(const Lineup& lineup) {
+  Choices choices;
+  for (const Condition& condition : lineup.conditions) {
+    for (const Pooled& score : pooled_scores(condition)) {
+      const Choice choice{to_qt(score.title), to_qt(score.id)};
+      if (score.id != kPixelLikelihoodScore && !choices.contains(choice)) choices << choice;
+    }
+  }
+  // A likelihood that compares with no other makes a poor first picture.
+  if (choices.size() > 1 && lineup.size() > 1 &&
+      std::ranges::count(lineup.standings, lineup.standings[lineup.reference].set, &Standing::set) <
+          2) {
+    choices.move(0, choices.size() - 1);
+  }
+  return choices;
+}
+
+Choices axis_choices(const Lineup& lineup) {
+  Choices choices;
+  for (const std::string& key : varied_keys(lineup.conditions)) {
+    const auto has_number = [&](const Condition& c) { return varies_by_number(c, key); };
+    if (std::ranges::all_of(lineup.conditions, has_number)) {
+      choices << Choice{QObject::tr("By %1").arg(to_qt(key)), to_qt(key)};
+    }
+  }
+  const Choice by_condition{QObject::tr("By condition"), QString()};
+  // Unrelated runs differ in much, and a line through them would mean nothing.
+  const bool designed = std::ssize(varied_keys(lineup.conditions)) < lineup.size();
+  choices.insert(designed ? choices.size() : 0, by_condition);
+  return choices;
+}
+
+Choices opponent_choices(const Lineup& lineup) {
+  Choices choices;
+  const auto evaluated = [&](int i) {
+    return lineup.conditions[i].runs.front().current_evaluation();
+  };
+  for (int i = 0; i < lineup.size() && evaluated(lineup.reference); ++i) {
+    if (i == lineup.reference || !lineup.shares_space(i) || lineup.standings[i].set < 0 ||
+        !evaluated(i))
+      continue;
+    choices << Choice{to_qt(lineup.conditions[i].name), i};
+  }
+  return choices;
+}
+
+FigurePtr plot_or(Plot plot, const QString& message) {
+  return plot.series.empty() ? message_figure(message) : make_figure(std::move(plot));
 }
 
 }  // namespace
 
 ComparisonCard::ComparisonCard()
-    : Card({}),
-      picture_(new Segments(tr("Picture"))),
-      timeline_(new QComboBox),
-      opponent_(new QComboBox),
-      stack_(new QStackedWidget),
-      curves_(comparison_view("compare-curves")),
-      scatter_(comparison_view("compare-patches")),
-      patch_(comparison_view("compare-patch")),
-      patch_scores_(hint_label()),
-      models_(comparison_view("compare-models")),
-      settings_(new QTableWidget) {
-  picture_->set_labels({tr("Curves"), tr("Patches"), tr("Models"), tr("Settings")});
-  timeline_->addItems({tr("By iteration"), tr("By time")});
-  timeline_->setAccessibleName(tr("Horizontal axis"));
-  opponent_->setAccessibleName(tr("The run to set against the reference"));
-  opponent_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  opponent_->setMinimumContentsLength(14);
-  for (QWidget* control : std::initializer_list<QWidget*>{timeline_, opponent_, picture_}) {
-    add_control(control);
+    : picture_(new Segments(tr("Picture"))),
+      subject_(new QComboBox),
+      axis_(new QComboBox),
+      caption_(new ElidedLabel),
+      view_(new FigureView),
+      patch_(new FigureView),
+      patch_scores_(hint_label()) {
+  setProperty("role", "card");
+  QStringList titles;
+  QStringList captions;
+  for (const auto& [title, caption] : kPictureWords) {
+    titles << tr(title);
+    captions << tr(caption);
   }
-  curves_->set_placeholder(tr("A run’s curve appears here once it has trained."));
-  scatter_->set_placeholder(
-      tr("Evaluate the reference and another run on the same data, to see "
-         "on which patches each does better."));
-  models_->set_placeholder(tr("Drawing samples…"));
-  settings_->setObjectName("compare-settings");
-  settings_->setEditTriggers(QTableWidget::NoEditTriggers);
-  settings_->setFrameShape(QFrame::NoFrame);
-  settings_->verticalHeader()->hide();
-  settings_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-  settings_->horizontalHeader()->setMinimumSectionSize(120);
-  settings_->horizontalHeader()->setMaximumSectionSize(260);
-  settings_->horizontalHeader()->setStretchLastSection(true);
-  settings_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  patch_->setFixedSize(150, 150);
-  patch_scores_->setFixedWidth(150);
+  picture_->set_labels(titles, captions);
+  subject_->setObjectName("compare-subject");
+  subject_->setAccessibleName(tr("What to show"));
+  axis_->setAccessibleName(tr("Horizontal axis"));
+  view_->setObjectName("compare-view");
+  view_->set_export_name("comparison");
+  view_->set_placeholder(tr("Drawing…"));
+  patch_->setObjectName("compare-patch");
+  patch_->setFixedSize(kPatchSide, kPatchSide);
+  patch_scores_->setFixedWidth(kPatchSide);
   patch_scores_->setAlignment(Qt::AlignTop);
+  drawing_.set_threads(0);
 
-  auto* patches = new QWidget;
-  auto* grid = new QGridLayout(patches);
-  grid->setContentsMargins({});
-  grid->addWidget(scatter_, 0, 0, 2, 1);
-  grid->addWidget(patch_, 0, 1);
-  grid->addWidget(patch_scores_, 1, 1);
-  for (QWidget* picture : std::initializer_list<QWidget*>{curves_, patches, models_, settings_}) {
-    stack_->addWidget(picture);
+  auto* controls = new QHBoxLayout;
+  controls->addWidget(caption_, 1);
+  for (QComboBox* list : {subject_, axis_}) {
+    list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    list->setMaximumWidth(260);
+    controls->addWidget(list);
+    connect(list, &QComboBox::activated, this, &ComparisonCard::redraw);
   }
-  body()->addWidget(stack_, 1);
-  body()->addWidget(new JobBar(&supplying_, tr("Estimating a curve from a run’s history")));
+  auto* pictures = new QGridLayout;
+  pictures->addWidget(view_, 0, 0, 2, 1);
+  pictures->addWidget(patch_, 0, 1);
+  pictures->addWidget(patch_scores_, 1, 1);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(10, 8, 10, 8);
+  layout->addWidget(picture_, 0, Qt::AlignLeft);
+  layout->addLayout(controls);
+  layout->addLayout(pictures, 1);
+  layout->addWidget(new JobBar(&drawing_, tr("Comparing")));
+  layout->addWidget(new JobBar(&supplying_, tr("Estimating a curve from a run’s history")));
 
-  connect(picture_, &QTabBar::currentChanged, this, &ComparisonCard::redraw);
-  connect(timeline_, &QComboBox::activated, this, &ComparisonCard::redraw);
-  connect(opponent_, &QComboBox::activated, this, &ComparisonCard::redraw);
-  connect(&drawing_, &Job::failed, models_, &FigureView::set_placeholder);
-  connect(scatter_, &FigureView::picked, this, [this](const Hit& hit) {
+  connect(picture_, &QTabBar::currentChanged, this, &ComparisonCard::choose_picture);
+  connect(view_, &FigureView::picked, this, [this](const Hit& hit) {
     if (hit.item.kind == Item::Kind::patch) picked_patch_ = hit.item.index;
-    draw_patch();
+    show_patch();
   });
 }
 
-void ComparisonCard::show_runs(std::vector<ComparedRun> runs, int reference) {
-  runs_ = std::move(runs);
-  reference_ = reference;
-  std::erase_if(supplied_curves_, [this](const auto& entry) {
-    return std::ranges::none_of(runs_, [&](const auto& c) { return c.run.latest == entry.first; });
+void ComparisonCard::show_lineup(Lineup lineup, Files files) {
+  lineup_ = std::move(lineup);
+  files_ = std::move(files);
+  std::erase_if(supplied_curves_, [listed = Fingerprint(lineup_.conditions)](const auto& entry) {
+    return std::ranges::count(listed.parts, entry.first) == 0;
   });
+  if (!picture_chosen_) {
+    const QSignalBlocker quiet(picture_);
+    picture_->setCurrentIndex(score_choices(lineup_).empty() ? kCurves : kScores);
+  }
   redraw();
 }
 
-void ComparisonCard::redraw() {
-  const int picture = picture_->currentIndex();
-  stack_->setCurrentIndex(picture);
-  timeline_->setVisible(picture == kCurves);
-  if (picture != kPatches) opponent_->hide();
-  set_note({});
-  if (picture == kCurves) draw_curves();
-  if (picture == kPatches) draw_scatter();
-  if (picture == kModels) draw_models();
-  if (picture == kSettings) draw_settings();
+void ComparisonCard::choose_picture(int picture) {
+  picture_chosen_ = true;
+  const QSignalBlocker quiet(picture_);
+  picture_->setCurrentIndex(picture);
+  redraw();
 }
 
-void ComparisonCard::draw_curves() {
-  set_title(tr("Held-out log-likelihood"));
-  std::vector<ComparedRun> runs = runs_;
-  for (ComparedRun& compared : runs) supply_curve(compared.run);
-  Plot plot = overlaid_curves(
-      runs, timeline_->currentIndex() == 0 ? Timeline::iterations : Timeline::seconds);
-  curves_->set_figure(plot.series.empty() ? nullptr : make_figure(std::move(plot)));
+void ComparisonCard::offer_choices() {
+  Choices subjects;
+  Choices axes;
+  if (picture() == kScores) {
+    subjects = score_choices(lineup_);
+    axes = axis_choices(lineup_);
+  } else if (picture() == kCurves) {
+    axes = {{tr("By iteration"), static_cast<int>(Timeline::iterations)},
+            {tr("By time"), static_cast<int>(Timeline::seconds)}};
+  } else if (picture() == kPatches) {
+    subjects = opponent_choices(lineup_);
+  } else if (picture() == kGroups) {
+    const Model& model = lineup_.conditions[lineup_.reference].runs.front().model();
+    for (const Grouping& grouping : model.groupings()) {
+      subjects << Choice{tr("Groups of %1").arg(to_qt(grouping.symbol)), subjects.size()};
+    }
+  }
+  offer(*subject_, subjects);
+  offer(*axis_, axes);
+  subject_->setVisible(subjects.size() > 1);
+  axis_->setVisible(axes.size() > 1);
+}
+
+void ComparisonCard::redraw() {
+  caption_->set_text(tr(kPictureWords.at(picture()).caption));
+  if (lineup_.conditions.empty()) {
+    drawing_.cancel();
+    asked_picture_ = -1;
+    view_->set_figure(message_figure(tr("No ticked run has a model yet.")));
+    return show_patch();
+  }
+  offer_choices();
+  Drawn wanted{{subject_->currentData(), axis_->currentData(), lineup_.reference, lineup_.size(),
+                QList<QVariant>(lineup_.colours.begin(), lineup_.colours.end())},
+               Fingerprint(lineup_.conditions)};
+  for (int i = 0; i < lineup_.size(); ++i) {
+    if (picture() != kCurves || !lineup_.shares_space(i)) continue;
+    for (Run& run : lineup_.conditions[i].runs) {
+      supply_curve(run);
+      wanted.runs.words.push_back(
+          fmt::format("{} {}", run.likelihood.size(), run.baselines.size()));
+    }
+  }
+
+  Drawn& drawn = drawn_[picture()];
+  const bool same_question = drawn.choices == wanted.choices;
+  if (std::exchange(asked_picture_, picture()) != picture() || !same_question) {
+    drawing_.cancel();
+    view_->set_figure(same_question ? drawn.figure : nullptr);
+    view_->zoom_to_fit();
+    // What was on its way has been dropped, and has to be asked for again.
+    if (!same_question || !drawn.complete) drawn = {};
+  }
+  show_patch();
+  if (drawn.choices == wanted.choices && drawn.runs == wanted.runs) return;
+  wanted.figure = drawn.figure;
+  drawn = wanted;
+  drawing_.keep_up(drawing(), [this, &drawn, runs = wanted.runs](FigurePtr figure) {
+    drawn.figure = figure;
+    drawn.complete = drawn.runs == runs;
+    view_->set_figure(std::move(figure));
+  });
+}
+
+ComparisonCard::Draw ComparisonCard::drawing() {
+  return
+      [lineup = lineup_, picture = static_cast<Picture>(picture()),
+       subject = subject_->currentData(), axis = axis_->currentData()](const Progress& progress) {
+        switch (picture) {
+          case kScores:
+            return plot_or(
+                score_plot(lineup, subject.toString().toStdString(), axis.toString().toStdString()),
+                tr("Scores appear here once the runs are evaluated."));
+          case kCurves:
+            return plot_or(overlaid_curves(lineup, static_cast<Timeline>(axis.toInt())),
+                           tr("A run’s curve appears here once it has trained."));
+          case kPatches:
+            if (!subject.isValid()) {
+              return message_figure(
+                  tr("Evaluate two runs on the same data, to see on which patches "
+                     "each does better."));
+            }
+            return make_figure(patch_scatter(lineup.conditions[lineup.reference].runs.front(),
+                                             lineup.conditions[subject.toInt()].runs.front(),
+                                             lineup.colours[subject.toInt()]));
+          case kFilters:
+            return matched_filters(lineup, progress);
+          case kGroups:
+            return matched_groups(lineup, subject.toInt(), progress);
+          case kGabors:
+            return gabor_distributions(lineup, progress);
+          case kSamples:
+            return compared_samples(lineup, progress);
+          case kAgreement:
+            return agreement_figure(lineup, progress);
+          case kCross:
+            return cross_figure(lineup, progress);
+          case kSettings:
+            break;
+        }
+        Table table = differing_settings(lineup);
+        return table.rows.empty() ? message_figure(tr("No setting differs."))
+                                  : make_figure(std::move(table));
+      };
 }
 
 void ComparisonCard::supply_curve(Run& run) {
-  // Only a run that was read from a file has a checkpoint; any other has a runner to feed its
-  // curve.
-  if (!run.likelihood.empty() || !run.checkpoint || run.latest->iteration == 0) return;
+  // A run that is open with neither a file's checkpoint nor a file has a runner to feed its curve.
+  const auto file = files_.find(run.latest);
+  if (!run.likelihood.empty() || run.latest->iteration == 0) return;
+  if (!run.checkpoint && file == files_.end()) return;
   if (supplied_curves_.contains(run.latest)) {
     run.likelihood = supplied_curves_[run.latest];
   } else if (!supplying_.busy()) {
     // An empty entry keeps a cancelled estimate from starting again.
     supplied_curves_[run.latest] = {};
     supplying_.start(
-        [run](const Progress& progress) { return curve_from_history(run, 10, progress); },
+        [run, file = file == files_.end() ? "" : file->second](const Progress& progress) {
+          return curve_from_history(file.empty() ? run : load_run(file, Reading::for_viewing),
+                                    kSuppliedCurvePoints, progress);
+        },
         [this, latest = run.latest](std::vector<LikelihoodPoint> curve) {
           supplied_curves_[latest] = std::move(curve);
           redraw();
@@ -132,88 +296,27 @@ void ComparisonCard::supply_curve(Run& run) {
   }
 }
 
-void ComparisonCard::draw_scatter() {
-  set_title(tr("Patch by patch"));
-  QStringList names;
-  std::vector<const ComparedRun*> opponents;
-  for (const ComparedRun& other : runs_) {
-    const ComparedRun& reference = runs_[reference_];
-    if (&other == &reference || !other.comparable) continue;
-    if (!other.run.evaluation || !reference.run.evaluation) continue;
-    opponents.push_back(&other);
-    names << to_qt(other.run.name);
-  }
-  offer_choices(*opponent_, names);
-  opponent_->setVisible(opponents.size() > 1);
-  scatter_->set_figure(opponents.empty()
-                           ? nullptr
-                           : make_figure(patch_scatter(runs_[reference_].run,
-                                                       *opponents[opponent_->currentIndex()])));
-  draw_patch();
-}
-
-void ComparisonCard::draw_patch() {
-  const bool scattered = scatter_->figure() != nullptr;
+void ComparisonCard::show_patch() {
+  const bool scattered = picture() == kPatches && lineup_.size() > 0 && subject_->count() > 0;
   patch_->setVisible(scattered);
   patch_scores_->setVisible(scattered);
-  if (!scattered) return;
-  const Run& reference = runs_[reference_].run;
-  if (picked_patch_ < 0 || picked_patch_ >= reference.patches->held_out.rows()) {
+  const Run* reference = scattered ? &lineup_.conditions[lineup_.reference].runs.front() : nullptr;
+  if (!reference || picked_patch_ < 0 || picked_patch_ >= reference->patches->held_out.rows()) {
+    view_->set_highlighted({});
     patch_->set_figure(nullptr);
-    patch_->set_placeholder(tr("Click a point to see its patch."));
     return patch_scores_->clear();
   }
-  scatter_->set_highlighted({{Item::Kind::patch, 0, picked_patch_}});
-  const Matrix patch = reference.patches->held_out.row_range(picked_patch_, 1);
+  view_->set_highlighted({{Item::Kind::patch, 0, picked_patch_}});
+  const Matrix patch = reference->patches->held_out.row_range(picked_patch_, 1);
   patch_->set_figure(make_figure(Mosaic{
-      .tiles = patch_tiles(reference, patch), .noun = tr("Patch"), .indices = {picked_patch_}}));
+      .tiles = patch_tiles(*reference, patch), .noun = tr("Patch"), .indices = {picked_patch_}}));
   QStringList lines{tr("Patch %1, in nats:").arg(picked_patch_)};
-  for (const ComparedRun& compared : runs_) {
-    if (!compared.comparable || !compared.run.evaluation) continue;
-    const double nats = compared.run.evaluation->evaluation.per_item.at(picked_patch_);
-    lines << to_qt(fmt::format("{:.1f}  {}", nats, compared.run.name));
+  for (const int i : {lineup_.reference, subject_->currentData().toInt()}) {
+    const Run& run = lineup_.conditions[i].runs.front();
+    lines << to_qt(
+        fmt::format("{:.1f}  {}", run.evaluation->evaluation.per_item.at(picked_patch_), run.name));
   }
   patch_scores_->setText(lines.join('\n'));
-}
-
-void ComparisonCard::draw_models() {
-  set_title(tr("Filters and samples"));
-  std::vector<std::pair<std::string, SnapshotPtr>> wanted;
-  for (const ComparedRun& compared : runs_)
-    wanted.emplace_back(compared.run.name, compared.run.latest);
-  if (wanted == drawn_models_) return;
-  const bool same_runs = wanted.size() == drawn_models_.size();
-  drawn_models_ = std::move(wanted);
-  if (!same_runs) {
-    drawing_.cancel();
-    models_->set_figure(nullptr);
-  }
-  if (runs_.empty()) return;
-  drawing_.keep_up(
-      [runs = runs_](const Progress& progress) { return side_by_side(runs, progress); },
-      [this](const FigurePtr& figure) { models_->set_figure(figure); });
-}
-
-void ComparisonCard::draw_settings() {
-  set_title(tr("Settings that differ"));
-  if (runs_.empty()) return settings_->setRowCount(0);
-  Table table = differing_settings(runs_);
-  if (table.rows.empty()) set_note(tr("None."));
-  if (table.headings == drawn_settings_.headings && table.rows == drawn_settings_.rows) return;
-  QStringList headings;
-  for (const std::string& heading : table.headings) headings << to_qt(heading);
-  settings_->setColumnCount(headings.size());
-  settings_->setHorizontalHeaderLabels(headings);
-  settings_->setRowCount(std::ssize(table.rows));
-  for (int row = 0; row < settings_->rowCount(); ++row) {
-    for (int column = 0; column < settings_->columnCount(); ++column) {
-      const QString text = to_qt(std::get<std::string>(table.rows[row][column]));
-      auto* item = new QTableWidgetItem(text);
-      item->setToolTip(tooltip(text));
-      settings_->setItem(row, column, item);
-    }
-  }
-  drawn_settings_ = std::move(table);
 }
 
 }  // namespace patchscope

@@ -1,59 +1,79 @@
 #pragma once
 
 #include <QComboBox>
-#include <QStackedWidget>
 #include <map>
 
 #include "ui/figures/views/comparison_views.h"
+#include "ui/pages/compare/roster.h"
 #include "ui/pages/figure_view.h"
 #include "ui/state/job.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/segments.h"
 
-class QTableWidget;
-
 namespace patchscope {
 
-/// The pictures of the Compare page, one at a time: curves, a scatter of patches, the models side
-/// by side, and the settings that differ.
-class ComparisonCard : public Card {
+/// The pictures of the Compare page, one at a time.
+class ComparisonCard : public QFrame {
  public:
+  enum Picture {
+    kScores,
+    kCurves,
+    kPatches,
+    kFilters,
+    kGroups,
+    kGabors,
+    kSamples,
+    kAgreement,
+    kCross,
+    kSettings
+  };
+  /// The files of the runs that were read without their history, by their latest snapshots.
+  using Files = std::map<SnapshotPtr, std::filesystem::path>;
+
   ComparisonCard();
 
-  void show_runs(std::vector<ComparedRun> runs, int reference);
+  void show_lineup(Lineup lineup, Files files);
+  int picture() const { return picture_->currentIndex(); }
+  /// Until one is chosen, it shows the curves, and the scores once there are any.
+  void choose_picture(int picture);
 
  private:
-  enum Picture { kCurves, kPatches, kModels, kSettings };
+  using Draw = std::function<FigurePtr(const Progress&)>;
+
+  /// A figure, and what it was drawn from.
+  struct Drawn {
+    QVariantList choices;
+    Fingerprint runs;
+    FigurePtr figure;
+    bool complete = false;  ///< Whether `figure` is that of `runs`, and no earlier one.
+  };
 
   void redraw();
-  void draw_curves();
+  /// Fills the two lists with what the picture lets the user choose.
+  void offer_choices();
+  Draw drawing();
   /// Starts to estimate the curve of a run that trained without one.
   void supply_curve(Run& run);
-  void draw_scatter();
-  void draw_patch();
-  void draw_models();
-  void draw_settings();
+  void show_patch();
 
-  std::vector<ComparedRun> runs_;
-  int reference_ = 0;
+  Lineup lineup_;
+  Files files_;
 
   Segments* picture_;
-  QComboBox* timeline_;
-  QComboBox* opponent_;
-  QStackedWidget* stack_;
-  FigureView* curves_;
-  FigureView* scatter_;
+  QComboBox* subject_;
+  QComboBox* axis_;
+  ElidedLabel* caption_;
+  FigureView* view_;
   FigureView* patch_;
   QLabel* patch_scores_;
-  FigureView* models_;
-  QTableWidget* settings_;
 
+  std::map<int, Drawn> drawn_;
+  bool picture_chosen_ = false;
+  int asked_picture_ = -1;
+  Job drawing_;
   int picked_patch_ = -1;
   std::map<SnapshotPtr, std::vector<LikelihoodPoint>> supplied_curves_;
   Job supplying_;
-  std::vector<std::pair<std::string, SnapshotPtr>> drawn_models_;
-  Job drawing_;
-  Table drawn_settings_;
 };
 
 }  // namespace patchscope

@@ -1,36 +1,40 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QDialog>
+#include <QLabel>
+#include <QSpinBox>
 
-#include "ui/pages/compare/run_queue.h"
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
-class QSpinBox;
+#include "ui/pages/compare/factor_field.h"
+#include "ui/state/document.h"
 
 namespace patchscope {
 
-/// Asks which variations of some settings to train, and for how long each.
+/// Designs a study from a run's settings and data. Accepting it makes the study's folder.
 class QueueDialog : public QDialog {
  public:
-  QueueDialog(Settings base, QWidget* parent);
+  /// With `other_images`, it begins as a study of the run's own images against those.
+  QueueDialog(const Document& source, const PathList& other_images, QWidget* parent);
 
-  /// Empty while the form holds a mistake.
-  const std::vector<QueuedRun>& runs() const { return runs_; }
+  /// Nothing while the form holds a mistake.
+  const std::optional<Study>& study() const { return study_; }
+  void accept() override;
 
  private:
-  void suggest_values();
+  QLayout* make_folder_row();
+  Study design() const;
   void check();
 
   Settings base_;
-  std::vector<QueuedRun> runs_;
-  QComboBox* key_;
-  QLineEdit* values_;
-  QSpinBox* seeds_;
-  QSpinBox* amount_;
-  QComboBox* unit_;
+  DataPaths data_;
+  std::string name_;
+  std::optional<Study> study_;
+  std::vector<FactorField*> factors_;
+  QSpinBox* seeds_ = new QSpinBox;
+  QSpinBox* amount_ = new QSpinBox;
+  QComboBox* unit_ = new QComboBox;
+  QCheckBox* accuracy_ = new QCheckBox(tr("Measure the accuracy of a classifier on the features"));
+  QLineEdit* folder_ = new QLineEdit;
   QLabel* summary_;
   QPushButton* start_;
 };

@@ -3,43 +3,60 @@
 #include <QTreeWidget>
 #include <map>
 
-#include "ui/pages/compare/standings.h"
-#include "ui/state/workspace.h"
+#include "core/experiment/pooling/standings.h"
+#include "ui/pages/compare/roster.h"
 
 namespace patchscope {
 
-/// Every open run, with its colour, a tick to include it, and its line of the likelihood table.
-/// A click makes a run current, and a double click on its name renames it.
+/// A row for each condition, with its colour, a tick to include it in the pictures, what sets it
+/// apart and its likelihood. It unfolds into its seeds. Conditions that compare stand together.
 class RunTable : public QTreeWidget {
   Q_OBJECT
 
  public:
-  explicit RunTable(Workspace& workspace);
+  enum Column { kName, kDiffers, kSeeds, kIteration, kLikelihood, kGain, kNote };
 
-  /// The ticked runs that have a model, in the workspace's order.
-  std::vector<Document*> included() const;
-  /// A run keeps its colour for as long as it is open.
-  int colour(const Document* document) const;
-  /// `rows` are those of included().
-  void show_standings(const std::vector<Standings::Row>& rows);
+  RunTable();
+
+  /// `selected` is the condition to highlight.
+  void show_roster(const Roster& roster, const std::vector<Standing>& standings,
+                   LikelihoodUnit unit, int selected);
+  /// A condition keeps its colour for as long as it is listed.
+  int colour(const std::string& condition) const { return colours_.at(condition); }
+  /// The names of the conditions whose tick the user has taken off.
+  const QStringList& unticked() const { return unticked_; }
+  void set_unticked(QStringList names) { unticked_ = std::move(names); }
 
   QSize sizeHint() const override;
 
  signals:
-  void included_changed();
+  void ticks_changed();
+  /// By a click. `member` is its first for a condition's own row.
+  void chosen(int condition, int member);
+  /// By a double click on the row of a single run.
+  void opened(int condition, int member);
 
  private:
-  void follow_workspace();
-  void edited(QTreeWidgetItem* item);
-  Document* document_of(const QTreeWidgetItem* item) const;
+  /// A heading has no condition, and a condition's own row has no member.
+  struct Place {
+    int condition = -1;
+    int member = -1;
+    int set = -1;
 
-  struct Entry {
-    QTreeWidgetItem* item;
-    int colour;
+    bool operator==(const Place&) const = default;
   };
 
-  Workspace& workspace_;
-  std::map<const Document*, Entry> entries_;
+  void assign_colours(const Roster& roster);
+  void rebuild(const std::vector<Place>& places);
+  void fill_condition(QTreeWidgetItem& item, const Roster& roster,
+                      const std::vector<Standing>& standings, int index, LikelihoodUnit unit);
+  int row_height() const { return fontMetrics().height() * 4 / 3; }
+  Place place_of(const QTreeWidgetItem* item) const;
+
+  std::vector<Place> places_;
+  std::vector<QTreeWidgetItem*> items_;  ///< One for each place.
+  std::map<std::string, int> colours_;
+  QStringList unticked_;
 };
 
 }  // namespace patchscope

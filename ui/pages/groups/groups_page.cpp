@@ -7,6 +7,7 @@
 #include "ui/pages/groups/chance_line.h"
 #include "ui/pages/groups/columns_tab.h"
 #include "ui/pages/groups/group_panel.h"
+#include "ui/pages/groups/group_stability_tab.h"
 #include "ui/pages/groups/photograph_tab.h"
 #include "ui/text.h"
 
@@ -91,7 +92,8 @@ GroupsPage::GroupsPage(Workspace& workspace)
       panel_(new GroupPanel(workspace)),
       photograph_(new PhotographTab(workspace)) {
   const std::vector<Page*> tabs = {
-      new ColumnsTab(workspace), photograph_,
+      new ColumnsTab(workspace),
+      photograph_,
       new GroupingTab(workspace, tr("Coupling"),
                       tr("How strongly each pair of filters is tied. Blocks on the diagonal "
                          "are clusters."),
@@ -100,7 +102,8 @@ GroupsPage::GroupsPage(Workspace& workspace)
       new GroupingTab(workspace, tr("Coherence"),
                       tr("How far each group's three partners lie from its leader. Coherence "
                          "is 1 where they agree, and 0 where shuffled filters do as well."),
-                      coherence_figure)};
+                      coherence_figure),
+      new GroupStabilityTab(workspace)};
 
   auto* controls = new QHBoxLayout;
   controls->addWidget(chooser_);

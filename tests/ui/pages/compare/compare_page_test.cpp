@@ -1,135 +1,155 @@
 #include "ui/pages/compare/compare_page.h"
 
-#include <QLineEdit>
 #include <QSignalSpy>
-#include <QSpinBox>
-#include <QTableWidget>
+#include <QtWidgets>
 
-#include "core/config/schema.h"
+#include "core/experiment/study/worker.h"
 #include "tests/support/suite.h"
+#include "tests/ui/window/window_rig.h"
 #include "ui/pages/compare/queue_dialog.h"
+#include "ui/state/open_study.h"
 
 namespace patchscope {
+
+using test::eventually;
 
 class ComparePageTest : public QObject {
   Q_OBJECT
 
-  static constexpr int kPatience = 120'000;
-  enum TableColumn { kRankColumn = 2, kGainColumn = 4 };
+  std::unique_ptr<test::WindowRig> rig_;
 
-  std::unique_ptr<Workspace> workspace_;
-  std::unique_ptr<ComparePage> page_;
-
-  static Settings made_data(std::vector<std::string> assignments) {
-    assignments.insert(assignments.end(), {"data.patches=1000", "data.held_out=100"});
-    return resolve({preset_layer("recovery"), assignment_layer(assignments)});
+  static Layer made_data(std::vector<std::string> assignments) {
+    assignments.insert(assignments.begin(),
+                       {"data.source=recovery", "data.patches=500", "data.held_out=40"});
+    return assignment_layer(assignments);
   }
 
-  void add_trained(const std::vector<std::string>& assignments) {
-    Document* added =
-        workspace_->add(std::make_unique<Document>(made_data(assignments), DataPaths{}));
+  void add_trained(const QString& name, const std::vector<std::string>& assignments) {
+    Document* added = rig_->workspace().add(
+        std::make_unique<Document>(resolve({made_data(assignments)}), DataPaths{}));
+    added->rename(name);
+    rig_->workspace().set_current(added);
     QSignalSpy finished(added, &Document::finished);
     added->train({.iterations = 10});
-    QVERIFY(finished.wait(kPatience));
+    QVERIFY(eventually([&] { return !finished.empty(); }));
+    emit rig_->workspace().request_page("Compare");
   }
 
-  template <typename Widget>
-  Widget& child(const QString& name = {}) {
-    return *page_->findChild<Widget*>(name);
-  }
+  RunTable& table() { return *rig_->window().findChild<RunTable*>(); }
 
-  QString cell(int row, int column) { return child<RunTable>().topLevelItem(row)->text(column); }
+  /// Empty while there is no such row.
+  QString cell(const QString& name, int column) {
+    const QList<QTreeWidgetItem*> rows = table().findItems(name, Qt::MatchExactly);
+    return rows.empty() ? QString() : rows.front()->text(column);
+  }
 
   void press(const QString& name) {
-    auto& button = child<QPushButton>("compare-" + name);
-    QTRY_VERIFY_WITH_TIMEOUT(button.isEnabled(), kPatience);
-    QTest::mouseClick(&button, Qt::LeftButton);
+    auto& button = rig_->widget<QPushButton>("compare-" + name);
+    QVERIFY(eventually([&] { return button.isEnabled(); }));
+    button.click();
+  }
+
+  FigureView& picture(ComparisonCard::Picture which) {
+    rig_->widget<QTabBar>("Picture").setCurrentIndex(which);
+    auto& view = rig_->widget<FigureView>("compare-view");
+    eventually([&] { return view.figure() != nullptr; });
+    return view;
   }
 
  private slots:
-  void init() {
-    workspace_ = std::make_unique<Workspace>();
-    page_ = std::make_unique<ComparePage>(*workspace_);
-    page_->resize(760, 560);
-    page_->show();
-  }
+  void init() { rig_ = std::make_unique<test::WindowRig>(); }
+  void cleanup() { rig_.reset(); }
 
-  void cleanup() {
-    page_.reset();
-    workspace_.reset();
-    wait_for_jobs();
-  }
-
-  void it_ranks_what_compares_and_says_why_not_the_rest() {
-    add_trained({"model.kind=gaussian"});
-    add_trained({"model.kind=gsm"});
-    add_trained({"model.kind=gsm", "data.seed=1"});
-    QTRY_VERIFY(child<QLabel>("compare-obstacles").text().contains("different held-out patches"));
+  void comparable_runs_are_grouped_whatever_else_is_open() {
+    add_trained("Demo", {"model.kind=gsm", "data.seed=1"});
+    add_trained("Gaussian", {"model.kind=gaussian"});
+    add_trained("Mixture 0", {"model.kind=gsm"});
+    add_trained("Mixture 1", {"model.kind=gsm", "train.seed=1"});
+    QVERIFY(eventually([&] { return cell("Mixture", RunTable::kSeeds) == "0 of 2"; }));
     press("evaluate");
-    QTRY_VERIFY_WITH_TIMEOUT(workspace_->documents().back()->run().evaluation, kPatience);
-    QTRY_COMPARE(cell(1, kRankColumn), "1");
-    QCOMPARE(cell(0, kRankColumn), "2");
-    QCOMPARE(cell(2, kRankColumn), "");
-    QCOMPARE(cell(0, kGainColumn), "reference");
+    QVERIFY(eventually([&] { return cell("Mixture", RunTable::kSeeds) == "2"; }));
+    QCOMPARE(rig_->widget<QComboBox>("compare-reference").currentText(), "Gaussian");
+    QCOMPARE(cell("Gaussian", RunTable::kNote), "Reference");
+    QCOMPARE(cell("Mixture", RunTable::kDiffers), "gsm");
+    QCOMPARE(cell("Demo", RunTable::kGain), "");
     const auto mean_of = [&](int run) {
-      return workspace_->documents()[run]->run().evaluation->evaluation.log_likelihood;
+      return rig_->workspace().documents()[run]->run().evaluation->evaluation.log_likelihood;
     };
-    COMPARE_NEAR(cell(1, kGainColumn).section(' ', 0, 0).toDouble(), mean_of(1) - mean_of(0),
-                 0.006);
+    COMPARE_NEAR(cell("Mixture", RunTable::kGain).section(' ', 0, 0).toDouble(),
+                 (mean_of(2) + mean_of(3)) / 2 - mean_of(1), 0.006);
 
-    child<QTabBar>().setCurrentIndex(1);
-    QTest::keyClick(&child<FigureView>("compare-patches"), Qt::Key_Right);
-    QVERIFY(child<FigureView>("compare-patch").figure());
+    QTest::keyClick(&picture(ComparisonCard::kPatches), Qt::Key_Right);
+    QVERIFY(rig_->widget<FigureView>("compare-patch").figure());
+    QCOMPARE(picture(ComparisonCard::kSettings).figure()->table().rows.size(), 2U);
+    for (int which = 0; which <= ComparisonCard::kSettings; ++which) {
+      QVERIFY(picture(static_cast<ComparisonCard::Picture>(which)).figure());
+    }
 
-    child<QTabBar>().setCurrentIndex(2);
-    QTRY_VERIFY_WITH_TIMEOUT(child<FigureView>("compare-models").figure(), kPatience);
-
-    child<QTabBar>().setCurrentIndex(3);
-    QCOMPARE(child<QTableWidget>().item(0, 1)->text(), "gaussian");
-    QCOMPARE(child<QTableWidget>().item(1, 0)->text(), "data.seed");
-    QCOMPARE(child<QTableWidget>().rowCount(), 2);
-
-    Document* last = workspace_->documents().back();
-    workspace_->close(workspace_->documents().front());
-    QCOMPARE(child<RunTable>().colour(last), 2);
+    const int colour = table().colour("Mixture");
+    rig_->workspace().close(rig_->workspace().documents().front());
+    QVERIFY(eventually([&] { return cell("Demo", RunTable::kName).isEmpty(); }));
+    QCOMPARE(table().colour("Mixture"), colour);
   }
 
-  void a_fork_takes_another_prior_and_leaves_the_original() {
-    add_trained({"train.batch_size=64"});
-    const Document& original = *workspace_->current();
-    press("fork");
-    QTRY_COMPARE_WITH_TIMEOUT(workspace_->documents().size(), 2U, kPatience);
-    Document& fork = *workspace_->documents().back();
-    QVERIFY(fork.run().model().record() == original.run().model().record());
-    fork.set("model.prior", "lognormal");
-    fork.step();
-    QTRY_COMPARE_WITH_TIMEOUT(fork.run().latest->iteration, 11, kPatience);
-    QCOMPARE(fork.run().settings().text("model.prior"), "lognormal");
-    QCOMPARE(original.run().settings().text("model.prior"), "exponential");
-    QCOMPARE(original.run().latest->iteration, 10);
+  void all_runs_are_saved_and_reopened_with_their_comparison() {
+    add_trained("a/b", {"model.kind=gaussian"});
+    add_trained("Mixture", {"model.kind=gsm"});
+    press("evaluate");
+    QVERIFY(eventually([&] { return cell("a/b", RunTable::kNote) == "Reference"; }));
+    rig_->choose("compare-reference", "Mixture");
+    const QString gain = cell("a/b", RunTable::kGain);
+    std::filesystem::create_directory(rig_->path("kept"));
+    std::filesystem::copy(rig_->path("images/0.png"), rig_->path("kept/Mixture.h5"));
+    rig_->answer_with_file(rig_->path("kept"));
+    rig_->action("save_all").trigger();
+    QVERIFY(eventually(
+        [&] { return std::ranges::none_of(rig_->workspace().documents(), &Document::modified); }));
+    QCOMPARE(rig_->document().file(), rig_->path("kept/Mixture (2).h5"));
+
+    rig_->relaunch();
+    QVERIFY(rig_->press("Reopen the last runs with their comparison"));
+    QVERIFY(eventually([&] { return cell("Mixture", RunTable::kNote) == "Reference"; }));
+    QCOMPARE(cell("a/b", RunTable::kGain), gain);
   }
 
-  void a_queue_trains_each_variation_in_turn_and_evaluates_them() {
-    add_trained({"model.kind=gsm"});
+  void the_queue_makes_a_study_and_trains_it() {
+    add_trained("Mixture", {"model.kind=gsm"});
     press("queue");
-    auto& key = child<QComboBox>("queue-key");
-    key.setCurrentIndex(key.findData("model.scales"));
-    const auto& dialog = dynamic_cast<QueueDialog&>(child<QDialog>());
-    child<QLineEdit>("queue-values").setText("2,5");
-    QVERIFY(dialog.runs().empty());
-    child<QLineEdit>("queue-values").setText("2, 5");
-    child<QSpinBox>("queue-seeds").setValue(2);
-    child<QSpinBox>("queue-amount").setValue(2);
-    child<QComboBox>("queue-unit").setCurrentIndex(1);
-    child<QDialog>().accept();
-    QCOMPARE(workspace_->documents().size(), 2U);
+    auto& dialog = dynamic_cast<QueueDialog&>(*rig_->window().findChild<QDialog*>());
+    dialog.setProperty("answered", true);
+    dialog.findChild<FactorField*>()->choose("model.scales");
+    rig_->widget<QLineEdit>("queue-values").setText("2,5");
+    QVERIFY(!dialog.study());
+    rig_->widget<QLineEdit>("queue-values").setText("2, 5");
+    rig_->widget<QSpinBox>("queue-seeds").setValue(2);
+    rig_->widget<QSpinBox>("queue-amount").setValue(2);
+    rig_->widget<QComboBox>("queue-unit").setCurrentIndex(1);
+    rig_->widget<QLineEdit>("queue-folder").setText(rig_->path("study").c_str());
+    dialog.accept();
+    QVERIFY(eventually([&] { return cell("scales 5", RunTable::kSeeds) == "2"; }));
+    QVERIFY(!cell("scales 5", RunTable::kGain).isEmpty());
+    QCOMPARE(tally(read_trials(open_study(rig_->path("study")))), "4 of 4 runs finished");
+    QCOMPARE(load_run(rig_->path("study/scales-5_seed1.h5")).latest->iteration, 2);
+  }
 
-    const std::vector<Document*>& open = workspace_->documents();
-    QTRY_VERIFY_WITH_TIMEOUT(open.size() == 5 && open.back()->run().evaluation, kPatience);
-    QCOMPARE(open.back()->name(), "scales 5, seed 1");
-    QCOMPARE(open.back()->run().latest->iteration, 2);
-    QCOMPARE(open.back()->run().settings().integer("model.scales"), 5);
-    QCOMPARE(open.back()->training_data(), open.front()->training_data());
+  void a_study_that_another_program_trains_is_followed() {
+    Study study = design_study({made_data({"model.size=8"})}, {}, {}, 2);
+    study.folder = rig_->path("study");
+    study.protocol = {.iterations = 30, .effort = 0.2};
+    create_study(study);
+    rig_->drop({study.folder});
+    QVERIFY(eventually([&] { return rig_->notices().contains("as soon as"); }));
+    work_on_study(study, {.stage = [](const std::string&) { return Progress(); },
+                          .note = [](const std::string&) {}});
+    QVERIFY(eventually([&] { return cell("bilinear", RunTable::kSeeds) == "2"; }));
+    QCOMPARE(rig_->workspace().other_seeds(rig_->document().run()).size(), 1U);
+
+    emit rig_->workspace().request_page("Groups");
+    auto* tabs = rig_->widget<QWidget>("Groups").findChild<QTabWidget*>();
+    tabs->setCurrentWidget(tabs->findChild<QWidget*>("Stability"));
+    auto& view = rig_->widget<FigureView>("group-stability");
+    QVERIFY(eventually([&] { return view.figure() != nullptr; }));
+    QCOMPARE(view.figure()->table().headings.at(1), "similarity");
   }
 };
 
