@@ -19,7 +19,8 @@ EXAMPLES = {
     "bilinear": ("Groups of edges", "--preset", "demo", "--iterations", "4000"),
     "linear": ("Sparse coding", "--preset", "demo", "--set", "model.kind=linear",
                "--iterations", "2500"),
-    "mcrbm": ("Means and covariances", "--preset", "demo-mcrbm", "--iterations", "6000"),
+    "mcrbm": ("Means and covariances", "--preset", "demo-mcrbm", "--set", "data.colour=true",
+              "--iterations", "10000"),
 }
 KINDS = "bilinear linear mcrbm crbm grbm student gaussian gsm mogsm".split()
 TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8, "model.size": 3,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <numbers>
+
 #include "app/command.h"
 #include "core/analysis/groups/coherence.h"
 #include "core/analysis/groups/elongation.h"
@@ -30,11 +32,21 @@ void report_bank(const FilterBank& bank, const std::vector<GaborFit>& fits, Repo
   const int count = bank.vectors.rows();
   const int good = count_good(fits);
   double quality = 0;
-  for (const GaborFit& fit : fits) quality += static_cast<double>(fit.quality) / count;
+  Json each = Json::array();
+  for (const GaborFit& fit : fits) {
+    quality += static_cast<double>(fit.quality) / count;
+    each.push_back({{"quality", fit.quality},
+                    {"x", fit.position_x},
+                    {"y", fit.position_y},
+                    {"orientation_degrees", fit.orientation * 180 / std::numbers::pi},
+                    {"cycles_per_pixel", fit.frequency},
+                    {"colourfulness", fit.colourfulness()}});
+  }
   report.json["banks"][bank.id] = {{"count", count},
                                    {"good_fits", good},
                                    {"poor_fits", count - good},
-                                   {"mean_quality", quality}};
+                                   {"mean_quality", quality},
+                                   {"fits", each}};
   report.text += fmt::format("{}: {} good Gabor fits and {} poor ones; mean quality {:.2f}\n",
                              bank.symbol, good, count - good, quality);
 }

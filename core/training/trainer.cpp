@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/config/schema.h"
 #include "core/models/family.h"
 #include "core/run/history.h"
 
@@ -41,7 +42,8 @@ Trainer::Trainer(const Trainable& start, StartLearner start_with)
       learner_(start_with(settings_, data_, run_.checkpoint ? nullptr : run_.latest->model)),
       now_{run_.latest->iteration, run_.latest->seconds},
       planner_(run_.plans, now_),
-      stale_(!run_.latest->model) {
+      stale_(!run_.latest->model),
+      fit_(*data_) {
   try {
     if (run_.checkpoint) learner_->restore(*std::exchange(run_.checkpoint, nullptr));
   } catch (const InputError& error) {
@@ -59,16 +61,18 @@ void Trainer::aim(const Budget& budget) {
 std::optional<Divergence> Trainer::step(const std::stop_token& stop) {
   if (!good_) good_ = restore_point();
   try {
+    if (!std::exchange(stepped_, true)) fit_.check(*learner_->model(), stop);
     const int patches = learner_->step(planner_.step(now_.iteration), stop);
     ++now_.iteration;
     stale_ = true;
     count_time(patches);
+    planner_.keep_time(now_);
+    if (restore_point_is_due() || done()) fit_.check(*learner_->model(), stop);
     record_step();
   } catch (const Diverged& error) {
     count_time(0);
     return go_back(error.what());
   }
-  planner_.keep_time(now_);
   if (done()) {
     // Several finished runs may stay open, and these are most of a run's memory.
     good_.reset();
@@ -84,6 +88,7 @@ void Trainer::change(const std::string& key, const Value& value) {
   learner_->configure(changed.set(key, value));
   run_.changes.push_back({now_.iteration, now_.seconds, key, settings_.at(key), value});
   settings_ = std::move(changed);
+  if (declaration(settings_.text("model.kind"), key).section != Section::learning) fit_.forget();
   planner_.warm(now_, learner_->settling_steps());
   stale_ = true;
 }
@@ -121,14 +126,17 @@ void Trainer::record_step() {
   }
   if (history_is_due(run_, now_.iteration)) remember(run_.history, run().latest);
 
-  // By iteration and not by the clock, so that even a run that diverges can be repeated.
-  const auto interval = std::clamp<std::int64_t>(learner_->settling_steps() / 8, 10, 1000);
-  if (now_.iteration % interval != 0) return;
+  if (!restore_point_is_due()) return;
   if (on_trial_) {
     good_ = std::move(on_trial_);
     divergences_ = 0;
   }
   on_trial_ = restore_point();
+}
+
+bool Trainer::restore_point_is_due() const {
+  // By iteration and not by the clock, so that even a run that diverges can be repeated.
+  return now_.iteration % std::clamp<std::int64_t>(learner_->settling_steps() / 8, 10, 1000) == 0;
 }
 
 Trainer::RestorePoint Trainer::restore_point() const {

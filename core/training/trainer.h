@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/training/fit_check.h"
 #include "core/training/planner.h"
 #include "core/training/trainable.h"
 
@@ -58,6 +59,7 @@ class Trainer {
 
   void count_time(int patches);
   void record_step();
+  bool restore_point_is_due() const;
   RestorePoint restore_point() const;
   Divergence go_back(const std::string& cause);
 
@@ -68,6 +70,7 @@ class Trainer {
   std::unique_ptr<Learner> learner_;
   Position now_;
   Planner planner_;
+  bool stepped_ = false;
   bool stale_ = false;  ///< Whether `run_.latest` lags.
 
   Clock::time_point clock_ = Clock::now();
@@ -79,6 +82,7 @@ class Trainer {
   std::optional<RestorePoint> good_;
   std::optional<RestorePoint> on_trial_;
   int divergences_ = 0;
+  FitCheck fit_;
 };
 
 }  // namespace patchscope

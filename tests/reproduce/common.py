@@ -59,11 +59,13 @@ class Benchmark:
         self.patches = pathlib.Path(data) / "patches"
         self.out = pathlib.Path(out)
 
+    def data(self) -> list[object]:
+        return ["--data", self.patches / "train.npy", "--test-data", self.patches / "test.npy"]
+
     def train(self, name: str, seconds: float, values: dict[str, object] | None = None,
               preset: str = "vanhateren") -> pathlib.Path:
         return train_once(self.out / f"{name}.h5", "--preset", preset, "--seconds", seconds,
-                          "--data", self.patches / "train.npy",
-                          "--test-data", self.patches / "test.npy", *settings(values or {}))
+                          *self.data(), *settings(values or {}))
 
 
 def row(*cells: object) -> None:

@@ -1,6 +1,7 @@
 #include "ui/pages/samples_page.h"
 
 #include <QPushButton>
+#include <utility>
 
 #include "ui/figures/views/model_views.h"
 #include "ui/figures/views/sample_views.h"
@@ -10,6 +11,8 @@ namespace patchscope {
 namespace {
 
 constexpr int kSamplesShown = 100;
+/// An undirected model takes seconds over all the samples, so rougher plots come first.
+constexpr int kSamplesForFirstPlots = 128;
 
 FigureView* named_view(const QString& name) {
   auto* view = new FigureView;
@@ -105,15 +108,16 @@ void SamplesPage::refresh() {
       },
       [this](const FigurePtr& figure) { patches_->set_figure(figure); });
   if (statistics_->isHidden()) return;
+  const int count = draw_ ? kSamplesForStatistics : kSamplesForFirstPlots;
   measuring_->follow(
-      document(), {round_},
-      [scene, seed = seed_](const Progress& progress) {
-        const Matrix samples = scene.model().sample(kSamplesForStatistics, seed, progress);
+      document(), {round_, count},
+      [scene, count, seed = seed_](const Progress& progress) {
+        const Matrix samples = scene.model().sample(count, seed, progress);
         return std::make_shared<const Draw>(
             Draw{scene, samples, contrast_figure(scene, samples), spectrum_figure(scene, samples)});
       },
       [this](const std::shared_ptr<const Draw>& draw) {
-        draw_ = draw;
+        if (!std::exchange(draw_, draw)) request_refresh();
         contrast_->set_figure(draw->contrast);
         spectrum_->set_figure(draw->spectrum);
         refresh_joint();

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/models/mcrbm/topography.h"
+#include "core/models/undirected/learned_contrast.h"
 #include "core/models/undirected/learning_options.h"
 #include "core/models/undirected/tile_math.h"
 #include "core/models/undirected/undirected_learner.h"
@@ -36,11 +37,29 @@ void set_lengths(Matrix& filters, double length) {
   }
 }
 
+/// A filter much shorter than the rest adds only to the Gaussian part of the energy, where any
+/// rotation of such filters fits as well. So it would stay noise.
+void lengthen_short_filters(Matrix& filters) {
+  constexpr double kLeastRelativeLength = 0.7;  // To the geometric mean.
+  std::vector<float> lengths = row_norms(filters);
+  clip_below(lengths, 1e-20F);
+  double mean_log = 0;
+  for (const float length : lengths) mean_log += std::log(length) / lengths.size();
+  const double least = kLeastRelativeLength * std::exp(mean_log);
+  for (int i = 0; i < filters.rows(); ++i) {
+    if (lengths[i] < least) scale(filters.row(i), least / lengths[i]);
+  }
+}
+
 class McrbmArchitecture final : public Architecture {
  public:
-  McrbmArchitecture(const RbmVariant& variant, const Settings& settings)
-      : variant_(variant), settings_(settings), paper_(follows_paper(settings)) {
+  McrbmArchitecture(const RbmVariant& variant, const Settings& settings, const Matrix& data)
+      : variant_(variant),
+        settings_(settings),
+        paper_(follows_paper(settings)),
+        data_scale_(norm(data.values()) / std::sqrt(data.size())) {
     if (!variant.has_covariance_units) return;
+    if (learns_contrast(settings)) contrast_ = LearnedContrast::fit(data);
     equal_lengths_ = paper_ || settings.flag("train.equal_lengths");
     masked_ = settings.flag("model.mask");
     const int factors = settings.integer("model.size");
@@ -77,13 +96,17 @@ class McrbmArchitecture final : public Architecture {
   }
 
   std::vector<ArrayRule> rules() const override {
+    // Adam's rates are tuned for each of the two energies.
+    const auto rate = [this](float learned, float gaussian) {
+      return contrast_ ? learned : gaussian;
+    };
     return {{"C", "c", 0.04F, 0.15F, Coordinates::filters, /*late=*/false, /*decays=*/true},
-            {"P", "p", 0.002F, 0.0015F, Coordinates::pools, true, true},
-            {"W", "w", 0.003F, 0.015F, Coordinates::plain, false, true},
+            {"P", "p", rate(0.008F, 0.002F), 0.0015F, Coordinates::pools, true, true},
+            {"W", "w", rate(0.006F, 0.003F), 0.015F, Coordinates::plain, false, true},
             {"bc", "biases", 0.1F, 0.0015F},
-            {"bm", "biases", 0.01F, 0.0075F},
+            {"bm", "biases", rate(0.04F, 0.01F), 0.0075F},
             {"bv", "biases", 0.003F, 0.0015F},
-            {"sigma", "sigma", 0.003F, 0.0015F, Coordinates::positive}};
+            {"sigma", "sigma", rate(0, 0.003F), 0.0015F, Coordinates::positive}};
   }
 
   Parameters initial(int dimension, std::uint64_t seed) const override {
@@ -111,21 +134,25 @@ class McrbmArchitecture final : public Architecture {
       arrays[Mcrbm::kBm] = Matrix(1, units, settings_.number("model.mean_bias"));
     }
     arrays[Mcrbm::kBv] = Matrix(1, dimension);
-    arrays[Mcrbm::kSigma] = Matrix(1, 1, settings_.number("model.sigma"));
+    const double unit = !paper_ && settings_.flag("train.learn_sigma") ? data_scale_ : 1;
+    arrays[Mcrbm::kSigma] = Matrix(1, 1, settings_.number("model.sigma") * unit);
+    for (int a = 0; contrast_ && a < Mcrbm::kArrays; ++a) separate_colour(a, arrays[a]);
     return arrays;
   }
 
   std::shared_ptr<const UndirectedModel> model(Parameters parameters) const override {
-    return std::make_shared<McrbmModel>(variant_, std::move(parameters), sheet_columns_);
+    return std::make_shared<McrbmModel>(variant_, std::move(parameters), sheet_columns_, contrast_);
   }
 
   void constrain(int index, const Matrix& before, Matrix& array) const override {
+    if (contrast_) separate_colour(index, array);
     if (index == Mcrbm::kC && equal_lengths_) {
       // Every filter in `before` has the length of the running mean ν, so ν needs no state.
       const double rate = paper_ ? kPaperLengthRate : 1;
       set_lengths(array, std::lerp(mean_length(before), mean_length(array), rate));
     } else if (index == Mcrbm::kC) {
       limit_lengths(array, kLongestFilter);
+      if (contrast_) lengthen_short_filters(array);
     } else if (index == Mcrbm::kP) {
       if (masked_) {
         std::ranges::transform(array.values(), initial_pools_.values(), array.data(),
@@ -133,7 +160,8 @@ class McrbmArchitecture final : public Architecture {
       }
       normalise_pools(array, initial_pools_);
     } else if (index == Mcrbm::kSigma) {
-      array(0, 0) = std::clamp(array(0, 0), kSmallestSigma, kLargestSigma);
+      array(0, 0) = std::clamp(array(0, 0), kSmallestSigma * std::min(data_scale_, 1.F),
+                               kLargestSigma * std::max(data_scale_, 1.F));
     }
   }
 
@@ -143,19 +171,37 @@ class McrbmArchitecture final : public Architecture {
     };
     shift(Mcrbm::kBc, "model.covariance_bias");
     shift(Mcrbm::kBm, "model.mean_bias");
-    if (after.at("model.sigma") != before.at("model.sigma")) {
+    if (!contrast_ && after.at("model.sigma") != before.at("model.sigma")) {
       parameters[Mcrbm::kSigma].fill(after.number("model.sigma"));
     }
   }
 
   std::vector<Measure> measures(const Parameters& parameters) const override {
+    if (contrast_) return {};
     return {{"sigma", "σ", parameters[Mcrbm::kSigma](0, 0)}};
   }
 
  private:
+  /// The filters see only a patch's pattern, except that the first mean filters are the colour axes
+  /// themselves. Those units add only a constant to F, and carry the colour into the features.
+  void separate_colour(int index, Matrix& array) const {
+    const Matrix& axes = contrast_->axes();
+    if (axes.empty() || array.empty()) return;
+    if (index == Mcrbm::kC || index == Mcrbm::kW || index == Mcrbm::kBv) {
+      array = contrast_->patterns(std::move(array));
+    }
+    if (index == Mcrbm::kW) {
+      array.set_block(0, 0, axes.row_range(0, std::min(axes.rows(), array.rows())));
+    } else if (index == Mcrbm::kBm) {
+      std::fill_n(array.data(), std::min(axes.rows(), array.cols()), 0);
+    }
+  }
+
   RbmVariant variant_;
   Settings settings_;
   bool paper_;
+  float data_scale_;  ///< The root mean square of the training patches.
+  std::optional<LearnedContrast> contrast_;
   bool equal_lengths_ = false;
   bool masked_ = false;
   Matrix initial_pools_;
@@ -164,8 +210,13 @@ class McrbmArchitecture final : public Architecture {
 
 }  // namespace
 
+bool learns_contrast(const Settings& settings) {
+  return settings.contains("model.contrast") && settings.text("model.contrast") == "learned" &&
+         !follows_paper(settings);
+}
+
 std::unique_ptr<Learner> start_mcrbm_learner(const RbmVariant& variant, const LearnerStart& start) {
-  auto architecture = std::make_unique<McrbmArchitecture>(variant, start.settings);
+  auto architecture = std::make_unique<McrbmArchitecture>(variant, start.settings, *start.data);
   if (start.model) architecture->adopt(dynamic_cast<const UndirectedModel&>(*start.model));
   return start_undirected_learner(std::move(architecture), start);
 }

@@ -5,6 +5,10 @@
 
 namespace patchscope {
 
+/// Whether the settings give ‖v‖ a density of its own. The paper's learner keeps the paper's
+/// energy.
+bool learns_contrast(const Settings& settings);
+
 /// The undirected learner, with an RBM's initial values, rates and constraints. A model to start
 /// from keeps its own sizes and its own pattern of zeros in P. Throws InputError.
 std::unique_ptr<Learner> start_mcrbm_learner(const RbmVariant& variant, const LearnerStart& start);

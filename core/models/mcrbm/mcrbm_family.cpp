@@ -19,6 +19,16 @@ std::vector<Setting> covariance_settings() {
        .high = 4096,
        .logarithmic = true,
        .help = "The number of covariance filters, the columns of C."},
+      {.key = "model.contrast",
+       .label = "Contrast",
+       .initial = "learned",
+       .choices = {"learned", "gaussian"},
+       .help = "learned: a patch's contrast and mean colour have a density of their own, and the "
+               "units model its pattern. gaussian: the paper's energy, in which the units must "
+               "model all three.",
+       .advanced = true,
+       .applies = [](const Settings& s) { return !follows_paper(s); },
+       .if_absent = "gaussian"},
       {.key = "model.pooling",
        .label = "P starts as",
        .initial = "identity",
@@ -63,8 +73,8 @@ std::vector<Setting> covariance_settings() {
       {.key = "train.equal_lengths",
        .label = "Filters of one length",
        .initial = false,
-       .help = "Holds all of C's filters at one length, as the paper does. More of them become "
-               "edge detectors, but the model fits the range of contrasts less well.",
+       .help = "Holds all of C's filters at one length, as the paper does. The likelihood is then "
+               "lower, and the pools are smaller.",
        .section = Section::learning,
        .advanced = true,
        .applies = [](const Settings& s) { return !follows_paper(s); }},
@@ -108,23 +118,28 @@ std::vector<Setting> mcrbm_settings(const RbmVariant& variant) {
   };
   if (variant.has_covariance_units) append(covariance_settings());
   if (variant.has_mean_units) append(mean_settings(!variant.has_covariance_units));
-  settings.push_back({.key = "model.sigma",
-                      .label = "Visible deviation",
-                      .symbol = "σ",
-                      .initial = 1.0,
-                      .low = 0.05,
-                      .high = 20,
-                      .logarithmic = true,
-                      .help = "The width of the Gaussian that bounds the contrast. While σ is "
-                              "learned, this is its initial value, and a change resets it.",
-                      .section = Section::prior,
-                      .live = true});
-  append(learning_settings(/*leapfrog_steps=*/4));
+  settings.push_back(
+      {.key = "model.sigma",
+       .label = "Visible deviation",
+       .symbol = "σ",
+       .initial = 1.0,
+       .low = 0.05,
+       .high = 20,
+       .logarithmic = true,
+       .help = "The width of the Gaussian that bounds the contrast. While the fast learner learns "
+               "σ, it starts at this multiple of the data's root mean square. A change sets σ.",
+       .section = Section::prior,
+       .live = true});
+  append(learning_settings(/*leapfrog_steps=*/5));
   if (variant.has_covariance_units) add_part_settings("c", "C", settings);
   if (variant.has_covariance_units) add_part_settings("p", "P", settings);
   if (variant.has_mean_units) add_part_settings("w", "W", settings);
   add_part_settings("biases", "the biases", settings);
   add_part_settings("sigma", "σ", settings);
+  for (Setting& setting : settings) {
+    if (setting.key.find("sigma") == std::string::npos) continue;
+    setting.applies = [](const Settings& s) { return !learns_contrast(s); };
+  }
   return settings;
 }
 

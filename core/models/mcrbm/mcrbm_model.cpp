@@ -15,6 +15,24 @@ double mean_of(std::span<const float> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
+std::optional<LearnedContrast> read_contrast(const Record& record, int dimension) {
+  if (!record.matrices.contains("contrast")) return std::nullopt;
+  Matrix axes(0, dimension);
+  if (record.matrices.contains("colour_axes")) {
+    axes = record.matrix("colour_axes", dimension).transposed();
+    Matrix overlaps = Matrix::identity(axes.rows(), axes.rows());
+    multiply(axes, transpose(axes), overlaps, 1, -1);
+    if (axes.rows() >= dimension || norm(overlaps.values()) > 1e-3) {
+      throw InputError("colour_axes should have orthonormal columns, and fewer columns than rows.");
+    }
+  }
+  const Matrix& components = record.matrix("contrast", Record::kAny, 3 + 2 * axes.rows());
+  if (!DiagonalMixture::is_valid(components)) {
+    throw InputError("contrast should have weights that sum to 1, and deviations above 0.");
+  }
+  return LearnedContrast(DiagonalMixture(components), std::move(axes));
+}
+
 }  // namespace
 
 ModelPtr McrbmModel::load(const RbmVariant& variant, const Record& record) {
@@ -50,7 +68,8 @@ ModelPtr McrbmModel::load(const RbmVariant& variant, const Record& record) {
       throw InputError("sheet_columns must divide the number of factors.");
     }
   }
-  return std::make_shared<McrbmModel>(variant, std::move(arrays), columns);
+  return std::make_shared<McrbmModel>(variant, std::move(arrays), columns,
+                                      read_contrast(record, dimension));
 }
 
 Record McrbmModel::record() const {
@@ -70,6 +89,12 @@ Record McrbmModel::record() const {
   write_row("bv", Mcrbm::kBv);
   record.attributes.set("sigma", static_cast<double>(sigma()));
   if (sheet_columns_ > 0) record.attributes.set("sheet_columns", sheet_columns_);
+  if (contrast()) {
+    record.matrices["contrast"] = contrast()->density().components();
+    const Matrix& axes = contrast()->axes();
+    if (!axes.empty()) record.matrices["colour_axes"] = axes.transposed();
+    record.attributes.set("contrast", "learned");
+  }
   return record;
 }
 
@@ -111,7 +136,7 @@ Matrix McrbmModel::mode_directions() const {
 }
 
 Summary McrbmModel::summary() const {
-  std::string equation = "F(v) = ‖v‖²/2σ² − bᵛ·v";
+  std::string equation = contrast() ? "F(v) = g(contrast) − bᵛ·v" : "F(v) = ‖v‖²/2σ² − bᵛ·v";
   if (variant_.has_covariance_units) equation += " − Σ softplus(bᶜ − ½Pᵀy²)";
   if (variant_.has_mean_units) equation += " − Σ softplus(Wᵀv + bᵐ)";
   if (variant_.has_covariance_units) equation += ",  y = Cᵀv / √(‖v‖²/L + ½)";

@@ -19,8 +19,11 @@ inline constexpr RbmVariant kGrbm{"grbm", "Gaussian RBM", false, true};
 class McrbmModel final : public UndirectedModel, public Groups, public Reconstructor {
  public:
   /// `sheet_columns` is above 0 if the factors lie on a topographic sheet.
-  McrbmModel(const RbmVariant& variant, Parameters parameters, int sheet_columns = 0)
-      : UndirectedModel(std::move(parameters)), variant_(variant), sheet_columns_(sheet_columns) {}
+  McrbmModel(const RbmVariant& variant, Parameters parameters, int sheet_columns = 0,
+             std::optional<LearnedContrast> contrast = {})
+      : UndirectedModel(std::move(parameters), std::move(contrast)),
+        variant_(variant),
+        sheet_columns_(sheet_columns) {}
   /// Throws InputError.
   static ModelPtr load(const RbmVariant& variant, const Record& record);
 
@@ -56,7 +59,10 @@ class McrbmModel final : public UndirectedModel, public Groups, public Reconstru
   // With ‖v‖ in y fixed at the patch's, v given the hidden units is N(Σ · drive, Σ).
   /// W h_m + b_v, a row for each row of `codes`.
   Matrix drive(const Matrix& codes) const;
-  /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ².
+  /// With a learned contrast, the part of each patch along the colour axes. Otherwise zeros.
+  Matrix colours(const Matrix& codes, const Matrix& data) const;
+  /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ². With a learned contrast, 1/σ² is
+  /// replaced by the number that gives v the patch's norm on average.
   Matrix covariance(std::span<const float> code, std::span<const float> patch) const;
 
   RbmVariant variant_;

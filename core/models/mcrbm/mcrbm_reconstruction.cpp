@@ -1,5 +1,6 @@
 // Reconstructs a patch from an mcRBM's hidden units, as in the paper's Figures 1 and 6.
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
@@ -16,13 +17,51 @@ namespace {
   throw InputError("The filters are too large for the covariance of a patch to be computed.");
 }
 
+/// Σ = (A + λI)⁻¹, with the λ at which N(Σ · drive, Σ) has the mean squared norm `square`.
+Matrix covariance_with_norm(const Matrix& a, const Matrix& drive, double square) {
+  constexpr int kBisections = 50;
+  if (!all_finite(a.values())) refuse_covariance();
+  const Eigensystem system = symmetric_eigensystem(a);
+  const Matrix pushes = product(drive, transpose(system.vectors));
+  std::vector<float> variances(a.rows());
+  // The search is over the log of the least eigenvalue of A + λI.
+  double low = -30;
+  double high = 30;
+  for (int round = 0; round < kBisections; ++round) {
+    const double middle = (low + high) / 2;
+    double total = 0;
+    for (int i = 0; i < a.rows(); ++i) {
+      variances[i] = 1 / (system.values[i] - system.values.back() + std::exp(middle));
+      total += variances[i] + std::pow(variances[i] * pushes(0, i), 2);
+    }
+    (total > square ? low : high) = middle;
+  }
+  Matrix scaled = system.vectors;
+  scale_rows(scaled, variances);
+  return product(transpose(scaled), system.vectors);
+}
+
 }  // namespace
 
 Matrix McrbmModel::drive(const Matrix& codes) const {
   Matrix drive =
       product(codes.block(0, covariance_count(), codes.rows(), mean_count()), array(Mcrbm::kW));
   for (int n = 0; n < drive.rows(); ++n) add_scaled(drive.row(n), array(Mcrbm::kBv).values());
-  return drive;
+  return contrast() ? contrast()->patterns(std::move(drive)) : drive;
+}
+
+Matrix McrbmModel::colours(const Matrix& codes, const Matrix& data) const {
+  if (!contrast() || contrast()->axes().empty()) return {data.rows(), data.cols()};
+  constexpr float kSaturated = 1e-6F;
+  const Matrix& axes = contrast()->axes();
+  Matrix along = product(data, transpose(axes));
+  for (int n = 0; n < codes.rows(); ++n) {
+    for (int i = 0; i < std::min(axes.rows(), mean_count()); ++i) {
+      const float unit = std::clamp(codes(n, covariance_count() + i), kSaturated, 1 - kSaturated);
+      along(n, i) = std::log(unit / (1 - unit));
+    }
+  }
+  return product(along, axes);
 }
 
 Matrix McrbmModel::covariance(std::span<const float> code, std::span<const float> patch) const {
@@ -31,7 +70,15 @@ Matrix McrbmModel::covariance(std::span<const float> code, std::span<const float
   scale_rows(gated, product(units, array(Mcrbm::kP)).values());
   Matrix precision = Matrix::identity(dimension(), dimension());
   multiply(transpose(gated), array(Mcrbm::kC), precision,
-           1 / (dot(patch, patch) / dimension() + 0.5), 1 / (sigma() * sigma()));
+           1 / (dot(patch, patch) / dimension() + 0.5), contrast() ? 0 : 1 / (sigma() * sigma()));
+  if (contrast()) {
+    // A high precision along the colour axes keeps the pattern out of them.
+    const Matrix& axes = contrast()->axes();
+    const float held = 1e3 * norm(precision.values()) + 1;
+    if (!axes.empty()) multiply(transpose(axes), axes, precision, held, 1);
+    const double radius = contrast()->radii(Matrix(1, dimension(), patch)).front();
+    return covariance_with_norm(precision, drive(Matrix(1, code.size(), code)), radius * radius);
+  }
   std::optional<Inverse> inverse = invert_positive(precision);
   if (!inverse) refuse_covariance();
   return std::move(inverse->matrix);
@@ -47,6 +94,7 @@ Matrix McrbmModel::decode(const Matrix& codes, const Matrix& data) const {
     const Matrix mean = product(patches.row_range(n, 1), covariance(codes.row(n), data.row(n)));
     patches.set_block(n, 0, mean);
   });
+  add_scaled(patches.values(), colours(codes, data).values());
   return patches;
 }
 
@@ -62,7 +110,7 @@ std::vector<Reconstruction> McrbmModel::reconstructions(const Matrix& patch,
   std::vector<Reconstruction> pictures;
   if (mean_count() > 0) {
     Matrix alone = drive(code);
-    scale(alone.values(), sigma() * sigma());
+    add_scaled(alone.values(), colours(code, patch).values(), 1, sigma() * sigma());
     pictures.push_back({"Mean units", std::move(alone)});
   }
   if (mean_count() > 0 && factor_count() > 0) {
@@ -70,11 +118,18 @@ std::vector<Reconstruction> McrbmModel::reconstructions(const Matrix& patch,
   }
 
   Random random(seed, "clamped units");
-  for (float& unit : code.values()) unit = random.uniform() < unit ? 1 : 0;
-  const std::optional<Matrix> root = cholesky(covariance(code.row(0), patch.row(0)));
-  if (!root) refuse_covariance();
+  const int colour_units = contrast() ? contrast()->axes().rows() : 0;
+  for (int i = 0; i < code.cols(); ++i) {
+    if (i >= covariance_count() && i < covariance_count() + colour_units) continue;
+    code(0, i) = random.uniform() < code(0, i) ? 1 : 0;
+  }
+  const Eigensystem system = symmetric_eigensystem(covariance(code.row(0), patch.row(0)));
+  std::vector<float> deviations;
+  for (const double value : system.values) deviations.push_back(std::sqrt(std::max(value, 0.0)));
+  Matrix noise = random.normal_matrix(kDraws, dimension());
+  scale_columns(noise, deviations);
   const Matrix mean = decode(code, patch);
-  Matrix draws = product(random.normal_matrix(kDraws, dimension()), transpose(*root));
+  Matrix draws = product(noise, system.vectors);
   for (int n = 0; n < kDraws; ++n) add_scaled(draws.row(n), mean.row(0));
   pictures.push_back({"Samples with the hidden units clamped", std::move(draws)});
   return pictures;

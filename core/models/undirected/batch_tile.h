@@ -11,9 +11,9 @@ namespace patchscope {
 /// One tile's part of an update, with all the scratch space that it needs. Each tile has its own,
 /// and the tiles' gradients are added in order, so no result depends on the threads.
 struct BatchTile {
-  explicit BatchTile(std::unique_ptr<FreeEnergy> free_energy)
+  explicit BatchTile(std::unique_ptr<FreeEnergy> free_energy, const Matrix& excluded = {})
       : energy(std::move(free_energy)),
-        sphere(*energy),
+        sphere(*energy, excluded),
         hmc(energy->dimension()),
         chains(energy->dimension()),
         proposal(energy->dimension()),

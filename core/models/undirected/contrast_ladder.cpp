@@ -4,9 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/error.h"
+#include "core/models/undirected/sphere_moves.h"
 #include "core/models/undirected/tile_math.h"
-#include "core/numeric/lane_math.h"
 
 namespace patchscope {
 namespace {
@@ -16,8 +15,6 @@ constexpr double kEvenFraction = 0.25;
 constexpr double kMostLogRange = 9;  ///< Of the radii.
 constexpr double kSameLogRadius = 1e-5;
 constexpr float kSlopeRate = 0.1;  ///< Of the running mean of each rung's slope.
-constexpr float kInitialRungStep = 0.3F;
-constexpr float kRungStepAdaptation = 0.05F;
 /// The cap on a chain's weight, relative to the average. Without it, one chain would dominate the
 /// gradient while the model's mass is far from the data's.
 constexpr double kWeightCap = 2;
@@ -86,12 +83,11 @@ void exchange_replicas(BatchTile& tile, int first, Random& random) {
 ContrastLadder::ContrastLadder(const ContrastStrata& strata, int tiles, std::uint64_t seed)
     : dimension_(strata.data().cols()),
       radii_(tiles, kLanes),
-      steps_(tiles, kLanes, kInitialRungStep),
+      steps_(tiles, kLanes, kInitialSphereStep),
       positions_(tiles * dimension_, kLanes),
       slopes_{radii_, radii_},
       next_slopes_(slopes_),
       weights_(radii_.size()) {
-  if (!(strata.quantile(1) > 0)) throw InputError("All the patches are flat: nothing to learn.");
   const double high = std::log(2 * strata.quantile(1));
   const double low = std::max<double>(std::log(strata.quantile(0) / 2), high - kMostLogRange);
   const auto fraction_of_rungs = [&](double log_radius) {
@@ -122,16 +118,8 @@ void ContrastLadder::move(int index, BatchTile& tile, const LearningOptions& opt
   const Lanes updated = tile.sphere.slopes();
 
   exchange_replicas(tile, iteration % 2, random);
-  for (int i = 0; i < options.transitions; ++i) {
-    progress.check();
-    tile.acceptance = jittered_transition(tile.hmc, tile.sphere, tile.chains, steps,
-                                          options.leapfrog_steps, random);
-  }
-  tile.chains.refresh(tile.sphere);
-  tile.samples.position = tile.sphere.points();
-  const Lanes squares = lane_dots(position, position);
+  sample_spheres(tile, steps, options, random, progress);
   for (int lane = 0; lane < kLanes; ++lane) {
-    tile.samples.energy[lane] = tile.chains.energy[lane] - squares[lane] / 2;
     // Shift the running mean by the change that the last update made to this chain's slope. A mean
     // that lagged behind the parameters would make the model's contrast oscillate.
     const float shifted = slopes_.mean(index, lane) + (updated[lane] - slopes_.last(index, lane));
@@ -168,10 +156,7 @@ void ContrastLadder::commit(std::span<const BatchTile> batch, const LearningOpti
   std::swap(slopes_, next_slopes_);
   for (int index = 0; index < tiles(); ++index) {
     positions_.set_block(index * dimension_, 0, batch[index].chains.position);
-    Lanes steps;
-    std::ranges::copy(steps_.row(index), steps.begin());
-    adapt_steps(steps, batch[index].acceptance, 1 - options.target_rejection, kRungStepAdaptation);
-    std::ranges::copy(steps, steps_.row(index).begin());
+    adapt_sphere_steps(steps_.row(index), batch[index], options);
   }
 }
 

@@ -10,7 +10,7 @@ namespace patchscope {
 /// model's mass on its rung, found by integrating d log Z(r) / d log r = L − ⟨∂F/∂ log r⟩.
 class ContrastLadder final : public NegativePhase {
  public:
-  /// Throws InputError if all the patches are 0.
+  /// Some of the patches must differ from 0.
   ContrastLadder(const ContrastStrata& strata, int tiles, std::uint64_t seed);
 
   void move(int index, BatchTile& tile, const LearningOptions& options, std::int64_t iteration,

@@ -4,12 +4,11 @@
 #include <numeric>
 
 #include "core/models/undirected/tile_math.h"
-#include "core/numeric/vector_math.h"
 
 namespace patchscope {
 
-ContrastStrata::ContrastStrata(std::shared_ptr<const Matrix> data)
-    : data_(std::move(data)), order_(data_->rows()), sorted_(row_norms(*data_)) {
+ContrastStrata::ContrastStrata(std::shared_ptr<const Matrix> data, std::vector<float> contrasts)
+    : data_(std::move(data)), order_(data_->rows()), sorted_(std::move(contrasts)) {
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::stable_sort(order_, {}, [&](int row) { return sorted_[row]; });
   std::ranges::sort(sorted_);

@@ -8,11 +8,12 @@
 
 namespace patchscope {
 
-/// The training patches in order of contrast, ‖x‖. A batch that takes one patch from each stratum
+/// The training patches in order of contrast. A batch that takes one patch from each stratum
 /// is unbiased, and much less noisy than one drawn freely.
 class ContrastStrata {
  public:
-  explicit ContrastStrata(std::shared_ptr<const Matrix> data);
+  /// `contrasts` has one for each row.
+  ContrastStrata(std::shared_ptr<const Matrix> data, std::vector<float> contrasts);
 
   const Matrix& data() const { return *data_; }
   /// The contrast below which `fraction` of the patches lie.

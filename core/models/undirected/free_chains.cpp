@@ -29,10 +29,6 @@ void FreeChains::move(int index, BatchTile& tile, const LearningOptions& options
   tile.samples.refresh(*tile.energy);
 }
 
-void FreeChains::weigh(std::span<BatchTile> tiles) {
-  for (BatchTile& tile : tiles) tile.weights = Lanes(1.F / (kLanes * tiles.size()));
-}
-
 void FreeChains::commit(std::span<const BatchTile> tiles, const LearningOptions& options) {
   constexpr double kSmoothing = 0.1;
   constexpr double kStepGrowth = 1.01;

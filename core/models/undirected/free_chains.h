@@ -12,7 +12,6 @@ class FreeChains final : public NegativePhase {
 
   void move(int index, BatchTile& tile, const LearningOptions& options, std::int64_t iteration,
             Random& random, const Progress& progress) override;
-  void weigh(std::span<BatchTile> tiles) override;
   void commit(std::span<const BatchTile> tiles, const LearningOptions& options) override;
   double step_size() const override { return step_; }
 

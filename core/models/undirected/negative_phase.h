@@ -18,8 +18,10 @@ class NegativePhase {
   /// may move in parallel, and nothing here changes until commit().
   virtual void move(int index, BatchTile& tile, const LearningOptions& options,
                     std::int64_t iteration, Random& random, const Progress& progress) = 0;
-  /// After all the tiles have moved: sets their weights.
-  virtual void weigh(std::span<BatchTile> tiles) = 0;
+  /// After all the tiles have moved: sets their weights, which by default are equal.
+  virtual void weigh(std::span<BatchTile> tiles) {
+    for (BatchTile& tile : tiles) tile.weights = Lanes(1.F / (kLanes * tiles.size()));
+  }
   /// Keeps the chains for the next update, and adapts the step size.
   virtual void commit(std::span<const BatchTile> tiles, const LearningOptions& options) = 0;
 

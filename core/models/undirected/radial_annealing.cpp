@@ -26,9 +26,10 @@ constexpr int kRuns = kAnnealingTiles * SphereWalk::kIslands;
 
 /// The radius at which F first differs from its central value by about √L. Closer in, the spheres
 /// are nearly uniform and need few steps.
-double find_knee(const RadialTarget& target, double limit) {
+double find_knee(const RadialTarget& target) {
+  const double limit = target.outer_radius ? *target.outer_radius / 4 : 1e4;
   const std::unique_ptr<Energy> energy = target.energy();
-  SphereEnergy sphere(*energy);
+  SphereEnergy sphere(*energy, target.excluded);
   Chains chains(sphere.dimension());
   Random(0, "knee").fill_normal(chains.position.values());
   chains.refresh(sphere);
@@ -51,7 +52,7 @@ double find_tail(const RadialTarget& target, double knee, const Progress& progre
   constexpr double kFall = 14;
   std::unique_ptr<Energy> energy = target.energy();
   const int dimension = energy->dimension();
-  SphereWalk walk(std::move(energy), Random(0, "scout"));
+  SphereWalk walk(std::move(energy), target.excluded, Random(0, "scout"));
   double peak = -HUGE_VAL;
   double radius = knee / 2;
   for (; radius < knee * 1e7; radius *= kStride) {
@@ -69,7 +70,7 @@ double find_tail(const RadialTarget& target, double knee, const Progress& progre
 }
 
 RadialPath find_path(const RadialTarget& target, const Progress& progress) {
-  const double knee = find_knee(target, target.outer_radius ? *target.outer_radius / 4 : 1e4);
+  const double knee = find_knee(target);
   const double outer =
       target.outer_radius ? *target.outer_radius : find_tail(target, knee, progress);
   return {knee, std::asinh(outer / knee)};
@@ -83,10 +84,8 @@ double middle(int interval, int intervals) { return (interval + 0.5) / intervals
 /// Integrates over the radius. Outward runs are unbiased for a sphere's mean, and so `power` is 1;
 /// inward runs are unbiased for its reciprocal, and it is −1.
 RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& path, int dimension,
-                                 double power) {
+                                 double power, std::span<const float> radii) {
   const int intervals = static_cast<int>(means.front().size());
-  const double half = dimension / 2.0;
-  const double log_unit_area = std::log(2) + half * std::log(std::numbers::pi) - std::lgamma(half);
   std::vector<double> pooled(intervals);
   std::vector<double> log_masses(intervals);
   for (int i = 0; i < intervals; ++i) {
@@ -95,12 +94,19 @@ RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& pat
     pooled[i] = power * (log_sum_exp(terms) - std::log(kRuns));
     const double radius = path.radius(middle(i, intervals));
     const double thickness = std::hypot(radius, path.knee) * path.span / intervals;
-    log_masses[i] =
-        pooled[i] + log_unit_area + (dimension - 1) * std::log(radius) + std::log(thickness);
+    log_masses[i] = pooled[i] + log_sphere_area(dimension, radius) + std::log(thickness);
   }
-  RadialEstimate estimate{.log_normaliser = log_sum_exp(log_masses), .runs = kRuns, .path = path};
-  for (const double log_mass : log_masses) {
-    estimate.probabilities.push_back(std::exp(log_mass - estimate.log_normaliser));
+  RadialEstimate estimate{.log_normaliser = log_sum_exp(log_masses),
+                          .runs = kRuns,
+                          .path = path,
+                          .probabilities = std::vector<double>(intervals),
+                          .log_means = pooled};
+  for (const float radius : radii) {
+    const int interval = std::min(static_cast<int>(path.along(radius) * intervals), intervals - 1);
+    estimate.probabilities[interval] += 1.0 / radii.size();
+  }
+  for (int i = 0; radii.empty() && i < intervals; ++i) {
+    estimate.probabilities[i] = std::exp(log_masses[i] - estimate.log_normaliser);
   }
   // Each run's weight in the result. Their mean is 1.
   double mean_square = 0;
@@ -114,7 +120,8 @@ RadialEstimate integrate_spheres(const SphereMeans& means, const RadialPath& pat
   estimate.effective_runs = kRuns / mean_square;
   // The mass past the path, if the density at its end held over this range of log r.
   constexpr double kExtrapolated = 10;
-  const double beyond = kExtrapolated * estimate.probabilities.back() * intervals / path.span;
+  const double beyond =
+      radii.empty() ? kExtrapolated * estimate.probabilities.back() * intervals / path.span : 0;
   estimate.error = std::hypot(std::sqrt(std::max(mean_square - 1, 0.0) / (kRuns - 1)), beyond);
   return estimate;
 }
@@ -131,7 +138,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
     const Random random(annealing.seed, starts ? "inward" : "outward", 0, tile);
-    SphereWalk walk(target.energy(), random);
+    SphereWalk walk(target.energy(), target.excluded, random);
     if (starts) {
       Tile directions = make_tile(dimension);
       load_tile(*starts, tile * kLanes, directions);
@@ -159,7 +166,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       for (double& mean : runs[i]) mean -= offset;
     }
   });
-  return integrate_spheres(means, path, dimension, starts ? -1 : 1);
+  return integrate_spheres(means, path, dimension, starts ? -1 : 1, target.radii);
 }
 
 /// The point of the path below which lies `fraction` of the mass.
@@ -174,6 +181,30 @@ double radial_quantile(const std::vector<double>& probabilities, double fraction
 }  // namespace
 
 double RadialPath::radius(double along) const { return knee * std::sinh(along * span); }
+
+double RadialPath::along(double radius) const { return std::asinh(radius / knee) / span; }
+
+SphereMean RadialEstimate::sphere_mean(double radius) const {
+  // A Catmull-Rom spline, which goes on in a straight line past both ends.
+  const int intervals = static_cast<int>(log_means.size());
+  const double place = path.along(radius) * intervals - 0.5;
+  if (!std::isfinite(place)) return {place, place};
+  const auto i = static_cast<int>(std::clamp(place, 1.0, intervals - 3.0));
+  const double t = std::clamp(place - i, -1.5, 2.0);
+  const double first = (log_means[i + 1] - log_means[i - 1]) / 2;
+  const double rise = log_means[i + 1] - log_means[i];
+  const double cubic = first + (log_means[i + 2] - log_means[i]) / 2 - 2 * rise;
+  const double square = rise - first - cubic;
+  const double slope = first + t * (2 * square + 3 * t * cubic);
+  return {log_means[i] + t * (first + t * (square + t * cubic)) + (place - i - t) * slope,
+          slope * intervals / path.span * radius / std::hypot(radius, path.knee)};
+}
+
+double log_sphere_area(int dimension, double radius) {
+  const double half = dimension / 2.0;
+  return std::log(2) + half * std::log(std::numbers::pi) - std::lgamma(half) +
+         (dimension - 1) * std::log(radius);
+}
 
 RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annealing,
                               const Progress& progress) {
@@ -194,31 +225,39 @@ RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
   return anneal_radially(target, &starts, annealing, progress);
 }
 
-Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
-                              const Progress& progress) {
-  constexpr int kAnnealingSteps = 40;
-  constexpr int kMixingSteps = 20;
-  constexpr int kLeapfrogs = 8;
-  Matrix samples(count, target.energy()->dimension());
-  if (count == 0) return samples;
+std::vector<float> sample_radii(const RadialTarget& target, int count, std::uint64_t seed,
+                                const Progress& progress) {
   // More samples reveal smaller errors in the distribution of radii, so they get more effort.
   constexpr double kSamplesPerEffort = 256;
   const Annealing annealing{std::clamp(count / kSamplesPerEffort, 0.5, 8.0), seed};
-  const RadialEstimate profile = anneal_outward(target, annealing, progress.part(0, 0.6));
-  const Progress walking = progress.part(0.6, 1);
+  const RadialEstimate profile = anneal_outward(target, annealing, progress);
+  std::vector<float> radii(count);
+  Random random(seed, "sample radius");
+  for (float& radius : radii) {
+    radius = profile.path.radius(radial_quantile(profile.probabilities, random.uniform()));
+  }
+  return radii;
+}
+
+Matrix sample_directions(const RadialTarget& target, std::span<const float> radii,
+                         std::uint64_t seed, const Progress& progress) {
+  constexpr int kAnnealingSteps = 40;
+  constexpr int kMixingSteps = 20;
+  constexpr int kLeapfrogs = 8;
+  const auto count = static_cast<int>(radii.size());
+  Matrix samples(count, target.energy()->dimension());
+  const double knee = find_knee(target);
   parallel_for(tile_count(count), [&](int tile, int /*worker*/) {
-    Lanes ends;
-    Random(seed, "sample radius", 0, tile).fill_uniform(ends);
-    for (float& end : ends) end = static_cast<float>(radial_quantile(profile.probabilities, end));
-    SphereWalk walk(target.energy(), Random(seed, "sample direction", 0, tile));
+    SphereWalk walk(target.energy(), target.excluded, Random(seed, "sample direction", 0, tile));
     for (int step = 1; step <= kAnnealingSteps + kMixingSteps; ++step) {
-      walking.report(static_cast<double>(tile) / tile_count(count));
+      progress.report(static_cast<double>(tile) / tile_count(count));
       if (step <= kAnnealingSteps) {
-        Lanes radii;
-        std::ranges::transform(ends, radii.begin(), [&](float end) {
-          return profile.path.radius(end * step / kAnnealingSteps);
-        });
-        walk.move_to(radii);
+        Lanes reached(knee);
+        for (int lane = 0; lane < std::min(kLanes, count - tile * kLanes); ++lane) {
+          const RadialPath path{knee, std::asinh(radii[tile * kLanes + lane] / knee)};
+          reached[lane] = path.radius(static_cast<double>(step) / kAnnealingSteps);
+        }
+        walk.move_to(reached);
       }
       walk.mix(kLeapfrogs);
     }

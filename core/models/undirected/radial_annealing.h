@@ -19,6 +19,10 @@ struct RadialTarget {
   std::function<std::unique_ptr<Energy>()> energy;
   /// A radius past which there is certainly no mass. Without one, a pilot run finds the tail.
   std::optional<double> outer_radius;
+  /// For a model that normalises each sphere by itself: the radii whose spheres are wanted. The
+  /// estimate's `probabilities` and `error` then refer to these.
+  std::vector<float> radii;
+  Matrix excluded;  ///< As in SphereEnergy.
 };
 
 /// Radii that are spaced evenly below the knee, and geometrically above it.
@@ -28,6 +32,13 @@ struct RadialPath {
 
   /// `along` runs from 0, the origin, to 1.
   double radius(double along) const;
+  double along(double radius) const;
+};
+
+/// The mean of exp(−F) over one sphere.
+struct SphereMean {
+  double log_mean = 0;
+  double slope = 0;  ///< Of log_mean, against log r.
 };
 
 struct RadialEstimate {
@@ -38,7 +49,14 @@ struct RadialEstimate {
   RadialPath path;
   /// The probability of each of the equal intervals of the path, one for each step.
   std::vector<double> probabilities;
+  /// The log of the mean of exp(−F) over the sphere in the middle of each interval.
+  std::vector<double> log_means;
+
+  /// Interpolated, with a continuous slope.
+  SphereMean sphere_mean(double radius) const;
 };
+
+double log_sphere_area(int dimension, double radius);
 
 /// From the origin, where all directions are equally likely. Too short a run understates Z.
 RadialEstimate anneal_outward(const RadialTarget& target, const Annealing& annealing,
@@ -51,9 +69,12 @@ RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
                              const Matrix& mode_directions, const Annealing& annealing,
                              const Progress& progress = {});
 
-/// (count, L). Each sample draws its radius from the distribution that an outward run estimates,
-/// and its own chain then anneals out to that sphere.
-Matrix sample_across_contrast(const RadialTarget& target, int count, std::uint64_t seed,
-                              const Progress& progress = {});
+/// Draws from the distribution of radii that an outward run estimates.
+std::vector<float> sample_radii(const RadialTarget& target, int count, std::uint64_t seed,
+                                const Progress& progress = {});
+
+/// (radii, L). Each sample's own chain anneals out to its sphere.
+Matrix sample_directions(const RadialTarget& target, std::span<const float> radii,
+                         std::uint64_t seed, const Progress& progress = {});
 
 }  // namespace patchscope

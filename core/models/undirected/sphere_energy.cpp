@@ -8,21 +8,29 @@
 
 namespace patchscope {
 
-SphereEnergy::SphereEnergy(Energy& free_energy)
-    : free_energy_(free_energy), points_(make_tile(free_energy.dimension())) {}
+SphereEnergy::SphereEnergy(Energy& free_energy, Matrix excluded)
+    : free_energy_(free_energy),
+      excluded_(std::move(excluded)),
+      points_(make_tile(free_energy.dimension())) {}
+
+void SphereEnergy::project(Tile& patches) { remove_axes(excluded_, patches, unused_); }
 
 void SphereEnergy::evaluate(const Tile& position, Tile& gradient, Lanes* energy) {
-  const Lanes squares = lane_dots(position, position);
+  points_ = position;
+  project(points_);
+  const Lanes squares = lane_dots(points_, points_);
   Lanes stretch;
   for (int lane = 0; lane < kLanes; ++lane) stretch[lane] = radii[lane] / std::sqrt(squares[lane]);
-  combine_lanes(position, stretch, position, Lanes(0), points_);
+  scale_lanes(lanes(points_), dimension(), stretch);
   free_energy_.evaluate(points_, gradient, energy);
   slopes_ = lane_dots(points_, gradient);
   // F does not depend on the length of z, so the gradient along z comes only from ½‖z‖².
   Lanes radial;
-  for (int lane = 0; lane < kLanes; ++lane) radial[lane] = 1 - slopes_[lane] / squares[lane];
+  for (int lane = 0; lane < kLanes; ++lane) radial[lane] = -slopes_[lane] / squares[lane];
   combine_lanes(gradient, stretch, position, radial, gradient);
-  if (energy) add_scaled(*energy, squares, 0.5F);
+  project(gradient);
+  add_scaled(gradient.values(), position.values());
+  if (energy) add_scaled(*energy, lane_dots(position, position), 0.5F);
 }
 
 void aim_at(const Tile& patches, Tile& position) {

@@ -6,17 +6,19 @@ namespace patchscope {
 
 /// Holds each particle on a sphere of its own: E(z) = F(r z/‖z‖) + ½‖z‖². The direction of z then
 /// follows exp(−F) on the sphere of radius r, plain HMC can sample it, and r can change between
-/// steps.
+/// steps. The spheres lie at right angles to the rows of `excluded`.
 class SphereEnergy final : public Energy {
  public:
   /// `free_energy` must outlive this.
-  explicit SphereEnergy(Energy& free_energy);
+  explicit SphereEnergy(Energy& free_energy, Matrix excluded = {});
 
   int dimension() const override { return points_.rows(); }
   void evaluate(const Tile& position, Tile& gradient, Lanes* energy) override;
 
   /// The x = r z/‖z‖ of the last evaluation.
   const Tile& points() const { return points_; }
+  /// Moves a tile of patches into the space of the spheres.
+  void project(Tile& patches);
   /// ∂F/∂ log r at those points.
   const Lanes& slopes() const { return slopes_; }
 
@@ -24,7 +26,9 @@ class SphereEnergy final : public Energy {
 
  private:
   Energy& free_energy_;
+  Matrix excluded_;
   Tile points_;
+  Tile unused_;
   Lanes slopes_;
 };
 

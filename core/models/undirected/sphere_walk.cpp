@@ -6,9 +6,10 @@
 
 namespace patchscope {
 
-SphereWalk::SphereWalk(std::unique_ptr<Energy> free_energy, const Random& random)
+SphereWalk::SphereWalk(std::unique_ptr<Energy> free_energy, const Matrix& excluded,
+                       const Random& random)
     : free_energy_(std::move(free_energy)),
-      sphere_(*free_energy_),
+      sphere_(*free_energy_, excluded),
       chains_(sphere_.dimension()),
       hmc_(sphere_.dimension()),
       random_(random) {

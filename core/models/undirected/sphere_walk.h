@@ -15,7 +15,7 @@ class SphereWalk {
   static constexpr int kIslandSize = 16;
   static constexpr int kIslands = kLanes / kIslandSize;
 
-  SphereWalk(std::unique_ptr<Energy> free_energy, const Random& random);
+  SphereWalk(std::unique_ptr<Energy> free_energy, const Matrix& excluded, const Random& random);
 
   /// Turns the chains to the directions of a tile of patches. A move must follow.
   void aim(const Tile& patches) { aim_at(patches, chains_.position); }

@@ -71,6 +71,15 @@ void reorder_lanes(const LaneOrder& order, std::span<float> values) {
   HWY_DYNAMIC_DISPATCH(reorder_kernel)(order, values);
 }
 
+void remove_axes(const Matrix& axes, Tile& tile, Tile& coordinates) {
+  if (axes.empty()) return;
+  if (coordinates.rows() != axes.rows()) coordinates = make_tile(axes.rows());
+  multiply_tile(axes, lanes(tile), lanes(coordinates));
+  scale(coordinates.values(), -1);
+  multiply_add_tile(transpose(axes), lanes(coordinates), lanes(tile));
+  scale(coordinates.values(), -1);
+}
+
 void set_lane(Tile& tile, int lane, std::span<const float> patch) {
   for (int i = 0; i < tile.rows(); ++i) tile(i, lane) = patch[i];
 }

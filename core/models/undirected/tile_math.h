@@ -19,6 +19,10 @@ using LaneOrder = std::array<int, kLanes>;
 /// Lane i takes what lane order[i] held, in each run of kLanes values.
 void reorder_lanes(const LaneOrder& order, std::span<float> values);
 
+/// Takes out of the tile its part along `axes`, which are orthonormal rows and may be none, and
+/// writes that part's coordinates.
+void remove_axes(const Matrix& axes, Tile& tile, Tile& coordinates);
+
 /// Puts one patch into a lane.
 void set_lane(Tile& tile, int lane, std::span<const float> patch);
 

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/models/undirected/contrast_ladder.h"
 #include "core/models/undirected/free_chains.h"
+#include "core/models/undirected/paired_chains.h"
 #include "core/models/undirected/probability_flow.h"
 #include "core/numeric/adam.h"
 #include "core/numeric/parallel.h"
@@ -18,6 +19,8 @@ namespace {
 constexpr int kFastDefaultSteps = 12'000;
 constexpr double kFastHeldFraction = 0.1;  ///< Of the budget, before the late arrays learn.
 constexpr float kAdamMomentum = 0.9F;
+constexpr double kAveragedFraction = 0.1;  ///< Of the steps so far.
+constexpr double kMostAveragedSteps = 200;
 
 constexpr int kPaperDefaultSteps = 60'000;
 constexpr double kPaperHeldFraction = 0.3;
@@ -55,11 +58,10 @@ class UndirectedLearner final : public Learner {
         settings_(start.settings),
         options_(settings_),
         seed_(start.seed),
-        strata_(start.data),
         parameters_(start.model ? dynamic_cast<const UndirectedModel&>(*start.model).parameters()
                                 : architecture_->initial(start.data->cols(), seed_)),
-        free_chains_(start.data->cols(), options_.tiles),
-        ladder_(strata_, options_.tiles, seed_) {
+        average_(parameters_),
+        strata_(start.data, contrasts(*start.data)) {
     for (std::size_t a = 0; a < rules_.size(); ++a) {
       if (options_.paper) rules_[a].coordinates = Coordinates::plain;
       ArrayState& array = arrays_.emplace_back();
@@ -68,9 +70,16 @@ class UndirectedLearner final : public Learner {
       array.adam.moments = Matrix(2, static_cast<int>(array.step.size()) + 1);
     }
     const auto model = architecture_->model(parameters_);
+    const Matrix axes = model->contrast() ? model->contrast()->axes() : Matrix();
     tiles_.reserve(options_.tiles);
     for (int i = 0; i < options_.tiles; ++i) {
-      tiles_.emplace_back(model->free_energy()).gradient.resize(parameters_.size());
+      tiles_.emplace_back(model->free_energy(), axes).gradient.resize(parameters_.size());
+    }
+    if (model->contrast()) {
+      chains_.push_back(std::make_unique<PairedChains>(model->dimension(), options_.tiles));
+    } else {
+      chains_.push_back(std::make_unique<FreeChains>(model->dimension(), options_.tiles));
+      chains_.push_back(std::make_unique<ContrastLadder>(strata_, options_.tiles, seed_));
     }
   }
 
@@ -78,7 +87,7 @@ class UndirectedLearner final : public Learner {
     const Progress progress{stop};
     progress.check();
     plan_rates(step);
-    NegativePhase& negative = uses_ladder() ? static_cast<NegativePhase&>(ladder_) : free_chains_;
+    NegativePhase& negative = negative_phase();
     move_chains(negative, step.iteration, progress);
     find_gradient();
     if (options_.rule == LearningRule::mpf) {
@@ -89,25 +98,26 @@ class UndirectedLearner final : public Learner {
     negative.commit(tiles_, options_);
     record_curves();
     apply_step(step);
+    update_average(step.iteration);
     return options_.tiles * kLanes;
   }
 
   void configure(const Settings& settings) override {
     architecture_->steer(settings_, settings, parameters_);
+    architecture_->steer(settings_, settings, average_);
     settings_ = settings;
     options_ = LearningOptions(settings);
   }
 
-  ModelPtr model() const override { return architecture_->model(parameters_); }
+  ModelPtr model() const override { return architecture_->model(average_); }
 
   std::vector<Measure> measures() const override {
     std::vector<Measure> all;
     for (std::size_t i = 0; i < curves_.size(); ++i) {
       all.push_back({kCurves[i].id, kCurves[i].title, curves_[i]});
     }
-    all.push_back({"step-size", "Leapfrog step size",
-                   uses_ladder() ? ladder_.step_size() : free_chains_.step_size()});
-    std::ranges::move(architecture_->measures(parameters_), std::back_inserter(all));
+    all.push_back({"step-size", "Leapfrog step size", negative_phase().step_size()});
+    std::ranges::move(architecture_->measures(average_), std::back_inserter(all));
     return all;
   }
 
@@ -117,7 +127,7 @@ class UndirectedLearner final : public Learner {
     for (int i = 0; i < patches.rows(); ++i) {
       std::ranges::copy(strata_.patch((i + 0.5) / patches.rows()), patches.row(i).begin());
     }
-    return architecture_->model(parameters_)->unit_responses(patches);
+    return architecture_->model(average_)->unit_responses(patches);
   }
 
   std::int64_t settling_steps() const override {
@@ -129,12 +139,12 @@ class UndirectedLearner final : public Learner {
     for (std::size_t a = 0; a < rules_.size(); ++a) {
       if (parameters_[a].empty()) continue;
       state.matrices[rules_[a].name] = parameters_[a];
+      state.matrices[rules_[a].name + "_average"] = average_[a];
       state.matrices[rules_[a].name + "_moments"] = arrays_[a].adam.moments;
       state.matrices[rules_[a].name + "_fast"] = arrays_[a].fast;
     }
     if (!curves_.empty()) state.vectors["curves"] = curves_;
-    free_chains_.save(state);
-    ladder_.save(state);
+    for (const auto& chains : chains_) chains->save(state);
     return state;
   }
 
@@ -145,17 +155,25 @@ class UndirectedLearner final : public Learner {
     for (std::size_t a = 0; a < rules_.size(); ++a) {
       if (parameters_[a].empty()) continue;
       read(rules_[a].name, parameters_[a]);
+      // Version 0.1.0 kept no average.
+      const std::string average = rules_[a].name + "_average";
+      read(state.matrices.contains(average) ? average : rules_[a].name, average_[a]);
       read(rules_[a].name + "_moments", arrays_[a].adam.moments);
       read(rules_[a].name + "_fast", arrays_[a].fast);
     }
     curves_.clear();
     if (state.vectors.contains("curves")) curves_ = state.vector("curves", std::size(kCurves));
-    free_chains_.restore(state);
-    ladder_.restore(state);
+    for (const auto& chains : chains_) chains->restore(state);
   }
 
  private:
-  bool uses_ladder() const { return !options_.paper && options_.rule != LearningRule::cd; }
+  std::vector<float> contrasts(const Matrix& data) const {
+    const auto model = architecture_->model(parameters_);
+    return model->contrast() ? model->contrast()->radii(data) : row_norms(data);
+  }
+  NegativePhase& negative_phase() const {
+    return options_.paper || options_.rule == LearningRule::cd ? *chains_.front() : *chains_.back();
+  }
   bool uses_fast_weights() const { return options_.rule == LearningRule::fast_pcd; }
   /// Holds the gradient, and then the step that is added to the parameters.
   Parameters& change() { return tiles_.front().gradient; }
@@ -200,6 +218,7 @@ class UndirectedLearner final : public Learner {
       BatchTile& tile = tiles_[index];
       Random random(seed_, "undirected step", iteration, index);
       strata_.draw(index, options_.tiles, random, tile.patches.position);
+      tile.sphere.project(tile.patches.position);
       tile.energy->bind(uses_fast_weights() ? shifted_ : parameters_);
       negative.move(index, tile, options_, iteration, random, progress);
     });
@@ -280,6 +299,24 @@ class UndirectedLearner final : public Learner {
     });
   }
 
+  /// The parameters oscillate around a good model, because the chains lag behind them. Their
+  /// running mean is the model that users see.
+  void update_average(std::int64_t iteration) {
+    const double span =
+        options_.paper ? 1 : std::clamp(iteration * kAveragedFraction, 1.0, kMostAveragedSteps);
+    for (std::size_t a = 0; a < rules_.size(); ++a) {
+      if (rates_[a] == 0) {
+        parameters_[a] = average_[a];
+        continue;
+      }
+      add_scaled(average_[a].values(), parameters_[a].values(), 1 / span, 1 - 1 / span);
+      // The other arrays' constraints are convex, so that a mean keeps them.
+      if (rules_[a].coordinates == Coordinates::filters) {
+        architecture_->constrain(a, average_[a], average_[a]);
+      }
+    }
+  }
+
   void record_curves() {
     std::array<float, std::size(kCurves)> now{};
     const Lanes even(1.F / (options_.tiles * kLanes));
@@ -299,12 +336,13 @@ class UndirectedLearner final : public Learner {
   Settings settings_;
   LearningOptions options_;
   std::uint64_t seed_;
-  ContrastStrata strata_;
 
   Parameters parameters_;
+  Parameters average_;
+  ContrastStrata strata_;
   std::vector<ArrayState> arrays_;
-  FreeChains free_chains_;
-  ContrastLadder ladder_;
+  /// Those for the paper's learner and for CD are first, and those for the others last.
+  std::vector<std::unique_ptr<NegativePhase>> chains_;
   std::vector<float> curves_;  ///< Running means of kCurves; empty before the first step.
 
   std::vector<float> rates_;
@@ -316,6 +354,8 @@ class UndirectedLearner final : public Learner {
 
 std::unique_ptr<Learner> start_undirected_learner(std::unique_ptr<const Architecture> architecture,
                                                   const LearnerStart& start) {
+  if (!(norm(start.data->values()) > 0))
+    throw InputError("All the patches are flat: nothing to learn.");
   return std::make_unique<UndirectedLearner>(std::move(architecture), start);
 }
 

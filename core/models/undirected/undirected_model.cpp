@@ -28,11 +28,31 @@ std::vector<double> UndirectedModel::free_energies(const Matrix& data,
 }
 
 RadialTarget UndirectedModel::radial_target() const {
-  return {[this] { return joint_energy(); }, outer_radius()};
+  const auto energy = [this] { return free_energy(); };
+  if (!contrast_) return {energy, outer_radius()};
+  return {
+      .energy = energy, .outer_radius = contrast_->outer_radius(), .excluded = contrast_->axes()};
+}
+
+RadialTarget UndirectedModel::target_for(const Matrix& data) const {
+  RadialTarget target = radial_target();
+  if (!contrast_ || data.empty()) return target;
+  target.radii = contrast_->radii(data);
+  target.outer_radius = std::ranges::max(target.radii);
+  return target;
+}
+
+std::unique_ptr<Energy> UndirectedModel::joint_energy() const {
+  if (!contrast_) return free_energy();
+  std::call_once(spheres_found_, [this] { spheres_ = anneal_outward(radial_target(), {}); });
+  return contrast_->joint_energy(free_energy(), spheres_);
 }
 
 Matrix UndirectedModel::sample(int count, std::uint64_t seed, const Progress& progress) const {
-  return sample_across_contrast(radial_target(), count, seed, progress);
+  const RadialTarget target = radial_target();
+  if (contrast_) return contrast_->sample(target, count, seed, progress);
+  const std::vector<float> radii = sample_radii(target, count, seed, progress.part(0, 0.5));
+  return sample_directions(target, radii, seed, progress.part(0.5, 1));
 }
 
 Estimate UndirectedModel::scored(const Matrix& data, double log_normaliser,
@@ -44,7 +64,12 @@ Estimate UndirectedModel::scored(const Matrix& data, double log_normaliser,
 
 Estimate UndirectedModel::annealed(const Matrix& data, const RadialEstimate& radial, Bias bias,
                                    std::string_view route, const Progress& progress) const {
-  Estimate estimate = scored(data, radial.log_normaliser, progress);
+  Estimate estimate = contrast_ ? scored(contrast_->patterns(data), 0, progress)
+                                : scored(data, radial.log_normaliser, progress);
+  if (contrast_) {
+    std::ranges::transform(estimate.per_item, contrast_->log_factors(data, radial),
+                           estimate.per_item.begin(), std::plus{});
+  }
   estimate.bias = bias;
   estimate.estimator_error = radial.error;
   estimate.effective_sample_size = radial.effective_runs;
@@ -58,15 +83,18 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
   if (const std::optional<double> exact = exact_log_normaliser()) {
     return scored(data, *exact, progress);
   }
-  return annealed(data, anneal_outward(radial_target(), annealing, progress), Bias::overstates,
+  return annealed(data, anneal_outward(target_for(data), annealing, progress), Bias::overstates,
                   "outward in radius", progress);
 }
 
 std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const Annealing& annealing,
                                                      const Progress& progress) const {
-  return annealed(data,
-                  anneal_inward(radial_target(), data, mode_directions(), annealing, progress),
-                  Bias::understates, "inward from the held-out patches", progress);
+  const auto pattern_of = [this](const Matrix& rows) {
+    return contrast_ && !rows.empty() ? contrast_->patterns(rows) : rows;
+  };
+  const RadialEstimate inward = anneal_inward(target_for(data), pattern_of(data),
+                                              pattern_of(mode_directions()), annealing, progress);
+  return annealed(data, inward, Bias::understates, "inward from the held-out patches", progress);
 }
 
 std::vector<float> UndirectedModel::unit_responses(const Matrix& patches) const {

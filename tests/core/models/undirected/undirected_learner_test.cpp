@@ -22,6 +22,9 @@ class UndirectedLearnerTest : public QObject {
 
   static double exact_likelihood(const Learner& learner, const Matrix& data) {
     const auto model = std::dynamic_pointer_cast<const UndirectedModel>(learner.model());
+    // A circle is so easy to anneal on that this is nearly exact too.
+    if (model->contrast())
+      return mean_and_error(model->log_likelihood(data, {1}, {}).per_item).mean;
     return -mean_and_error(model->free_energies(data)).mean - test::planar_log_normaliser(*model);
   }
 
@@ -30,14 +33,19 @@ class UndirectedLearnerTest : public QObject {
     QTest::addColumn<QString>("learner");
     QTest::addColumn<QString>("rule");
     QTest::addColumn<int>("transitions");
+    QTest::addColumn<QString>("contrast");
     for (const char* learner : {"fast", "paper"}) {
       for (const char* rule : {"cd", "pcd", "fast-pcd", "mpf"}) {
-        QTest::addRow("%s %s", learner, rule) << "mcrbm" << learner << rule << 1;
+        QTest::addRow("%s %s", learner, rule) << "mcrbm" << learner << rule << 1 << "gaussian";
       }
-      QTest::addRow("%s cd-5", learner) << "mcrbm" << learner << "cd" << 5;
+      QTest::addRow("%s cd-5", learner) << "mcrbm" << learner << "cd" << 5 << "gaussian";
       for (const char* kind : {"crbm", "grbm", "student"}) {
-        QTest::addRow("%s %s", learner, kind) << kind << learner << "pcd" << 1;
+        QTest::addRow("%s %s", learner, kind) << kind << learner << "pcd" << 1 << "gaussian";
       }
+    }
+    for (const char* rule : {"cd", "pcd", "fast-pcd", "mpf"}) {
+      QTest::addRow("learned contrast %s", rule) << "mcrbm"
+                                                 << "fast" << rule << 1 << "learned";
     }
   }
 
@@ -46,7 +54,9 @@ class UndirectedLearnerTest : public QObject {
     QFETCH(QString, learner);
     QFETCH(QString, rule);
     QFETCH(int, transitions);
+    QFETCH(QString, contrast);
     const Settings changes{{{"train.learner", learner.toStdString()},
+                            {"model.contrast", contrast.toStdString()},
                             {"train.rule", rule.toStdString()},
                             {"train.transitions", transitions}}};
     return family(kind.toStdString()).start({small(kind.toStdString(), changes), data, 7});
@@ -132,7 +142,7 @@ class UndirectedLearnerTest : public QObject {
   }
 
   void live_changes_show_at_once() {
-    Settings settings = small("mcrbm");
+    Settings settings = small("mcrbm", {{{"model.contrast", "gaussian"}}});
     const auto learner = family("mcrbm").start({settings, space_});
     test::run_steps(*learner, 0, 20, 100);
     const Record before = learner->model()->record();
@@ -150,11 +160,22 @@ class UndirectedLearnerTest : public QObject {
   void the_fast_learner_keeps_low_and_high_contrasts() {
     Matrix data = Random(1, "two contrasts").normal_matrix(4000, 12);
     for (int n = 0; n < data.rows(); ++n) scale(data.row(n), n % 2 == 0 ? 0.2F : 1.4F);
-    const auto learner = family("crbm").start(
-        {small("crbm", {{{"model.size", 24}}}), std::make_shared<Matrix>(std::move(data))});
+    const auto learner =
+        family("crbm").start({small("crbm", {{{"model.size", 24}, {"model.contrast", "gaussian"}}}),
+                              std::make_shared<Matrix>(std::move(data))});
     test::run_steps(*learner, 0, 1500, 1500);
     const std::vector<float> radii = row_norms(learner->model()->sample(1000, 0));
     COMPARE_NEAR(std::ranges::count_if(radii, [](float r) { return r < 1.5; }), 500, 100);
+  }
+
+  void a_learned_sigma_starts_at_the_patches_scale() {
+    auto data = std::make_shared<Matrix>(Random(1, "faint").normal_matrix(500, 6, 0.02F));
+    const auto first_sigma = [&](bool learned) {
+      const Settings settings = small("grbm", {{{"train.learn_sigma", learned}}});
+      return family("grbm").start({settings, data})->model()->record().attributes.number("sigma");
+    };
+    COMPARE_NEAR(first_sigma(true), 0.02, 0.001);
+    QCOMPARE(first_sigma(false), 1.0);
   }
 
   void impossible_settings_and_data_are_refused() {
