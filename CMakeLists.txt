@@ -3,6 +3,7 @@ project(Patchscope VERSION 0.1.0 DESCRIPTION "Watch models of image patches lear
 
 option(PATCHSCOPE_WINDOW "Build the window and the figures, which need Qt" ON)
 option(PATCHSCOPE_TESTS "Build the tests, which need Qt" ${PATCHSCOPE_WINDOW})
+option(PATCHSCOPE_FUZZERS "Build the readers' fuzzers, which need Clang" OFF)
 
 include(GNUInstallDirs)
 

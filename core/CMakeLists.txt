@@ -38,6 +38,10 @@ target_link_libraries(patchscope_core
           csv exif gif jpeg linear png svm webp webpdemux)
 compile_in_batches(patchscope_core 12)
 
+if(PATCHSCOPE_FUZZERS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/fuzz fuzz)
+endif()
+
 # The presets are compiled in, so that the library needs no files.
 file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})

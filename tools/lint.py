@@ -72,7 +72,7 @@ def tidy_folders(build: Path, sources: list[str]) -> bool:
         directory.mkdir(parents=True, exist_ok=True)
 
     def check(name: str) -> bool:
-        outside = f"c++ -std=c++20 -I{ROOT} -I{ROOT}/library"
+        outside = f"c++ -std=c++20 -I{ROOT} -I{ROOT}/library -DFUZZED_READER='\"npy\"'"
         command = commands.get(str(ROOT / folders[name][0]), outside)
         return tidy(build / "lint" / f"{name}.cpp", folders[name], compile_flags(command))
 

@@ -92,6 +92,28 @@ class ArrayAxesTest(DataTest):
         self.assert_reads("a.mat", vectors.reshape(-1, 21, 5),
                           *sets(layout="nd", item_order="hwc", item_width=5))
 
+    def test_any_array_reads_back_under_its_stated_layout(self):
+        random = np.random.default_rng(0)
+        for layout, container in itertools.product(
+                "hw hwc chw nhw hwn nhwc nchw hwcn".split(), ("npy", "mat", "h5")):
+            sizes = dict(zip("nhw", random.integers(5, 12, 3)), c=3)
+            present = [axis for axis in "nhwc" if axis in layout]
+            items = random.integers(0, 128, [sizes[axis] for axis in present])
+            array = items.transpose([present.index(axis) for axis in layout]).astype(
+                random.choice(["u1", "<u2", ">u2", ">i4", "<f4", ">f8"]),
+                order=random.choice(["C", "F"]))
+            name = f"{layout}.{container}"
+            with self.subTest(name, dtype=array.dtype, shape=array.shape):
+                if container == "npy":
+                    np.save(self.path(name), array)
+                elif container == "mat":
+                    savemat(self.path(name), {"X": array}, do_compression=random.random() < 0.5)
+                else:
+                    with h5py.File(self.path(name), "w") as file:
+                        file.create_dataset("X", data=array, chunks=random.choice([True, None]))
+                self.assert_reads(name, items if "n" in layout else items[None],
+                                  *sets(layout=layout))
+
     def test_every_command_takes_the_same_settings(self):
         items = pictures(60, 12, 12)
         np.save(self.path("a.npy"), items)

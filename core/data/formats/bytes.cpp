@@ -1,6 +1,7 @@
 #include "core/data/formats/bytes.h"
 
 #include <iconv.h>
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -52,7 +53,13 @@ Bytes map_range(int descriptor, std::size_t offset, std::size_t size) {
   const std::size_t length = lead + size;
   void* start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor, offset - lead);
   if (start == MAP_FAILED) throw unreadable();
-  const auto unmap = [length](void* mapped) { munmap(mapped, length); };
+  // Under AddressSanitizer, a read past the end fails even within the last page.
+  const std::size_t slack = -length % sysconf(_SC_PAGESIZE);
+  ASAN_POISON_MEMORY_REGION(static_cast<char*>(start) + length, slack);
+  const auto unmap = [length, slack](void* mapped) {
+    ASAN_UNPOISON_MEMORY_REGION(static_cast<char*>(mapped) + length, slack);
+    munmap(mapped, length);
+  };
   return Bytes{{static_cast<unsigned char*>(start), unmap}, length}.from(lead);
 }
 

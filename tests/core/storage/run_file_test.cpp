@@ -1,9 +1,12 @@
 #include "core/storage/run_file.h"
 
 #include <QProcess>
+#include <algorithm>
 #include <clocale>
+#include <cmath>
 
 #include "core/config/schema.h"
+#include "core/numeric/random.h"
 #include "tests/core/data/made_data.h"
 #include "tests/core/training/small_run.h"
 #include "tests/support/suite.h"
@@ -36,6 +39,30 @@ class RunFileTest : public QObject {
     run.extras["stack"] = std::make_shared<Record>(Record{
         Settings().set("layers", 1).set("note", ""), {{"W", Matrix(2, 3, 0.5)}}, {{"b", {}}}});
     return run;
+  }
+
+  static std::string random_text(Random& random) {
+    constexpr std::array kPieces{"a", " ", "\n", "\"", "/", "é", "Ψ", "🙂", "true", "1.5"};
+    std::string text = "x";
+    for (int i = random.below(8); i > 0; --i) text += kPieces[random.below(kPieces.size())];
+    return text;
+  }
+
+  /// Of any shape, with rows or columns of 0 or 1 among them, and numbers of any magnitude.
+  static Record random_record(Random& random) {
+    Record record;
+    for (int i = 0; i < 6; ++i) {
+      const std::string name = std::to_string(i);
+      const float magnitude = std::pow(10.F, random.below(70) - 35.F);
+      const int rows = random.below(4);
+      record.matrices["m" + name] = random.normal_matrix(rows, random.below(4), magnitude);
+      record.vectors["v" + name].assign(random.below(3), magnitude * random.normal());
+      const std::array<Value, 4> values{random.below(2) == 0,
+                                        -(std::int64_t{1} << random.below(63)), magnitude / 3.0,
+                                        random_text(random)};
+      record.attributes.set("a" + name, values[random.below(values.size())]);
+    }
+    return record;
   }
 
   static void check_round_trip(const Run& run) {
@@ -74,6 +101,29 @@ class RunFileTest : public QObject {
   void cleanup() { std::setlocale(LC_ALL, "C.UTF-8"); }
 
   void a_run_reads_back_as_it_was() { check_round_trip(full_run()); }
+
+  void random_records_and_logs_read_back_exactly() {
+    const test::Folder folder;
+    Run run = full_run();
+    for (int seed = 0; seed < 12; ++seed) {
+      Random random(seed, "run file");
+      run.name = random_text(random);
+      run.checkpoint = std::make_shared<Record>(random_record(random));
+      run.extras["stack"] = std::make_shared<Record>(random_record(random));
+      run.likelihood.resize(random.below(5));
+      for (LikelihoodPoint& point : run.likelihood) {
+        point = {random.below(10), random.uniform() / 3.0, random.normal() / 3.0, 0};
+      }
+      const std::filesystem::path file = folder / (std::to_string(seed) + ".h5");
+      save_run(file, run);
+      const Run read = load_run(file);
+      QCOMPARE(read.name, run.name);
+      QVERIFY(*read.checkpoint == *run.checkpoint);
+      QVERIFY(*read.extras.at("stack") == *run.extras.at("stack"));
+      QVERIFY(std::ranges::equal(read.likelihood, run.likelihood, {}, &LikelihoodPoint::mean,
+                                 &LikelihoodPoint::mean));
+    }
+  }
 
   void lighter_readings_leave_out_the_bulk() {
     const test::Folder folder;

@@ -1,0 +1,22 @@
+# The readers are compiled again with libFuzzer's coverage, apart from the rest of the core.
+sources_under(${PROJECT_SOURCE_DIR}/core/data/formats formats)
+foreach(name base/progress base/quantities base/settings data/image data/input_file data/names
+             data/size_limits numeric/matrix)
+  list(APPEND formats ${PROJECT_SOURCE_DIR}/core/${name}.cpp)
+endforeach()
+add_library(fuzzed_readers STATIC ${formats})
+compile_in_batches(fuzzed_readers 16)
+get_target_property(libraries patchscope_core LINK_LIBRARIES)
+list(REMOVE_ITEM libraries OpenMP::OpenMP_CXX)
+target_link_libraries(fuzzed_readers PUBLIC ${libraries})
+target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_options(fuzzed_readers PUBLIC -O1 -ffunction-sections -fsanitize=fuzzer-no-link)
+
+add_custom_target(fuzzers)
+foreach(reader bmp cifar csv idx matlab netpbm npy)
+  add_executable(fuzz_${reader} reader_fuzzer.cpp)
+  target_compile_definitions(fuzz_${reader} PRIVATE FUZZED_READER="${reader}")
+  target_link_libraries(fuzz_${reader} PRIVATE fuzzed_readers)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer -Wl,--gc-sections)
+  add_dependencies(fuzzers fuzz_${reader})
+endforeach()
