@@ -30,7 +30,11 @@ def whiten(steps: h5py.Group, patches: np.ndarray) -> np.ndarray:
 
 def features(model: h5py.Group, v: np.ndarray) -> np.ndarray:
     """The probabilities of the covariance units, and then of the mean units."""
-    y = v @ model["C"][:] / np.sqrt((v**2).mean(axis=1, keepdims=True) + 0.5)
+    u = v
+    if "colour_axes" in model:
+        u = v - v @ model["colour_axes"][:] @ model["colour_axes"][:].T
+    epsilon = model.attrs.get("epsilon", 0.5)
+    y = u @ model["C"][:] / np.sqrt((u**2).mean(axis=1, keepdims=True) + epsilon)
     covariance_units = expit(model["bc"][:] - 0.5 * y**2 @ model["P"][:])
     mean_units = expit(model["bm"][:] + v @ model["W"][:])
     return np.hstack([covariance_units, mean_units]).astype(np.float32)

@@ -23,6 +23,10 @@ constexpr double kInitialLength = 3;           ///< Of C's filters. The paper's 
 constexpr double kLogLengthDeviation = 0.4;    ///< Of C's initial filters.
 constexpr float kMeanFilterDeviation = 0.05F;  ///< Of W's initial entries.
 constexpr double kPaperLengthRate = 0.05;      ///< Of the running mean of the filters' length.
+// With a learned contrast, and for data of unit variance. A small ε lets one set of filters serve
+// every contrast. Longer mean filters would learn the few patches of highest contrast by heart.
+constexpr float kRelativeEpsilon = 0.03F;
+constexpr float kLongestMeanFilter = 1.3F;
 constexpr float kSmallestSigma = 0.01F;
 constexpr float kLargestSigma = 100;
 
@@ -59,7 +63,10 @@ class McrbmArchitecture final : public Architecture {
         paper_(follows_paper(settings)),
         data_scale_(norm(data.values()) / std::sqrt(data.size())) {
     if (!variant.has_covariance_units) return;
-    if (learns_contrast(settings)) contrast_ = LearnedContrast::fit(data);
+    if (learns_contrast(settings)) {
+      contrast_ = LearnedContrast::fit(data);
+      epsilon_ = kRelativeEpsilon * data_scale_ * data_scale_;
+    }
     equal_lengths_ = paper_ || settings.flag("train.equal_lengths");
     masked_ = settings.flag("model.mask");
     const int factors = settings.integer("model.size");
@@ -141,10 +148,12 @@ class McrbmArchitecture final : public Architecture {
   }
 
   std::shared_ptr<const UndirectedModel> model(Parameters parameters) const override {
-    return std::make_shared<McrbmModel>(variant_, std::move(parameters), sheet_columns_, contrast_);
+    return std::make_shared<McrbmModel>(variant_, std::move(parameters), sheet_columns_, contrast_,
+                                        epsilon_);
   }
 
   void constrain(int index, const Matrix& before, Matrix& array) const override {
+    if (contrast_ && index == Mcrbm::kW) limit_lengths(array, kLongestMeanFilter / data_scale_);
     if (contrast_) separate_colour(index, array);
     if (index == Mcrbm::kC && equal_lengths_) {
       // Every filter in `before` has the length of the running mean ν, so ν needs no state.
@@ -202,6 +211,7 @@ class McrbmArchitecture final : public Architecture {
   bool paper_;
   float data_scale_;  ///< The root mean square of the training patches.
   std::optional<LearnedContrast> contrast_;
+  float epsilon_ = kPaperEpsilon;
   bool equal_lengths_ = false;
   bool masked_ = false;
   Matrix initial_pools_;

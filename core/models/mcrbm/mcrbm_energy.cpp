@@ -92,8 +92,9 @@ HWY_EXPORT(activate_units);
 HWY_EXPORT(gate_responses);
 HWY_EXPORT(add_visible_terms);
 
-McrbmEnergy::McrbmEnergy(const Parameters& parameters)
-    : responses_(make_tile(parameters[Mcrbm::kC].rows())),
+McrbmEnergy::McrbmEnergy(const Parameters& parameters, float epsilon)
+    : epsilon_(epsilon),
+      responses_(make_tile(parameters[Mcrbm::kC].rows())),
       squares_(responses_),
       gates_(responses_),
       covariance_units_(make_tile(parameters[Mcrbm::kP].rows())),
@@ -113,7 +114,7 @@ void McrbmEnergy::infer(const Tile& position, Lanes* energy, Precision precision
   const float per_dimension = 1.F / dimension();
   squared_norms_ = lane_dots(position, position);
   for (int lane = 0; lane < kLanes; ++lane) {
-    normaliser_[lane] = 1 / (squared_norms_[lane] * per_dimension + 0.5F);
+    normaliser_[lane] = 1 / (squared_norms_[lane] * per_dimension + epsilon_);
   }
   if (energy) {
     multiply_tile(array(Mcrbm::kBv), lanes(position), energy->data());

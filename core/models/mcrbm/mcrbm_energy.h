@@ -20,12 +20,14 @@ struct Mcrbm {
   };
 };
 
-/// With y = Cᵀv / √(‖v‖²/L + ½),
+inline constexpr float kPaperEpsilon = 0.5F;
+
+/// With y = Cᵀv / √(‖v‖²/L + ε),
 ///
 ///     F(v) = ‖v‖²/2σ² − b_vᵀv − Σ softplus(b_c − ½ Pᵀy²) − Σ softplus(Wᵀv + b_m).
 class McrbmEnergy final : public FreeEnergy {
  public:
-  explicit McrbmEnergy(const Parameters& parameters);
+  explicit McrbmEnergy(const Parameters& parameters, float epsilon = kPaperEpsilon);
 
   void bind(const Parameters& parameters) override;
   int dimension() const override { return weighted_.rows(); }
@@ -42,12 +44,13 @@ class McrbmEnergy final : public FreeEnergy {
   const Matrix& array(Mcrbm::Array which) const { return (*parameters_)[which]; }
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
+  float epsilon_;
   const Parameters* parameters_ = nullptr;
   BorrowedWeights filters_;       ///< Cᵀ
   BorrowedWeights mean_filters_;  ///< Wᵀ
   Pooling pooling_;
   Lanes squared_norms_;  ///< ‖v‖²
-  Lanes normaliser_;     ///< 1 / (‖v‖²/L + ½)
+  Lanes normaliser_;     ///< 1 / (‖v‖²/L + ε)
   Tile responses_;       ///< Cᵀv, and then ∂F/∂(Cᵀv).
   Tile squares_;         ///< y²
   Tile gates_;           ///< P h_c

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/models/undirected/tile_math.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 
@@ -68,8 +69,10 @@ ModelPtr McrbmModel::load(const RbmVariant& variant, const Record& record) {
       throw InputError("sheet_columns must divide the number of factors.");
     }
   }
+  const float epsilon =
+      record.attributes.contains("epsilon") ? record.number("epsilon", 1e-20, 1e20) : kPaperEpsilon;
   return std::make_shared<McrbmModel>(variant, std::move(arrays), columns,
-                                      read_contrast(record, dimension));
+                                      read_contrast(record, dimension), epsilon);
 }
 
 Record McrbmModel::record() const {
@@ -89,6 +92,7 @@ Record McrbmModel::record() const {
   write_row("bv", Mcrbm::kBv);
   record.attributes.set("sigma", static_cast<double>(sigma()));
   if (sheet_columns_ > 0) record.attributes.set("sheet_columns", sheet_columns_);
+  if (epsilon_ != kPaperEpsilon) record.attributes.set("epsilon", static_cast<double>(epsilon_));
   if (contrast()) {
     record.matrices["contrast"] = contrast()->density().components();
     const Matrix& axes = contrast()->axes();
@@ -99,7 +103,7 @@ Record McrbmModel::record() const {
 }
 
 std::unique_ptr<FreeEnergy> McrbmModel::free_energy() const {
-  return std::make_unique<McrbmEnergy>(parameters());
+  return std::make_unique<McrbmEnergy>(parameters(), epsilon_);
 }
 
 std::optional<double> McrbmModel::outer_radius() const {
@@ -139,7 +143,10 @@ Summary McrbmModel::summary() const {
   std::string equation = contrast() ? "F(v) = g(contrast) − bᵛ·v" : "F(v) = ‖v‖²/2σ² − bᵛ·v";
   if (variant_.has_covariance_units) equation += " − Σ softplus(bᶜ − ½Pᵀy²)";
   if (variant_.has_mean_units) equation += " − Σ softplus(Wᵀv + bᵐ)";
-  if (variant_.has_covariance_units) equation += ",  y = Cᵀv / √(‖v‖²/L + ½)";
+  if (variant_.has_covariance_units) {
+    equation +=
+        epsilon_ == kPaperEpsilon ? ",  y = Cᵀv / √(‖v‖²/L + ½)" : ",  y = Cᵀv / √(‖v‖²/L + ε)";
+  }
   const int size = variant_.has_covariance_units ? factor_count() : mean_count();
   return {variant_.title, equation, "Ranzato and Hinton 2010", size};
 }
@@ -171,9 +178,9 @@ std::optional<PriorCurve> McrbmModel::prior_curve() const {
   const double length = mean_of(row_norms(array(gated ? Mcrbm::kC : Mcrbm::kW)));
   const double bias = mean_of(array(gated ? Mcrbm::kBc : Mcrbm::kBm).values());
   return expert_curve([&](double response) {
-    // A whitened patch has ‖v‖²/L near 1, so that y² = (Cᵀv)² / 1.5.
+    // A whitened patch has ‖v‖²/L near 1, so that y² = (Cᵀv)² / (1 + ε).
     const double scaled = length * response;
-    const double input = bias + (gated ? -scaled * scaled / 3 : scaled);
+    const double input = bias + (gated ? -scaled * scaled / (2 + 2 * epsilon_) : scaled);
     const double softplus = std::max(input, 0.0) + std::log1p(std::exp(-std::abs(input)));
     return response * response / (2 * sigma() * sigma()) - softplus;
   });
@@ -197,16 +204,22 @@ Matrix McrbmModel::encode(const Matrix& data, Encoding /*encoding*/,
   constexpr int kRowsAtOnce = 16 * kLanes;
   Matrix codes(data.rows(), covariance_count() + mean_count());
   parallel_for((data.rows() + kRowsAtOnce - 1) / kRowsAtOnce, [&](int part, int /*worker*/) {
-    McrbmEnergy energy(parameters());
+    McrbmEnergy energy(parameters(), epsilon_);
     Tile patches = make_tile(dimension());
+    Tile colours;
     Tile units = make_tile(codes.cols());
     const int end = std::min(data.rows(), (part + 1) * kRowsAtOnce);
     for (int first = part * kRowsAtOnce; first < end; first += kLanes) {
       progress.report(static_cast<double>(first) / data.rows());
       load_tile(data, first, patches);
+      if (contrast()) remove_axes(contrast()->axes(), patches, colours);
       energy.infer(patches);
       units.set_block(0, 0, energy.covariance_units());
       units.set_block(covariance_count(), 0, energy.mean_units());
+      if (colour_count() > 0) {
+        logistic(colours.values());
+        units.set_block(covariance_count(), 0, colours.row_range(0, colour_count()));
+      }
       store_tile(units, first, codes);
     }
   });

@@ -20,10 +20,11 @@ class McrbmModel final : public UndirectedModel, public Groups, public Reconstru
  public:
   /// `sheet_columns` is above 0 if the factors lie on a topographic sheet.
   McrbmModel(const RbmVariant& variant, Parameters parameters, int sheet_columns = 0,
-             std::optional<LearnedContrast> contrast = {})
+             std::optional<LearnedContrast> contrast = {}, float epsilon = kPaperEpsilon)
       : UndirectedModel(std::move(parameters), std::move(contrast)),
         variant_(variant),
-        sheet_columns_(sheet_columns) {}
+        sheet_columns_(sheet_columns),
+        epsilon_(epsilon) {}
   /// Throws InputError.
   static ModelPtr load(const RbmVariant& variant, const Record& record);
 
@@ -51,6 +52,10 @@ class McrbmModel final : public UndirectedModel, public Groups, public Reconstru
   int factor_count() const { return array(Mcrbm::kC).rows(); }
   int covariance_count() const { return array(Mcrbm::kP).rows(); }
   int mean_count() const { return array(Mcrbm::kW).rows(); }
+  /// How many of the mean units stand for the colour axes.
+  int colour_count() const {
+    return contrast() ? std::min(contrast()->axes().rows(), mean_count()) : 0;
+  }
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
   std::optional<double> outer_radius() const override;
@@ -61,12 +66,13 @@ class McrbmModel final : public UndirectedModel, public Groups, public Reconstru
   Matrix drive(const Matrix& codes) const;
   /// With a learned contrast, the part of each patch along the colour axes. Otherwise zeros.
   Matrix colours(const Matrix& codes, const Matrix& data) const;
-  /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ½) + I/σ². With a learned contrast, 1/σ² is
+  /// Σ, the inverse of C diag(P h_c) Cᵀ / (‖v‖²/L + ε) + I/σ². With a learned contrast, 1/σ² is
   /// replaced by the number that gives v the patch's norm on average.
   Matrix covariance(std::span<const float> code, std::span<const float> patch) const;
 
   RbmVariant variant_;
   int sheet_columns_;
+  float epsilon_;
 };
 
 }  // namespace patchscope

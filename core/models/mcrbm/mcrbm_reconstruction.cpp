@@ -56,7 +56,7 @@ Matrix McrbmModel::colours(const Matrix& codes, const Matrix& data) const {
   const Matrix& axes = contrast()->axes();
   Matrix along = product(data, transpose(axes));
   for (int n = 0; n < codes.rows(); ++n) {
-    for (int i = 0; i < std::min(axes.rows(), mean_count()); ++i) {
+    for (int i = 0; i < colour_count(); ++i) {
       const float unit = std::clamp(codes(n, covariance_count() + i), kSaturated, 1 - kSaturated);
       along(n, i) = std::log(unit / (1 - unit));
     }
@@ -69,14 +69,16 @@ Matrix McrbmModel::covariance(std::span<const float> code, std::span<const float
   Matrix gated = array(Mcrbm::kC);
   scale_rows(gated, product(units, array(Mcrbm::kP)).values());
   Matrix precision = Matrix::identity(dimension(), dimension());
+  const double radius =
+      contrast() ? contrast()->radii(Matrix(1, dimension(), patch)).front() : norm(patch);
   multiply(transpose(gated), array(Mcrbm::kC), precision,
-           1 / (dot(patch, patch) / dimension() + 0.5), contrast() ? 0 : 1 / (sigma() * sigma()));
+           1 / (radius * radius / dimension() + epsilon_),
+           contrast() ? 0 : 1 / (sigma() * sigma()));
   if (contrast()) {
     // A high precision along the colour axes keeps the pattern out of them.
     const Matrix& axes = contrast()->axes();
     const float held = 1e3 * norm(precision.values()) + 1;
     if (!axes.empty()) multiply(transpose(axes), axes, precision, held, 1);
-    const double radius = contrast()->radii(Matrix(1, dimension(), patch)).front();
     return covariance_with_norm(precision, drive(Matrix(1, code.size(), code)), radius * radius);
   }
   std::optional<Inverse> inverse = invert_positive(precision);
@@ -118,9 +120,8 @@ std::vector<Reconstruction> McrbmModel::reconstructions(const Matrix& patch,
   }
 
   Random random(seed, "clamped units");
-  const int colour_units = contrast() ? contrast()->axes().rows() : 0;
   for (int i = 0; i < code.cols(); ++i) {
-    if (i >= covariance_count() && i < covariance_count() + colour_units) continue;
+    if (i >= covariance_count() && i < covariance_count() + colour_count()) continue;
     code(0, i) = random.uniform() < code(0, i) ? 1 : 0;
   }
   const Eigensystem system = symmetric_eigensystem(covariance(code.row(0), patch.row(0)));
