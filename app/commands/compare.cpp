@@ -82,7 +82,10 @@ class CompareCommand : public Command {
     std::vector<Run> scored;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       Contender& contender = contenders.emplace_back(scoring_.score(runs[i], paths_[i], console));
-      if (runs[i].name != paths_[i].stem()) contender.name = runs[i].name;
+      // A run goes by its file unless it has a name of its own, which no other has.
+      if (runs[i].name != paths_[i].stem() &&
+          std::ranges::count(runs, runs[i].name, &Run::name) == 1)
+        contender.name = runs[i].name;
       scored.push_back(as_scored(runs[i], contender));
     }
 
@@ -104,6 +107,9 @@ class CompareCommand : public Command {
       pooled.json["conditions"][indices[i]]["runs"].push_back(paths_[i].string());
     report.json.update(pooled.json);
     if (pools_seeds) report.text = pooled.text + "\n" + to_columns(without_ranks(by_run));
+    if (!pools_seeds && comparison.rows.front().rank > 0) {
+      report.text += "Each gain is of one seed, and its error leaves out how far seeds differ.\n";
+    }
 
     if (!out_.empty() && require_extension(out_, {".csv", ".tex", ".md"}) == ".csv") {
       write_table(out_, comparison_numbers(contenders, comparison, scoring_.unit()));

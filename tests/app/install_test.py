@@ -4,6 +4,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
+import h5py
+
 from support import PROGRAM, SOURCE, ProgramTest
 
 
@@ -50,6 +52,16 @@ class InstallTest(ProgramTest):
                                 "run.h5"], cwd=self.folder, text=True, capture_output=True)
         self.assertIn("run.h5 exists already", again.stderr)
         self.assertEqual(resumed["iterations"], 201)
+
+    @unittest.skipIf(os.environ.get("PRESET") in ("asan", "tsan"), "the library is instrumented")
+    def test_the_library_can_be_steered_and_stopped(self):
+        library = next(self.prefix.rglob("libpatchscope.so")).parent
+        self.output("c++", SOURCE / "tests/app/steered_library.cpp", f"-I{self.prefix}/include",
+                    f"-L{library}", f"-Wl,-rpath,{library}", "-lpatchscope", "-o", "steered")
+        self.output("./steered", "run.h5")
+        with h5py.File(self.folder / "run.h5") as run:
+            self.assertEqual(run["changes/to"][()].tolist(), [b"lognormal"])
+            self.assertIn("checkpoint", run)
 
 
 if __name__ == "__main__":

@@ -108,7 +108,9 @@ std::vector<int> Chart::legend_entries() const {
   if (plot_.series.size() < 2) return entries;
   for (int index = 0; index < std::ssize(plot_.series); ++index) {
     const Series& series = plot_.series[index];
-    if (!series.name.isEmpty() && series.values.empty()) entries.push_back(index);
+    // Series of one name, such as the seeds of a condition, share an entry.
+    const bool first = &*std::ranges::find(plot_.series, series.name, &Series::name) == &series;
+    if (first && !series.name.isEmpty() && series.values.empty()) entries.push_back(index);
   }
   return entries;
 }

@@ -130,6 +130,11 @@ std::vector<Condition> conditions_of(const std::vector<Run>& runs) {
     conditions[number].runs.push_back(*run++);
   }
   for (Condition& condition : conditions) condition.name = shared_name(condition.runs);
+  const std::vector<Condition> named = conditions;
+  for (Condition& condition : conditions) {
+    if (std::ranges::count(named, condition.name, &Condition::name) > 1)
+      condition.name = condition.runs.front().name;
+  }
   find_what_varies(conditions);
   return conditions;
 }

@@ -76,7 +76,11 @@ class ChartPane : public Pane {
   bool click(const QPointF& point) override {
     const std::optional<int> entry = canvas_.legend_entry_at(point);
     if (!entry) return false;
-    if (choices_.hidden.erase(*entry) == 0) choices_.hidden.insert(*entry);
+    const std::vector<Series>& series = chart_->plot().series;
+    for (int index = 0; index < std::ssize(series); ++index) {
+      if (series[index].name != series[*entry].name) continue;
+      if (choices_.hidden.erase(index) == 0) choices_.hidden.insert(index);
+    }
     apply_choices();
     return true;
   }

@@ -36,7 +36,9 @@ QString left_out_note(const Lineup& lineup, bool (Lineup::*is_shown)(int) const)
   int others = 0;
   for (int i = 0; i < lineup.size(); ++i) others += (lineup.*is_shown)(i) ? 0 : 1;
   if (others == 0) return {};
-  return QObject::tr("Left out: %1 whose likelihoods do not compare").arg(others);
+  return QObject::tr("Left out, as not comparable: %1 of %2 conditions")
+      .arg(others)
+      .arg(lineup.size());
 }
 
 struct ScoredCondition {
@@ -92,7 +94,7 @@ Plot by_number(const Lineup& lineup, std::vector<ScoredCondition> scored, const 
   }
   for (int colour = 0; auto& [name, line] : lines) {
     auto& [means, dots] = line;
-    means.name = lines.size() > 1 ? name : QString();
+    means.name = dots.name = lines.size() > 1 ? name : QString();
     means.dashed = repeats_a_colour(colour);
     means.colour = dots.colour = colour++;
     dots.kind = Series::Kind::scatter;
@@ -142,11 +144,9 @@ Plot overlaid_curves(const Lineup& lineup, Timeline timeline) {
             .note = left_out_note(lineup, &Lineup::shares_space)};
   for (int i = 0; i < lineup.size(); ++i) {
     const std::vector<Run>& seeds = lineup.conditions[i].runs;
-    bool named = false;
     for (const Run& run : seeds) {
       if (!lineup.shares_space(i) || run.likelihood.empty()) continue;
       Series curve = lineup.series(i);
-      if (std::exchange(named, true)) curve.name.clear();
       if (run.likelihood.size() == 1) curve.kind = Series::Kind::scatter;
       for (const LikelihoodPoint& point : run.likelihood) {
         curve.x.push_back(by_time ? point.seconds : static_cast<double>(point.iteration));
@@ -162,6 +162,7 @@ Plot overlaid_curves(const Lineup& lineup, Timeline timeline) {
       plot.series.push_back(std::move(curve));
     }
   }
+  if (plot.note.isEmpty()) plot.note = kQuickEstimateNote;
   note_hidden_references(plot);
   return plot;
 }

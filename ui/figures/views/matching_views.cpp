@@ -203,16 +203,13 @@ FigurePtr gabor_distributions(const Lineup& lineup, const Progress& progress) {
   }
   for (int i = 0; i < lineup.size(); ++i) {
     progress.report(1.0 * i / lineup.size());
-    bool named = false;
     for (const Run& run : lineup.conditions[i].runs) {
       if (run.model().banks().empty() || !can_fit_gabors(run)) continue;
       std::vector<GaborFit> fits = fit_bank({run}, 0, {progress.stop}).fits;
       std::erase_if(fits, [](const GaborFit& fit) { return !fit.good(); });
       if (fits.empty()) continue;
-      Series series = lineup.series(i);
-      if (std::exchange(named, true)) series.name.clear();
       for (std::size_t p = 0; p < plots.size(); ++p) {
-        plots[p].series.push_back(fraction_in_bins(series, fits, properties[p]));
+        plots[p].series.push_back(fraction_in_bins(lineup.series(i), fits, properties[p]));
       }
     }
   }
@@ -224,10 +221,13 @@ FigurePtr gabor_distributions(const Lineup& lineup, const Progress& progress) {
   return make_figure(std::move(grid));
 }
 
-FigurePtr agreement_figure(const Lineup& lineup, const Progress& progress) {
-  const std::vector<Agreement> found = agreements(lineup.conditions, lineup.reference, progress);
+FigurePtr agreement_figure(const Lineup& lineup, const std::string& only,
+                           const Progress& progress) {
+  std::vector<Agreement> found = agreements(lineup.conditions, lineup.reference, progress);
+  if (!only.empty())
+    std::erase_if(found, [&](const Agreement& row) { return row.similarity.id != only; });
   if (found.empty()) {
-    return message_figure(QObject::tr("No two runs have filters on patches of one size."));
+    return message_figure(QObject::tr("No two runs have these to match, on patches of one size."));
   }
   return with_table(make_figure(agreement_text(lineup.conditions, found)),
                     agreement_numbers(lineup.conditions, found));
@@ -316,7 +316,10 @@ std::vector<View> matching_views(const Scene& scene) {
        "How each run’s filters are distributed in orientation, frequency and shape.",
        of_lineup(gabor_distributions)},
       {"compare-agreement", "Agreement between runs",
-       "The mean similarity of matched filters and groups.", of_lineup(agreement_figure)}};
+       "The mean similarity of matched filters and groups.",
+       of_lineup([](const Lineup& lineup, const Progress& progress) {
+         return agreement_figure(lineup, {}, progress);
+       })}};
   for (int index = 0; const Grouping& grouping : scene.model().groupings()) {
     const QString symbol = to_qt(grouping.symbol);
     views.push_back({"compare-groups-" + grouping.id,

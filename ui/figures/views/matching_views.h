@@ -17,8 +17,9 @@ FigurePtr matched_groups(const Lineup& lineup, int grouping, const Progress& pro
 /// How the Gabor fits of each condition's first bank are distributed: a line for each seed.
 FigurePtr gabor_distributions(const Lineup& lineup, const Progress& progress);
 
-/// The similarity of filters and groups between conditions, beside that between seeds.
-FigurePtr agreement_figure(const Lineup& lineup, const Progress& progress);
+/// The similarity of filters and groups between conditions, beside that between seeds. `only` is
+/// "filters", a grouping's id, or empty for all.
+FigurePtr agreement_figure(const Lineup& lineup, const std::string& only, const Progress& progress);
 
 /// Each model's log-likelihood on each data set.
 FigurePtr cross_figure(const Lineup& lineup, const Progress& progress);

@@ -114,7 +114,6 @@ ComparisonCard::ComparisonCard()
   axis_->setAccessibleName(tr("Horizontal axis"));
   view_->setObjectName("compare-view");
   view_->set_export_name("comparison");
-  view_->set_placeholder(tr("Drawing…"));
   patch_->setObjectName("compare-patch");
   patch_->setFixedSize(kPatchSide, kPatchSide);
   patch_scores_->setFixedWidth(kPatchSide);
@@ -127,7 +126,11 @@ ComparisonCard::ComparisonCard()
     list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     list->setMaximumWidth(260);
     controls->addWidget(list);
-    connect(list, &QComboBox::activated, this, &ComparisonCard::redraw);
+    connect(list, &QComboBox::activated, this, [this, list] {
+      chosen_.removeAll(list->currentText());
+      chosen_.prepend(list->currentText());
+      redraw();
+    });
   }
   auto* pictures = new QGridLayout;
   pictures->addWidget(view_, 0, 0, 2, 1);
@@ -142,6 +145,7 @@ ComparisonCard::ComparisonCard()
   layout->addWidget(new JobBar(&supplying_, tr("Estimating a curve from a run’s history")));
 
   connect(picture_, &QTabBar::currentChanged, this, &ComparisonCard::choose_picture);
+  connect(&drawing_, &Job::stopped, view_, [this] { view_->set_placeholder({}); });
   connect(view_, &FigureView::picked, this, [this](const Hit& hit) {
     if (hit.item.kind == Item::Kind::patch) picked_patch_ = hit.item.index;
     show_patch();
@@ -184,9 +188,15 @@ void ComparisonCard::offer_choices() {
     for (const Grouping& grouping : model.groupings()) {
       subjects << Choice{tr("Groups of %1").arg(to_qt(grouping.symbol)), subjects.size()};
     }
+  } else if (picture() == kAgreement) {
+    for (const Grouping& grouping :
+         lineup_.conditions[lineup_.reference].runs.front().model().groupings()) {
+      subjects << Choice{tr("Groups of %1").arg(to_qt(grouping.symbol)), to_qt(grouping.id)};
+    }
+    subjects << Choice{tr("Filters"), "filters"};
   }
-  offer(*subject_, subjects);
-  offer(*axis_, axes);
+  offer(*subject_, subjects, chosen_);
+  offer(*axis_, axes, chosen_);
   subject_->setVisible(subjects.size() > 1);
   axis_->setVisible(axes.size() > 1);
 }
@@ -223,6 +233,7 @@ void ComparisonCard::redraw() {
   }
   show_patch();
   if (drawn.choices == wanted.choices && drawn.runs == wanted.runs) return;
+  view_->set_placeholder(tr("Drawing…"));
   wanted.figure = drawn.figure;
   drawn = wanted;
   drawing_.keep_up(drawing(), [this, &drawn, runs = wanted.runs](FigurePtr figure) {
@@ -262,7 +273,7 @@ ComparisonCard::Draw ComparisonCard::drawing() {
           case kSamples:
             return compared_samples(lineup, progress);
           case kAgreement:
-            return agreement_figure(lineup, progress);
+            return agreement_figure(lineup, subject.toString().toStdString(), progress);
           case kCross:
             return cross_figure(lineup, progress);
           case kSettings:

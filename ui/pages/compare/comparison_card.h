@@ -68,6 +68,7 @@ class ComparisonCard : public QFrame {
   QLabel* patch_scores_;
 
   std::map<int, Drawn> drawn_;
+  QStringList chosen_;  ///< What the user has picked from the two lists, the latest first.
   bool picture_chosen_ = false;
   int asked_picture_ = -1;
   Job drawing_;
