@@ -50,9 +50,16 @@ CrossCheck judge_cross_check(Estimate estimate, const Evaluation& main, double t
           .agrees = std::abs(mean - main.log_likelihood) <= tolerance + std::min(noise, tolerance)};
 }
 
+/// The logarithm of an unbiased estimate is low by about half its variance. For a directed model
+/// that holds patch by patch, so more patches do not average it away.
+double expected_shortfall(const Evaluation& result) {
+  if (result.bias != Bias::understates) return 0;
+  return std::pow(result.estimator_error, 2) * std::ssize(result.per_item) / 2;
+}
+
 bool is_steady(const Evaluation& result, double tolerance) {
   return result.last_change && std::abs(*result.last_change) <= tolerance &&
-         result.estimator_error <= tolerance;
+         result.estimator_error <= tolerance && expected_shortfall(result) <= tolerance;
 }
 
 std::string verdict_on(const Evaluation& result, bool fixed) {
@@ -68,6 +75,10 @@ std::string verdict_on(const Evaluation& result, bool fixed) {
         *result.last_change, result.estimator_error);
   } else {
     text += "the annealing ran at one length only.";
+  }
+  if (result.bias == Bias::understates) {
+    text += fmt::format(" The scatter between its chains suggests a shortfall of {:.2f}.",
+                        expected_shortfall(result));
   }
   if (const std::optional<CrossCheck>& check = result.cross_check) {
     text += fmt::format(" An independent route {} {:.2f} nats.",

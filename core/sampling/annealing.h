@@ -17,6 +17,8 @@ class Bridge : public Energy {
   /// A move between modes that Hamiltonian dynamics cannot make, for a density that has one.
   /// The chains must be fresh, and are left so.
   virtual void jump(Chains& /*chains*/, Random& /*random*/) {}
+  /// For each coordinate, how many times wider the density is at this β than at 1; or empty.
+  virtual std::vector<float> widths() const { return {}; }
 
  private:
   float beta_ = 1;
@@ -25,6 +27,9 @@ class Bridge : public Energy {
 struct AnnealingPath {
   int temperatures = 0;
   int leapfrog_steps = 0;  ///< At each temperature.
+  /// β is this power of the way along the path. From a prior, a likelihood begins to tell at a tiny
+  /// β, so most of the path should lie near 0.
+  float power = 4;
   /// Each lane's step size, at evenly spaced places from β = 0 to 1.
   std::vector<Lanes> steps;
 };

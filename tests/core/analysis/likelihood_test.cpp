@@ -13,12 +13,12 @@ namespace patchscope {
 struct LaggingModel : Scorer {
   double lag = 0;
   double noise = 0.01;
+  Bias bias = Bias::overstates;
   double second_opinion = -10;
 
   Estimate log_likelihood(const Matrix& data, const Annealing& annealing,
                           const Progress& /*progress*/) const override {
-    return {std::vector<double>(data.rows(), -10 + lag / annealing.effort), Bias::overstates,
-            noise};
+    return {std::vector<double>(data.rows(), -10 + lag / annealing.effort), bias, noise};
   }
   std::optional<Estimate> cross_check(const Matrix& data, const Annealing& /*annealing*/,
                                       const Progress& /*progress*/) const override {
@@ -65,6 +65,15 @@ class LikelihoodTest : public QObject {
       QVERIFY(result.verdict.starts_with("Not settled"));
       QVERIFY(result.verdict.find("overstates") != std::string::npos);
     }
+  }
+
+  void scatter_between_each_patchs_chains_prevents_settling() {
+    LaggingModel model;
+    model.bias = Bias::understates;
+    model.noise = 0.1;
+    QVERIFY(evaluate(model, Matrix(10, 2)).settled);
+    // The same error of the mean, from patches that are each far less certain.
+    QVERIFY(!evaluate(model, Matrix(1000, 2)).settled);
   }
 
   void one_length_is_never_called_settled() {

@@ -130,6 +130,14 @@ void AdaptedPosterior::jump(Chains& chains, Random& random) {
   metropolis(*before_jump_, chains, rise, random);
 }
 
+std::vector<float> AdaptedPosterior::widths() const {
+  const std::vector<float> of_w = frame_.scales->widths(beta());
+  if (of_w.empty()) return {};
+  std::vector<float> all(dimension(), 1);
+  std::ranges::copy(of_w, all.begin() + features());
+  return all;
+}
+
 void AdaptedPosterior::guess(Tile& position) {
   const BasisFrame& basis = frame_.basis;
   position.fill(0);

@@ -22,6 +22,7 @@ class AdaptedPosterior final : public Posterior {
   void evaluate(const Tile& position, Tile& gradient, Lanes* energy) override;
   /// Under a signed prior, proposes to flip the sign of one d in each lane.
   void jump(Chains& chains, Random& random) override;
+  std::vector<float> widths() const override;
 
   void observe(const Tile& patches) override;
   const Lanes& constant() const override { return constant_; }

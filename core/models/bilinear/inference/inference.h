@@ -23,7 +23,8 @@ class PosteriorSource {
   ~PosteriorSource();
 
   std::unique_ptr<Posterior> make() const;
-  bool adapted() const { return adapted_ != nullptr; }
+  /// Null in the direct coordinates.
+  const struct AdaptedFrame* adapted() const { return adapted_.get(); }
   /// About how many leapfrog steps cross the posterior.
   int leapfrog_steps() const { return leapfrog_steps_; }
 
@@ -33,7 +34,7 @@ class PosteriorSource {
   int leapfrog_steps_;
 };
 
-/// Annealed importance sampling from the prior on d to the posterior.
+/// Annealed importance sampling, by the route that AnnealingPlan chooses.
 Estimate annealed_likelihood(const Parameters& parameters, const Matrix& data,
                              const Annealing& annealing, const Progress& progress,
                              Coordinates coordinates = Coordinates::best);

@@ -1,21 +1,13 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <numeric>
 
-#include "core/models/bilinear/inference/inference.h"
+#include "core/models/bilinear/inference/annealing_plan.h"
 #include "core/numeric/parallel.h"
 
 namespace patchscope::bilinear {
 namespace {
-
-AnnealingPath path_for(const PosteriorSource& source, const Annealing& annealing) {
-  constexpr double kTemperaturesPerEffort = 150;
-  return {std::max(10, static_cast<int>(kTemperaturesPerEffort * annealing.effort)),
-          source.leapfrog_steps()};
-}
 
 /// For many patches, a longer path buys more than further chains do. Two chains give an error.
 int chains_for(int patches) {
@@ -36,12 +28,11 @@ Tile repeated(const Matrix& columns, int first, int chains) {
 }
 
 /// Also tunes the path's steps for these patches.
-LogWeights anneal_forward(Posterior& posterior, Chains& particles, AnnealingPath& path,
+LogWeights anneal_forward(PatchBridge& bridge, Chains& particles, AnnealingPath& path,
                           Random& random, const Progress& progress) {
-  posterior.draw(particles.position, random);
-  tune_steps(posterior, particles, path, random, progress);
-  posterior.draw(particles.position, random);
-  return anneal(posterior, particles, path, Direction::forward, random, progress);
+  bridge.tune(particles, path, random, progress);
+  bridge.draw(particles.position, random);
+  return anneal(bridge, particles, path, Direction::forward, random, progress);
 }
 
 struct ItemEstimate {
@@ -70,8 +61,7 @@ ItemEstimate combine(std::span<const double> log_weights) {
 Estimate annealed_likelihood(const Parameters& parameters, const Matrix& data,
                              const Annealing& annealing, const Progress& progress,
                              Coordinates coordinates) {
-  const PosteriorSource source(parameters, coordinates);
-  const AnnealingPath path = path_for(source, annealing);
+  const AnnealingPlan plan(parameters, annealing.effort, coordinates);
   const int count = data.rows();
   const int chains = chains_for(count);
   const int per_tile = kLanes / chains;
@@ -80,16 +70,15 @@ Estimate annealed_likelihood(const Parameters& parameters, const Matrix& data,
   std::vector<ItemEstimate> items(count);
   std::atomic<int> done = 0;
   parallel_for(tiles, [&](int tile, int /*worker*/) {
-    Random random(annealing.seed, "bilinear annealing", path.temperatures, tile);
-    const std::unique_ptr<Posterior> posterior = source.make();
-    posterior->observe(repeated(columns, tile * per_tile, chains));
-    Chains particles(posterior->dimension());
-    AnnealingPath tuned = path;
-    const LogWeights weights = anneal_forward(*posterior, particles, tuned, random, progress);
+    Random random(annealing.seed, "bilinear annealing", plan.path().temperatures, tile);
+    const std::unique_ptr<PatchBridge> bridge = plan.make();
+    bridge->observe(repeated(columns, tile * per_tile, chains));
+    Chains particles(bridge->dimension());
+    AnnealingPath tuned = plan.path();
+    LogWeights weights = anneal_forward(*bridge, particles, tuned, random, progress);
+    std::ranges::transform(weights, bridge->constant(), weights.begin(), std::minus{});
     for (int i = 0; i < std::min(per_tile, count - tile * per_tile); ++i) {
-      ItemEstimate& item = items[tile * per_tile + i];
-      item = combine(std::span(weights).subspan(i * chains, chains));
-      item.log_mean -= posterior->constant()[i * chains];
+      items[tile * per_tile + i] = combine(std::span(weights).subspan(i * chains, chains));
     }
     progress.report(static_cast<double>(++done) / tiles);
   });
@@ -102,33 +91,30 @@ Estimate annealed_likelihood(const Parameters& parameters, const Matrix& data,
     estimate.effective_sample_size += item.effective_chains / count;
   }
   estimate.estimator_error = std::sqrt(variance) / count;
-  estimate.method =
-      fmt::format("Hamiltonian annealing of the latents, {} temperatures of {} leapfrog steps",
-                  path.temperatures, path.leapfrog_steps);
+  estimate.method = plan.method();
   return estimate;
 }
 
 Bounds bidirectional_bounds(const Parameters& parameters, int count, const Annealing& annealing,
                             const Progress& progress) {
-  const PosteriorSource source(parameters);
+  const AnnealingPlan plan(parameters, annealing.effort, Coordinates::best);
   const int tiles = tile_count(2 * count);
   std::vector<Bounds> sums(tiles);
   std::atomic<int> done = 0;
   parallel_for(tiles, [&](int tile, int /*worker*/) {
     const Latents truth = draw_latents(parameters, kLanes / 2, annealing.seed, tile);
-    const std::unique_ptr<Posterior> posterior = source.make();
-    posterior->observe(repeated(draw_patches(parameters, truth, annealing.seed, tile), 0, 2));
+    const std::unique_ptr<PatchBridge> bridge = plan.make();
+    bridge->observe(repeated(draw_patches(parameters, truth, annealing.seed, tile), 0, 2));
     Random random(annealing.seed, "bilinear bounds", 0, tile);
-    Chains particles(posterior->dimension());
-    AnnealingPath path = path_for(source, annealing);
-    const LogWeights forward = anneal_forward(*posterior, particles, path, random, progress);
-    posterior->place({repeated(truth.c, 0, 2), repeated(truth.d, 0, 2)}, particles.position,
-                     random);
+    Chains particles(bridge->dimension());
+    AnnealingPath path = plan.path();
+    const LogWeights forward = anneal_forward(*bridge, particles, path, random, progress);
+    bridge->place({repeated(truth.c, 0, 2), repeated(truth.d, 0, 2)}, particles.position, random);
     const LogWeights backward =
-        anneal(*posterior, particles, path, Direction::reverse, random, progress);
+        anneal(*bridge, particles, path, Direction::reverse, random, progress);
     for (int lane = 0; lane < kLanes; ++lane) {
-      sums[tile].lower += forward[lane] - posterior->constant()[lane];
-      sums[tile].upper += -backward[lane] - posterior->constant()[lane];
+      sums[tile].lower += forward[lane] - bridge->constant()[lane];
+      sums[tile].upper += -backward[lane] - bridge->constant()[lane];
     }
     progress.report(static_cast<double>(++done) / tiles);
   });

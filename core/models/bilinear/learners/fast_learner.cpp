@@ -23,6 +23,9 @@ constexpr float kBurnInAdaptation = 0.8F;
 constexpr float kAdaptation = 0.2F;
 /// The transitions at a particle's first visit, and after a change of prior.
 constexpr int kBurnIn = 6;
+/// How long a particle stays with one patch if others are waiting. A shorter stay spends more on
+/// burn-in.
+constexpr int kVisitsPerPatch = 24;
 
 /// What a tile of particles needs at its next visit. The state stores these as numbers.
 enum class Need { nothing, burn_in, start };
@@ -34,9 +37,10 @@ class FastLearner final : public Learner {
         seed_(start.seed),
         frame_(parameters_),
         patches_(start.data, start.data->rows(), start.seed),
-        particles_(patches_.count(), AdaptedPosterior(frame_).dimension() * kLanes),
-        steps_(patches_.count(), kLanes),
-        needs_(patches_.count(), static_cast<float>(Need::start)),
+        particles_(std::min(patches_.count(), tile_count(options_.particles)),
+                   AdaptedPosterior(frame_).dimension() * kLanes),
+        steps_(pool_size(), kLanes),
+        needs_(pool_size(), static_cast<float>(Need::start)),
         sparse_coding_(!start.model && parameters_.features() >= parameters_.inputs()) {}
 
   int step(const Step& step, const std::stop_token& stop) override {
@@ -44,7 +48,7 @@ class FastLearner final : public Learner {
       const float left = sparse_coding_left(step);
       if (left > 0) return code_sparsely(2 * left * step.cooling, stop);
     }
-    const int count = std::min(tile_count(options_.batch_size), patches_.count());
+    const int count = std::min(tile_count(options_.batch_size), pool_size());
     visits_.resize(count);
     if (samples_.count() != count * kLanes) samples_ = PosteriorSamples(parameters_, count);
     while (std::ssize(workers_) < thread_count()) workers_.emplace_back(frame_);
@@ -52,12 +56,14 @@ class FastLearner final : public Learner {
 
     parallel_for(count, [&](int slot, int worker) {
       if (stop.stop_requested()) throw Cancelled();
-      visits_[slot].tile = (next_ + slot) % patches_.count();
+      visits_[slot].tile = (next_ + slot) % pool_size();
+      visits_[slot].pass = pass_ + (next_ + slot) / pool_size();
       visit(step, slot, workers_[worker]);
     });
     sparse_coding_ = false;
     parallel_for(count, [&](int slot, int /*worker*/) { keep(visits_[slot]); });
-    next_ = (next_ + count) % patches_.count();
+    pass_ += (next_ + count) / pool_size();
+    next_ = (next_ + count) % pool_size();
 
     const Rates rates = rates_at(step);
     update_.apply(samples_, frame_, rates, parameters_);
@@ -112,7 +118,7 @@ class FastLearner final : public Learner {
     Record state{.vectors = {{"needs", needs_}}};
     state.matrices["particles"] = particles_;
     state.matrices["steps"] = steps_;
-    state.attributes.set("next", next_).set("sparse_coding", sparse_coding_);
+    state.attributes.set("next", next_).set("pass", pass_).set("sparse_coding", sparse_coding_);
     state_.store(state);
     update_.store(state);
     return state;
@@ -121,11 +127,18 @@ class FastLearner final : public Learner {
   void restore(const Record& state) override {
     state_.restore(state);
     update_.restore(state);
-    particles_ = state.matrix("particles", particles_.rows(), particles_.cols());
-    steps_ = state.matrix("steps", steps_.rows(), kLanes);
-    needs_ = state.vector("needs", patches_.count());
+    // A state of version 0.1 has a particle for every patch, and no count of passes.
+    const bool counts_passes = state.attributes.contains("pass");
+    particles_ = state.matrix("particles", counts_passes ? Record::kAny : patches_.count(),
+                              particles_.cols());
+    if (pool_size() < 1 || pool_size() > patches_.count()) {
+      throw InputError("Its particles are not those of these patches.");
+    }
+    steps_ = state.matrix("steps", pool_size(), kLanes);
+    needs_ = state.vector("needs", pool_size());
+    pass_ = counts_passes ? std::max<std::int64_t>(0, state.attributes.integer("pass")) : 0;
     next_ = static_cast<int>(
-        std::clamp<std::int64_t>(state.attributes.integer("next"), 0, patches_.count() - 1));
+        std::clamp<std::int64_t>(state.attributes.integer("next"), 0, pool_size() - 1));
     sparse_coding_ =
         state.attributes.contains("sparse_coding") && state.attributes.flag("sparse_coding");
     visits_.clear();
@@ -147,11 +160,21 @@ class FastLearner final : public Learner {
 
   /// A tile's new state, which is kept only once the whole batch has come through.
   struct Visit {
-    int tile = 0;
+    int tile = 0;  ///< Of the pool of particles.
+    std::int64_t pass = 0;
     Tile particle;
     Lanes step;
     Lanes acceptance;
   };
+
+  int pool_size() const { return particles_.rows(); }
+
+  /// The tile of patches that a tile of particles explains in a pass. With more patches than
+  /// particles, a few tiles move on to fresh patches in each pass.
+  int patches_of(int tile, std::int64_t pass) const {
+    const std::int64_t moves = (pass + tile % kVisitsPerPatch) / kVisitsPerPatch;
+    return (tile + moves * pool_size()) % patches_.count();
+  }
 
   /// The fraction that is left of a new model's first stage. Random features sum to nearly a
   /// Gaussian, where the likelihood has little slope toward better ones. Sparse coding has a steep
@@ -176,7 +199,7 @@ class FastLearner final : public Learner {
     for (float& value : amplitudes) value = 1 / value;
     scale_columns(parameters_.phi, amplitudes);
     if (!options_.frozen.theta) renormalise(parameters_, true, false);
-    next_ = (next_ + count) % patches_.count();
+    next_ = (next_ + count) % pool_size();
     return count * kLanes;
   }
 
@@ -184,9 +207,11 @@ class FastLearner final : public Learner {
     Visit& visit = visits_[slot];
     auto& [posterior, patches, chains, hmc] = worker;
     Random random(seed_, "bilinear visit", step.iteration, visit.tile);
-    patches_.load(visit.tile, patches);
+    const int explained = patches_of(visit.tile, visit.pass);
+    patches_.load(explained, patches);
     posterior.observe(patches);
-    const float need = needs_[visit.tile];
+    const bool fresh = visit.pass > 0 && explained != patches_of(visit.tile, visit.pass - 1);
+    const float need = fresh ? static_cast<float>(Need::start) : needs_[visit.tile];
     if (need == static_cast<float>(Need::start)) {
       start_particles(worker, random);
       visit.step.fill(kFirstStepSize);
@@ -259,11 +284,12 @@ class FastLearner final : public Learner {
   BatchUpdate update_;
 
   PatchTiles patches_;
-  // One row, or entry, for each tile.
+  // The pool: one row, or entry, for each tile of particles.
   Matrix particles_;
   Matrix steps_;
   std::vector<float> needs_;
   int next_ = 0;
+  std::int64_t pass_ = 0;
   bool sparse_coding_;
 
   std::deque<Worker> workers_;

@@ -118,8 +118,6 @@ std::vector<Setting> learner_settings() {
                     "The steps τ that each particle takes between two M-steps.", by_paper)),
       tuning("train.lbfgs_iterations", "L-BFGS iterations", 8, 1, 100, "The length of each M-step.",
              by_paper),
-      fixed(tuning("train.particles", "Particles", 100000, 1, 1e7,
-                   "At most this many of the patches take part.", by_paper)),
   };
 }
 
@@ -152,6 +150,10 @@ std::vector<Setting> basis_settings(bool learn_sigma) {
                     "The steps that a particle takes at each visit.", by_fast)),
       tuning("train.batch_size", "Batch size", 1024, 64, 16384,
              "The patches in one step, rounded up to a multiple of 64.", by_fast),
+      fixed(tuning("train.particles", "Particles", 100000, 1, 1e7,
+                   "At most this many patches have a particle at one time. The fast learner takes "
+                   "the others in turn, and the paper's leaves them out.",
+                   nullptr)),
       freeze("phi", "Φ"),
   };
 }
@@ -182,7 +184,8 @@ Options::Options(const Settings& settings)
              .psi = linear || settings.flag("train.freeze_psi")},
       phi_rate(settings.number("train.rate")),
       batch_size(settings.integer("train.batch_size")),
-      leapfrog_steps(settings.integer("train.leapfrog_steps")) {
+      leapfrog_steps(settings.integer("train.leapfrog_steps")),
+      particles(settings.integer("train.particles")) {
   if (linear) return;
   c_size = settings.integer("model.c_size");
   d_size = settings.integer("model.d_size");
@@ -195,7 +198,6 @@ Options::Options(const Settings& settings)
   step_size = settings.number("train.step_size");
   langevin_steps = settings.integer("train.langevin_steps");
   lbfgs_iterations = settings.integer("train.lbfgs_iterations");
-  particles = settings.integer("train.particles");
 }
 
 }  // namespace patchscope::bilinear

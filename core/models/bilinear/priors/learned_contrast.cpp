@@ -100,6 +100,10 @@ class ContrastCoordinates final : public CorrelatedCoordinates {
     multiply_add_tile(summaries_in_w_, by_summaries[0].data(), by_w);
   }
 
+  std::optional<double> log_normaliser() const override {
+    return CorrelatedCoordinates::log_normaliser().value_or(0) + std::log(mean_precision_) / 2;
+  }
+
  private:
   NormalMixture contrast_;
   Matrix summaries_;       // (2, K): the rows that give 1ᵀP u and mean(u).

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/base/error.h"
 #include "core/models/bilinear/priors/prior_parts.h"
@@ -12,9 +13,9 @@
 namespace patchscope::bilinear {
 namespace {
 
-Matrix of_regular_omega(std::optional<Inverse> inverse) {
+Inverse of_regular_omega(std::optional<Inverse> inverse) {
   if (!inverse) throw Diverged("Ω became singular.");
-  return std::move(inverse->matrix);
+  return std::move(*inverse);
 }
 
 /// A factor of common · 11ᵀ + own · I.
@@ -121,17 +122,22 @@ LogCovariance LogCovariance::updated(const Matrix& u, float fraction) const {
   for (int k = 0; k < covariance.rows(); ++k) covariance(k, k) += jitter;
   multiply(omega, transpose(omega), covariance, 1 - fraction, fraction);
   const Matrix factor =
-      product(covariance, transpose(of_regular_omega(inverse_cholesky(covariance))));
+      product(covariance, transpose(of_regular_omega(inverse_cholesky(covariance)).matrix));
   return with_held_spread({factor, learning_rate, held_spread, about_mean});
 }
 
 CorrelatedCoordinates::CorrelatedCoordinates(const Matrix& omega,
                                              const std::vector<float>& information)
-    : logarithms_(less_information(information), omega.rows()),
-      precision_(of_regular_omega(invert_positive(product(omega, transpose(omega))))) {
+    : logarithms_(less_information(information), omega.rows()) {
+  Inverse prior = of_regular_omega(invert_positive(product(omega, transpose(omega))));
+  precision_ = std::move(prior.matrix);
   Matrix posterior = precision_;
   for (int k = 0; k < omega.rows(); ++k) posterior(k, k) += information[k];
-  transposed_ = TileWeights(of_regular_omega(inverse_cholesky(posterior)));
+  Inverse factor = of_regular_omega(inverse_cholesky(posterior));
+  log_normaliser_ = (omega.rows() * std::log(2 * std::numbers::pi) + prior.log_determinant +
+                     factor.log_determinant) /
+                    2;
+  transposed_ = TileWeights(std::move(factor.matrix));
   map_ = TileWeights(gradient_map().transposed());
   inverse_ = product(gradient_map(), posterior);
 }

@@ -32,6 +32,7 @@ class CorrelatedCoordinates : public ScaleCoordinates {
   void expand(const float* w, float* u, float* d, Precision precision) const override;
   void compress(float* d, float* w) const override;
   void pull_back(const ScaleValues& at, float* by_d, float* by_w, Lanes* energy) const override;
+  std::optional<double> log_normaliser() const override { return log_normaliser_; }
 
  protected:
   const Matrix& precision() const { return precision_; }
@@ -44,6 +45,7 @@ class CorrelatedCoordinates : public ScaleCoordinates {
   TileWeights map_;   // B
   TileWeights transposed_;
   Matrix inverse_;
+  double log_normaliser_ = 0;
 };
 
 }  // namespace patchscope::bilinear

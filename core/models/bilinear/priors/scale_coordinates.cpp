@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/models/bilinear/priors/scale_coordinates.cpp"
@@ -144,6 +145,31 @@ void SeparableCoordinates::pull_back(const ScaleValues& at, float* by_d, float* 
                           ? HWY_DYNAMIC_DISPATCH(pull_back_logarithmic)
                           : HWY_DYNAMIC_DISPATCH(pull_back_power);
   kernel(form_, at.u, at.d, by_d, by_w, energy);
+}
+
+std::optional<double> SeparableCoordinates::log_normaliser() const {
+  if (form_.link != ScaleLink::exponential) return std::nullopt;
+  const double pull = form_.pull;
+  double total = 0;
+  for (std::size_t k = 0; k < form_.stretch.size(); ++k) {
+    if (form_.linear > 0) {
+      total += std::lgamma(pull) - pull * std::log(form_.linear);
+    } else if (form_.square > 0) {
+      total += std::lgamma(pull / 2) + pull / 2 * std::log(2 / form_.square) - std::numbers::ln2;
+    } else {
+      total += std::log(2 * std::numbers::pi / form_.precisions[k]) / 2;
+    }
+    total -= std::log(form_.stretch[k]);
+  }
+  return total;
+}
+
+std::vector<float> SeparableCoordinates::widths(float beta) const {
+  std::vector<float> result = form_.information;
+  for (std::size_t k = 0; k < result.size(); ++k) {
+    result[k] = 1 / std::sqrt(1 - (1 - beta) * result[k] * form_.stretch[k] * form_.stretch[k]);
+  }
+  return result;
 }
 
 ScaleKink SeparableCoordinates::kink() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/numeric/tile_weights.h"
@@ -29,6 +30,10 @@ class ScaleCoordinates {
   /// energy.
   virtual void pull_back(const ScaleValues& at, float* by_d, float* by_w, Lanes* energy) const = 0;
   virtual ScaleKink kink() const { return ScaleKink::none; }
+  /// log ∫ exp(−energy) dw. Only a prior on positive d, in logarithmic coordinates, gives it.
+  virtual std::optional<double> log_normaliser() const = 0;
+  /// As Bridge::widths(), where a patch adds only the fraction β of its information.
+  virtual std::vector<float> widths(float /*beta*/) const { return {}; }
 };
 
 enum class ScaleLink {
@@ -62,6 +67,9 @@ class SeparableCoordinates final : public ScaleCoordinates {
   void compress(float* d, float* w) const override;
   void pull_back(const ScaleValues& at, float* by_d, float* by_w, Lanes* energy) const override;
   ScaleKink kink() const override;
+  /// The energy must have just one of its terms in `precisions`, `linear` and `square`.
+  std::optional<double> log_normaliser() const override;
+  std::vector<float> widths(float beta) const override;
 
   /// What the kernels read.
   struct Form : ScaleEnergy {

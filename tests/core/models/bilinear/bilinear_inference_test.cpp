@@ -119,7 +119,7 @@ class BilinearInferenceTest : public QObject {
     QFETCH(Parameters, model);
     const Bounds brief = bidirectional_bounds(model, 64, {.effort = 0.07}, {});
     const Bounds lengthy = bidirectional_bounds(model, 64, {.effort = 12}, {});
-    QVERIFY(brief.upper - brief.lower > 0.3);
+    QVERIFY(brief.upper - brief.lower > std::max(0.1, 2 * (lengthy.upper - lengthy.lower)));
     COMPARE_NEAR(lengthy.upper - lengthy.lower, 0, 0.25);
   }
 

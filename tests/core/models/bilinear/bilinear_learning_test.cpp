@@ -393,6 +393,29 @@ class BilinearLearningTest : public QObject {
                                r.attributes.set("prior", "correlated-lognormal");
                              }));
   }
+
+  void a_small_pool_of_particles_learns_from_all_the_patches() {
+    draw_data("lognormal", 0.7F);
+    const auto learned = [&](int particles) {
+      auto learner = started({{"model.prior", "lognormal"},
+                              {"model.spread", 0.7},
+                              {"train.particles", particles},
+                              {"train.batch_size", 64}});
+      train(*learner, 1500);
+      return learner;
+    };
+    const auto pooled = learned(64);
+    QCOMPARE(pooled->state().matrix("particles").rows(), 1);
+    COMPARE_NEAR(held_out_score(*pooled->model()), held_out_score(*learned(2000)->model()), 0.15);
+
+    // The state says which patches come next, and how large the pool is.
+    const auto resumed =
+        started({{"model.prior", "lognormal"}, {"model.spread", 0.7}, {"train.batch_size", 64}});
+    resumed->restore(pooled->state());
+    train(*pooled, 30, 1500);
+    train(*resumed, 30, 1500);
+    QVERIFY(resumed->state() == pooled->state());
+  }
 };
 
 PATCHSCOPE_TEST(BilinearLearningTest)

@@ -131,15 +131,18 @@ double exact_log_likelihood(const Parameters& model, std::span<const float> x) {
   constexpr double kStep = 0.125;
   const Record prior = to_record(model);
   std::vector<double> nodes;
-  for (int i = -120; i < 48; ++i) {
+  for (int i = -120; i < 80; ++i) {
     nodes.push_back(std::exp(i * kStep));
     if (model.prior->traits().is_signed) nodes.push_back(-nodes.back());
   }
+  // From d = 1 outward, so that the sum soon shows which nodes are negligible.
+  std::ranges::sort(nodes, {}, [](double d) { return std::abs(std::log(std::abs(d))); });
+  const double peak = std::pow(normal_density(0, 0, model.sigma * model.sigma), model.inputs());
   double sum = 0;
   for (const double d0 : nodes) {
     for (const double d1 : nodes) {
       const double weight = joint_density(prior, d0, d1) * std::abs(d0 * d1) * kStep * kStep;
-      if (weight > 1e-12) sum += weight * density_given_d(model, x, d0, d1);
+      if (weight * peak > 1e-7 * sum) sum += weight * density_given_d(model, x, d0, d1);
     }
   }
   return std::log(sum);
