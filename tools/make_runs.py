@@ -22,7 +22,7 @@ EXAMPLES = {
     "mcrbm": ("Means and covariances", "--preset", "demo-mcrbm", "--set", "data.colour=true",
               "--iterations", "10000"),
 }
-KINDS = "bilinear linear mcrbm crbm grbm student gaussian gsm mogsm".split()
+KINDS = "bilinear linear mcrbm crbm grbm student ica isa tica gaussian gsm mogsm".split()
 TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8, "model.size": 3,
         "model.mean_units": 2}
 KEPT_SNAPSHOTS = 5

@@ -11,6 +11,7 @@ namespace patchscope {
   REGISTER(bilinear_families)         \
   REGISTER(rbm_families)              \
   REGISTER(student_families)          \
+  REGISTER(ica_families)              \
   REGISTER(mixture_families)
 
 #define PATCHSCOPE_DECLARE_FAMILIES(function) std::vector<Family> function();
