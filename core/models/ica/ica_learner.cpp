@@ -20,7 +20,7 @@ constexpr int kMostParts = 16;
 /// α is fitted to this many patches, which costs about L / 10,000 nats.
 constexpr int kProbePatches = 4096;
 /// FastICA has converged when no filter's cosine with its last value is further from 1.
-constexpr float kFixedPointTolerance = 1e-5F;
+constexpr float kFixedPointTolerance = 1e-6F;
 constexpr int kFastIcaSteps = 400;
 constexpr int kAdamSteps = 4000;
 
@@ -94,10 +94,9 @@ class IcaLearner final : public Learner {
         fixed_point ? fast_ica_update(stop) : gradient_update(step, adam, stop), rotation_));
     if (stop.stop_requested()) throw Cancelled();
 
-    change_ = 0;
-    for (int i = 0; i < dimension(); ++i) {
-      change_ = std::max<float>(change_, 1 - dot(next.row(i), rotation_.row(i)));
-    }
+    // For unit vectors, 1 − cosine is half the squared distance, which rounds far less.
+    add_scaled(rotation_.values(), next.values(), -1);
+    change_ = std::pow(std::ranges::max(row_norms(rotation_)), 2) / 2;
     finished_ = fixed_point && change_ < kFixedPointTolerance;
     rotation_ = std::move(next);
     adam_ = std::move(adam);

@@ -41,9 +41,11 @@ class IcaEnergy final : public Energy {
   int dimension() const override { return filters_.cols(); }
 
   void evaluate(const Tile& position, Tile& gradient, Lanes* energy) override {
-    const Matrix y = product(filters_, position);
+    Tile y = make_tile(dimension());
+    multiply_tile(filters_, position.data(), y.data());
     const Matrix amplitudes = density_.amplitudes(y);
-    multiply(transpose(filters_), density_.slopes(y, amplitudes), gradient, density_.alpha);
+    multiply_tile(transpose(filters_), density_.slopes(y, amplitudes).data(), gradient.data());
+    scale(gradient.values(), density_.alpha);
     if (!energy) return;
     multiply_tile(Matrix(1, amplitudes.rows(), density_.alpha), amplitudes.data(), energy->data());
   }

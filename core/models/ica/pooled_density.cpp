@@ -17,6 +17,14 @@ void raise_to(std::span<float> values, float power) {
   exponentiate(values);
 }
 
+/// Samplers pass tiles, for which product() would spend most of its time packing.
+Matrix applied(Operand weights, const Matrix& columns) {
+  if (columns.cols() != kLanes) return product(weights, columns);
+  Tile result = make_tile(weights.rows);
+  multiply_tile(weights, columns.data(), result.data());
+  return result;
+}
+
 /// log ∫ exp(−α √(ε + ‖y‖²)) dy over `size` dimensions, by the trapezoid rule in log ‖y‖.
 double log_radial_integral(int size, double alpha, double epsilon) {
   constexpr int kPointsEachSide = 2000;
@@ -90,15 +98,15 @@ Matrix PooledDensity::neighbourhoods(int dimension, int columns, int radius) {
 
 Matrix PooledDensity::amplitudes(Matrix y) const {
   multiply_values(y.values(), y.values());
-  Matrix result(pooling.rows(), y.cols(), epsilon);
-  multiply(pooling, y, result, 1, 1);
+  Matrix result = applied(pooling, y);
+  add_scaled(result.values(), Matrix(result.rows(), result.cols(), epsilon).values());
   raise_to(result.values(), 0.5F);
   return result;
 }
 
 Matrix PooledDensity::slopes(const Matrix& y, Matrix amplitudes) const {
   raise_to(amplitudes.values(), -1);
-  Matrix result = product(transpose(pooling), amplitudes);
+  Matrix result = applied(transpose(pooling), amplitudes);
   multiply_values(result.values(), y.values());
   return result;
 }
@@ -137,7 +145,7 @@ Tile PooledDensity::draw(Random& random) const {
       float& value = precisions.data()[i];
       value = inverse_gaussian(alpha / value, alpha * alpha, normals.data()[i], uniforms.data()[i]);
     }
-    y = product(transpose(pooling), precisions);
+    y = applied(transpose(pooling), precisions);
     raise_to(y.values(), -0.5F);
     multiply_values(y.values(), random.normal_matrix(y.rows(), kLanes).values());
   }

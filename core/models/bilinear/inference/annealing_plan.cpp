@@ -54,7 +54,7 @@ AnnealingPlan::AnnealingPlan(const Parameters& parameters, double effort, Coordi
       path_ = {.temperatures = 30, .leapfrog_steps = 5, .power = 1};
       break;
     case Route::collapsed_exact:
-      path_ = {.temperatures = 40, .leapfrog_steps = 3};
+      path_ = {.temperatures = 64, .leapfrog_steps = 3};
       break;
     case Route::collapsed_tuned:
       path_ = {.temperatures = 15, .leapfrog_steps = 4, .power = 3};

@@ -64,7 +64,7 @@ std::vector<Setting> LogCovariance::settings() {
        .help = "Holds the spread of log d, so that only its correlations are learned.",
        .section = Section::prior,
        .live = true,
-       .applies = applies},
+       .applies = [](const Settings& s) { return prior_has_setting(s, "model.hold_spread"); }},
       spread_setting(),
       {.key = "train.freeze_omega",
        .label = "Freeze Ω",

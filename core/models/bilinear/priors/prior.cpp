@@ -12,6 +12,7 @@ namespace patchscope::bilinear {
 // One line registers a prior: the function in its file that returns its PriorType.
 #define PATCHSCOPE_PRIORS(REGISTER) \
   REGISTER(learned_contrast_type)   \
+  REGISTER(mixture_lognormal_type)  \
   REGISTER(correlated_type)         \
   REGISTER(lognormal_type)          \
   REGISTER(exponential_type)        \

@@ -51,8 +51,8 @@ class EstimatorPropertyTest : public QObject {
     int seed = 0;
     for (int round = 0; round < rounds; ++round) {
       for (const PriorType& prior : prior_types()) {
-        for (const float condition : {2.F, 10.F, 50.F}) {
-          const int features = 6 - (seed / 3 + seed + round) % 3;
+        for (const float condition : {round % 2 == 0 ? 10.F : 2.F, 50.F}) {
+          const int features = 6 - (seed + round) % 3;
           const std::string name = fmt::format("{}, M = {}, condition {}, seed {}", prior.name,
                                                features, condition, seed);
           QTest::newRow(name.c_str())

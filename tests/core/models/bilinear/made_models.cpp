@@ -48,10 +48,29 @@ double correlated_density(const Matrix& o, double u0, double u1) {
   return std::exp(-(w0 * w0 + w1 * w1) / 2) / (2 * std::numbers::pi * std::abs(determinant));
 }
 
+/// With two orthonormal axes, the mixture alone is the density of u.
+double mixture_density(const Record& prior, double u0, double u1) {
+  const Matrix& axes = prior.matrices.at("axes");
+  const Matrix& mixture = prior.matrices.at("mixture");
+  double sum = 0;
+  for (int c = 0; c < mixture.rows(); ++c) {
+    const std::span<const float> row = mixture.row(c);
+    const double t0 = axes(0, 0) * u0 + axes(0, 1) * u1 - row[1];
+    const double t1 = axes(1, 0) * u0 + axes(1, 1) * u1 - row[2];
+    const double slope = row[4] / row[3];
+    sum += row[0] * normal_density(t0, 0, row[3]) *
+           normal_density(t1, slope * t0, row[6] - slope * row[4]);
+  }
+  return sum;
+}
+
 double joint_density(const Record& prior, double d0, double d1) {
   const auto omega = prior.matrices.find("Omega");
   if (omega == prior.matrices.end()) {
     return density_of_d(prior.attributes, d0) * density_of_d(prior.attributes, d1);
+  }
+  if (prior.matrices.contains("mixture")) {
+    return mixture_density(prior, std::log(d0), std::log(d1)) / (d0 * d1);
   }
   const Matrix& o = omega->second;
   const auto contrast = prior.matrices.find("contrast");
@@ -118,11 +137,16 @@ Parameters made_parameters(Sizes sizes, const std::string& prior, float shape) {
     if (setting.initial == Value(1.0)) settings.set(setting.key, shape);
   }
   const Matrix skewed(2, 3, std::array{0.3F, -1.F, 0.8F, 0.7F, 0.4F, 0.3F});
-  model.prior = type.start(
-      settings,
-      {.size = sizes.d_size,
-       .learned = {.matrices = {{"Omega", near_identity(sizes.d_size, sizes.d_size, random)},
-                                {"contrast", skewed}}}});
+  Record learned{.matrices = {{"Omega", near_identity(sizes.d_size, sizes.d_size, random)},
+                              {"contrast", skewed}}};
+  if (sizes.d_size >= 2) {
+    Matrix& axes = learned.matrices["axes"] = Matrix(2, sizes.d_size);
+    axes.set_block(0, 0, Matrix(2, 2, std::array{0.6F, 0.8F, -0.8F, 0.6F}));
+    learned.matrices["mixture"] = Matrix(2, 7,
+                                         std::array{0.25F, -0.9F, 0.6F, 0.5F, 0.2F, 0.2F, 0.4F,
+                                                    0.75F, 0.3F, -0.2F, 0.9F, -0.3F, -0.3F, 0.6F});
+  }
+  model.prior = type.start(settings, {.size = sizes.d_size, .learned = learned});
   for (float& value : model.psi.values()) value = std::abs(value);
   return model;
 }
