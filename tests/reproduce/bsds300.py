@@ -3,8 +3,8 @@
 
     tests/reproduce/bsds300.py FOLDER_WITH_TRAIN_AND_TEST OUT [--steps N] [--best-steps N]
 
-Exact models score a million test patches. An annealed one scores fewer, and its paired gain over the
-Gaussian scale mixture is added to that model's figure.
+Exact models score a million test patches. An annealed one scores fewer, and its paired gain over
+the Gaussian scale mixture is added to that model's figure.
 """
 
 import argparse
@@ -49,6 +49,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=pathlib.Path)
     parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
-    parser.add_argument("--steps", type=int, default=10_000, help="of the default model")
-    parser.add_argument("--best-steps", type=int, default=24_000, help="of the mixture prior")
+    parser.add_argument("--steps", type=int, default=8_000, help="of the default model")
+    parser.add_argument("--best-steps", type=int, default=12_000, help="of the mixture prior")
     main(parser.parse_args())

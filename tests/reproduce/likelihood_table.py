@@ -27,7 +27,7 @@ ROWS = (
     Row("linear-100", {"model.kind": "linear"}, 60, 0),
     Row("laplace-100", {"model.prior": "laplace"}, 90, 5.5),
     Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 600, 23.3,
-        ("--effort", 2), 128),
+        ("--effort", 4), 128),
     Row("lognormal-100", {"model.prior": "lognormal"}, 180, 23.9),
     Row("student-400", {"model.kind": "student", "model.size": 400}, 180, 25.2),
     Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 180, 25.2),

@@ -39,63 +39,70 @@ double collapsed_work(const Parameters& parameters) {
   return inputs * (features * (features + 2 * inputs) + inputs * inputs / 6);
 }
 
+/// An amplitude that can change sign gives the posterior a mode on either side.
+bool has_positive_amplitudes(const Parameters& parameters) {
+  return !parameters.prior->traits().is_signed && std::ranges::min(parameters.psi.values()) >= 0;
+}
+
+/// Whether and how to integrate c out. `frame` is null if Φ or ΘΘᵀ is singular.
+std::optional<GivenScales::Arithmetic> choose_collapse(const Parameters& parameters,
+                                                       const AdaptedFrame* frame, double effort) {
+  using enum GivenScales::Arithmetic;
+  // A quick look must stay quick.
+  if (effort <= 1) return std::nullopt;
+  const double stiffness = frame ? conditioning(*frame) : INFINITY;
+  const bool overcomplete = parameters.features() > parameters.inputs();
+  const double work = collapsed_work(parameters);
+  if (work <= kSlightExactWork && (overcomplete || stiffness > kBenignConditioning)) return exact;
+  if (stiffness > kSevereConditioning && work <= kMostExactWork) return exact;
+  // From a correlated prior, so short a path would not cross the range of contrast.
+  const bool in_reach = has_positive_amplitudes(parameters) || !parameters.prior->omega();
+  const bool affordable = stiffness <= kSevereConditioning && work <= kMostTunedWork;
+  if (overcomplete && in_reach && affordable) return tuned;
+  return std::nullopt;
+}
+
 }  // namespace
 
 AnnealingPlan::AnnealingPlan(const Parameters& parameters, double effort, Coordinates coordinates)
-    : parameters_(parameters),
-      source_(parameters, coordinates),
-      route_(coordinates == Coordinates::best ? choose_route(effort) : Route::from_prior) {
+    : parameters_(parameters), source_(parameters, coordinates) {
+  using enum GivenScales::Arithmetic;
+  const AdaptedFrame* frame = source_.adapted();
+  if (coordinates == Coordinates::best) collapsed_ = choose_collapse(parameters, frame, effort);
+  centred_ = frame && has_positive_amplitudes(parameters) &&
+             (collapsed_ ? collapsed_ == tuned : frame->basis.missing() == 0);
+
   // For an effort of 1.
-  switch (route_) {
-    case Route::from_prior:
-      path_ = {.temperatures = 150, .leapfrog_steps = source_.leapfrog_steps()};
-      break;
-    case Route::centred:
-      path_ = {.temperatures = 30, .leapfrog_steps = 5, .power = 1};
-      break;
-    case Route::collapsed_exact:
-      path_ = {.temperatures = 64, .leapfrog_steps = 3};
-      break;
-    case Route::collapsed_tuned:
-      path_ = {.temperatures = 15, .leapfrog_steps = 4, .power = 3};
-      break;
+  if (collapsed_ == exact) {
+    path_ = {.temperatures = 64, .leapfrog_steps = 3};
+  } else if (collapsed_ == tuned) {
+    path_ = {.temperatures = 15, .leapfrog_steps = 4, .power = 3};
+  } else {
+    path_ = {.temperatures = centred_ ? 30 : 150, .leapfrog_steps = source_.leapfrog_steps()};
   }
+  if (centred_) path_.power = 1;
   constexpr int kFewestTemperatures = 10;
   path_.temperatures = std::max<int>(kFewestTemperatures, path_.temperatures * effort);
 }
 
-AnnealingPlan::Route AnnealingPlan::choose_route(double effort) const {
-  const AdaptedFrame* frame = source_.adapted();
-  const double stiffness = frame ? conditioning(*frame) : INFINITY;
-  const bool overcomplete = parameters_.features() > parameters_.inputs();
-  const double work = collapsed_work(parameters_);
-  if (work <= kSlightExactWork && (overcomplete || stiffness > kBenignConditioning)) {
-    return Route::collapsed_exact;
-  }
-  // A quick look must stay quick.
-  if (effort > 1 && stiffness > kSevereConditioning && work <= kMostExactWork) {
-    return Route::collapsed_exact;
-  }
-  if (effort > 1 && stiffness <= kSevereConditioning && overcomplete && work <= kMostTunedWork) {
-    return Route::collapsed_tuned;
-  }
-  return frame && CentredBridge::suits(*frame) ? Route::centred : Route::from_prior;
-}
-
 std::unique_ptr<PatchBridge> AnnealingPlan::make() const {
-  if (route_ == Route::from_prior) return source_.make();
-  if (route_ == Route::centred) return std::make_unique<CentredBridge>(*source_.adapted());
-  using enum GivenScales::Arithmetic;
-  return std::make_unique<CollapsedBridge>(parameters_,
-                                           route_ == Route::collapsed_exact ? exact : tuned);
+  if (collapsed_) {
+    auto bridge = std::make_unique<CollapsedBridge>(parameters_, *collapsed_);
+    if (!centred_) return bridge;
+    const double normaliser = bridge->scales().log_normaliser().value();
+    return std::make_unique<CentredBridge>(std::move(bridge), nullptr, normaliser);
+  }
+  if (!centred_) return source_.make();
+  const AdaptedFrame& frame = *source_.adapted();
+  return std::make_unique<CentredBridge>(source_.make(), &frame.base.value(),
+                                         frame.scales->log_normaliser().value());
 }
 
 std::string AnnealingPlan::method() const {
-  const char* what = route_ == Route::from_prior ? "the latents from the prior"
-                     : route_ == Route::centred  ? "the latents from a fitted Gaussian"
-                                                 : "d, with c integrated out";
-  return fmt::format("Hamiltonian annealing of {}, {} temperatures of {} leapfrog steps", what,
-                     path_.temperatures, path_.leapfrog_steps);
+  return fmt::format("Hamiltonian annealing of {}{}, {} temperatures of {} leapfrog steps",
+                     collapsed_ ? "d alone" : "the latents",
+                     centred_ ? " from a fitted Gaussian" : "", path_.temperatures,
+                     path_.leapfrog_steps);
 }
 
 }  // namespace patchscope::bilinear

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/models/bilinear/inference/given_scales.h"
 #include "core/models/bilinear/inference/inference.h"
 
 namespace patchscope::bilinear {
@@ -19,18 +20,10 @@ class AnnealingPlan {
   std::string method() const;
 
  private:
-  enum class Route {
-    from_prior,       ///< All the latents, from the prior on d. It serves any model.
-    centred,          ///< CentredBridge
-    collapsed_exact,  ///< CollapsedBridge, in either arithmetic
-    collapsed_tuned,
-  };
-
-  Route choose_route(double effort) const;
-
   const Parameters& parameters_;
   PosteriorSource source_;
-  Route route_;
+  std::optional<GivenScales::Arithmetic> collapsed_;  // Empty to anneal all the latents.
+  bool centred_ = false;
   AnnealingPath path_;
 };
 

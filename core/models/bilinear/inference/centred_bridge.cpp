@@ -29,21 +29,19 @@ void average_pairs(std::span<float> values) {
 
 }  // namespace
 
-bool CentredBridge::suits(const AdaptedFrame& frame) {
-  // An amplitude that can change sign gives the posterior a mode on either side.
-  const bool positive = std::ranges::min(frame.coupling.psi.values().values()) >= 0;
-  return positive && frame.basis.missing() == 0 && frame.scales->log_normaliser().has_value();
-}
-
-CentredBridge::CentredBridge(const AdaptedFrame& frame) : frame_(frame), posterior_(frame) {
-  centre_ = offset_ = pull_ = make_tile(posterior_.dimension());
+CentredBridge::CentredBridge(std::unique_ptr<PatchBridge> posterior, const BaseDensity* z_base,
+                             double prior_log_normaliser)
+    : posterior_(std::move(posterior)),
+      z_base_(z_base),
+      prior_log_normaliser_(prior_log_normaliser) {
+  centre_ = offset_ = pull_ = make_tile(posterior_->dimension());
 }
 
 void CentredBridge::evaluate(const Tile& position, Tile& gradient, Lanes* energy) {
-  posterior_.evaluate(position, gradient, energy);
+  posterior_->evaluate(position, gradient, energy);
   offset_ = position;
   add_scaled(offset_.values(), centre_.values(), -1);
-  frame_.base.value().precision.multiply(lanes(offset_), lanes(pull_), precision_for(energy));
+  if (z_base_) z_base_->precision.multiply(lanes(offset_), lanes(pull_), precision_for(energy));
   std::copy_n(lanes(offset_, features()), d_size() * kLanes, lanes(pull_, features()));
   scale_lanes(lanes(pull_, features()), d_size(), w_precision_);
   add_scaled(gradient.values(), pull_.values(), 1 - beta(), beta());
@@ -57,9 +55,9 @@ void CentredBridge::tune(Chains& chains, AnnealingPath& path, Random& random,
   const int burn_in = kFewestBurnInTransitions + kBurnInFraction * path.temperatures;
   const int samples = kSampledFraction * path.temperatures;
   // A chain that starts at the mode loses energy so fast that its proposals are rejected.
-  posterior_.guess(chains.position);
+  posterior_->guess(chains.position);
   add_scaled(chains.position.values(), random.normal_matrix(dimension(), kLanes).values(), 0.7F);
-  chains.refresh(posterior_);
+  chains.refresh(*posterior_);
 
   Hmc hmc(dimension());
   Lanes step(kPilotFirstStep);
@@ -68,7 +66,7 @@ void CentredBridge::tune(Chains& chains, AnnealingPath& path, Random& random,
   for (int i = 0; i < burn_in + samples; ++i) {
     progress.check();
     const Lanes acceptance =
-        hmc.transition(posterior_, chains, jittered(step, random), path.leapfrog_steps, random);
+        hmc.transition(*posterior_, chains, jittered(step, random), path.leapfrog_steps, random);
     adapt_steps(step, acceptance, kPilotAcceptance,
                 i < burn_in ? kPilotFastAdaptation : kPilotSlowAdaptation);
     if (i < burn_in) continue;
@@ -98,18 +96,18 @@ void CentredBridge::fit_gaussian(const Tile& means, const Lanes& squares) {
   Lanes scatter = squares;
   average_pairs(scatter);
   add_lane_dots(lanes(centre_, features()), lanes(centre_, features()), d_size(), -1, scatter);
-  const double prior_normaliser = frame_.scales->log_normaliser().value();
   for (int lane = 0; lane < kLanes; ++lane) {
     const float variance = std::max(kLeastScaleVariance, scatter[lane] / d_size());
     w_precision_[lane] = 1 / variance;
-    constant_[lane] = posterior_.constant()[lane] + prior_normaliser -
+    constant_[lane] = posterior_->constant()[lane] + prior_log_normaliser_ -
                       d_size() * std::log(2 * std::numbers::pi * variance) / 2;
   }
 }
 
 void CentredBridge::draw(Tile& position, Random& random) {
   random.fill_normal(position.values());
-  position.set_block(0, 0, product(frame_.base.value().factor, position.row_range(0, features())));
+  if (z_base_)
+    position.set_block(0, 0, product(z_base_->factor, position.row_range(0, features())));
   Lanes deviation;
   std::ranges::transform(w_precision_, deviation.begin(), [](float p) { return 1 / std::sqrt(p); });
   scale_lanes(lanes(position, features()), d_size(), deviation);
@@ -117,7 +115,7 @@ void CentredBridge::draw(Tile& position, Random& random) {
 }
 
 void CentredBridge::place(const Latents& latents, Tile& position, Random& random) {
-  posterior_.place(latents, position, random);
+  posterior_->place(latents, position, random);
 }
 
 }  // namespace patchscope::bilinear

@@ -33,7 +33,10 @@ CollapsedBridge::CollapsedBridge(const Parameters& parameters, GivenScales::Arit
   scales_ = parameters.prior->coordinates(std::move(information));
   u_ = d_ = by_d_ = make_tile(parameters.d_size());
   now_.g = now_.by_g = Matrix(kLanes, parameters.features());
-  if (dimension() <= kMostJumpingScales && parameters.prior->traits().logarithmic) broaden_start();
+  if (arithmetic == GivenScales::Arithmetic::exact && dimension() <= kMostJumpingScales &&
+      parameters.prior->traits().logarithmic) {
+    broaden_start();
+  }
 }
 
 void CollapsedBridge::broaden_start() {
@@ -102,6 +105,27 @@ void CollapsedBridge::evaluate(const Tile& position, Tile& gradient, Lanes* ener
     add_scaled(gradient.row(k), position.row(k), precision, beta());
     if (energy) add_lane_dots(lanes(position, k), lanes(position, k), 1, precision / 2, *energy);
   }
+}
+
+std::vector<float> CollapsedBridge::widths() const {
+  if (start_deviations_.empty()) return scales_->widths(beta());
+  std::vector<float> result = start_deviations_;
+  for (float& width : result) width = 1 / std::sqrt(beta() + (1 - beta()) / (width * width));
+  return result;
+}
+
+void CollapsedBridge::guess(Tile& position) {
+  // The variance of x when every d is 1, without the coupling.
+  std::vector<float> amplitudes = row_means(parameters_.psi);
+  multiply_values(amplitudes, row_norms(parameters_.theta));
+  multiply_values(amplitudes, column_norms(parameters_.phi));
+  const float unit_norm = std::max(1e-15, dimension() * norm(amplitudes));
+  const float noise = parameters_.sigma * std::sqrt(0.1F * parameters_.inputs());
+  std::vector<float> levels = row_norms(patches_);
+  for (float& level : levels) level = std::hypot(level, noise) / unit_norm;
+  d_.fill(1);
+  scale_columns(d_, levels);
+  scales_->compress(d_.data(), lanes(position));
 }
 
 void CollapsedBridge::jump(Chains& chains, Random& random) {

@@ -13,7 +13,7 @@ namespace patchscope::bilinear {
 /// from a broader Gaussian, and tempers the prior along with the likelihood.
 class CollapsedBridge final : public PatchBridge {
  public:
-  /// The parameters must outlive this.
+  /// The parameters must outlive this. Only the exact arithmetic can bear a broad start.
   CollapsedBridge(const Parameters& parameters, GivenScales::Arithmetic arithmetic);
 
   int dimension() const override { return parameters_.d_size(); }
@@ -21,12 +21,15 @@ class CollapsedBridge final : public PatchBridge {
   /// With few d, proposes a long step or a change of sign, which can cross between modes.
   void jump(Chains& chains, Random& random) override;
 
-  std::vector<float> widths() const override { return scales_->widths(beta()); }
+  std::vector<float> widths() const override;
 
   void observe(const Tile& patches) override;
   const Lanes& constant() const override { return constant_; }
+  void guess(Tile& position) override;
   void draw(Tile& position, Random& random) override;
   void place(const Latents& latents, Tile& position, Random& random) override;
+
+  const ScaleCoordinates& scales() const { return *scales_; }
 
  private:
   void broaden_start();

@@ -15,6 +15,8 @@ class PatchBridge : public Bridge {
   /// The part of the energy at β = 1 that evaluate() leaves out, as it depends on no latent.
   virtual const Lanes& constant() const = 0;
 
+  /// A start for a search or a chain, with the observed patches' contrast.
+  virtual void guess(Tile& position) = 0;
   /// An exact draw at β = 0.
   virtual void draw(Tile& position, Random& random) = 0;
   /// Where these latents lie. Given an exact draw of them, the position is one too.

@@ -7,8 +7,6 @@ namespace patchscope::bilinear {
 /// All the latents of a tile of patches, in some coordinates.
 class Posterior : public PatchBridge {
  public:
-  /// A start for a search or a chain, with the observed patches' contrast.
-  virtual void guess(Tile& position) = 0;
   /// The reverse of place(). Where c is not determined, it is the conditional mean.
   virtual Latents latents(const Tile& position) = 0;
 

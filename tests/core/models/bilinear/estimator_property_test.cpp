@@ -5,6 +5,7 @@
 #include "core/analysis/likelihood.h"
 #include "core/models/bilinear/directed_model.h"
 #include "core/models/bilinear/inference/collapsed_bridge.h"
+#include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -77,6 +78,17 @@ class EstimatorPropertyTest : public QObject {
     COMPARE_NEAR(mean_error, 0, 0.15);
   }
 
+  void a_larger_overcomplete_model_agrees_with_the_direct_route() {
+    Parameters noisy = test::made_parameters({10, 16, 16, 3}, "learned-contrast");
+    noisy.sigma = 2;
+    const Matrix patches = make_bilinear_model(noisy)->sample(4, 0);
+    const Estimate collapsed = annealed_likelihood(noisy, patches, {.effort = 2}, {});
+    QVERIFY(collapsed.method.find("d alone from a fitted Gaussian") != std::string::npos);
+    const Estimate direct =
+        annealed_likelihood(noisy, patches, {.effort = 2}, {}, Coordinates::direct);
+    for (int i = 0; i < 4; ++i) COMPARE_NEAR(collapsed.per_item[i], direct.per_item[i], 0.2);
+  }
+
   void both_collapsed_arithmetics_give_one_energy_and_its_gradient() {
     const Parameters model = random_model(6, "learned-contrast", 3, 0);
     Random random(0, "test");
@@ -86,8 +98,10 @@ class EstimatorPropertyTest : public QObject {
     for (const auto arithmetic : {GivenScales::Arithmetic::exact, GivenScales::Arithmetic::tuned}) {
       CollapsedBridge bridge(model, arithmetic);
       bridge.observe(patches);
-      bridge.set_beta(0.7F);
-      COMPARE_NEAR(test::gradient_gap(bridge, position), 0, 0.01);
+      for (const float beta : {0.7F, 1.F}) {
+        bridge.set_beta(beta);
+        COMPARE_NEAR(test::gradient_gap(bridge, position), 0, 0.01);
+      }
       Chains chains(2);
       chains.position = position;
       chains.refresh(bridge);
