@@ -44,10 +44,9 @@ class FigureCommand : public Command {
         .range(0, 1e18);
     options.add("--title", &title_, "A title over the whole figure").value_name("TEXT");
     options
-        .add("--panel-titles", &panel_titles_,
-             "In place of the panels' titles, in order; '' leaves one out")
+        .add("--panel-title", &panel_titles_, "Replaces the next panel's title; '' leaves it out")
         .value_name("TEXT");
-    options.add("--notes", &notes_, "In place of the plots' notes, in order; '' leaves one out")
+    options.add("--note", &notes_, "Replaces the next plot's note; '' leaves it out")
         .value_name("TEXT");
     const Option out = options.add_output(
         "--out", &out_, "The picture as .png, .pdf or .svg, or its numbers as .csv, .tex or .md");

@@ -57,6 +57,14 @@ class BilinearFigureTest(TrainedRunTest):
         self.assertEqual(sum(bool(re.fullmatch(r"\(\w\w?\)", line)) for line in lines), len(names))
         self.assertEqual([line for line in lines if line.endswith("…")], [])
 
+    def test_titles_and_notes_are_the_users(self):
+        svg = ElementTree.parse(self.draw("own.svg", "filters-phi", "likelihood", "--title", "All",
+                                          "--panel-title", "<Mine>", "--panel-title", "",
+                                          "--note", "Ours"))
+        lines = {text.text for text in svg.iter(SVG + "text")}
+        self.assertLessEqual({"All", "<Mine>", "Ours"}, lines)
+        self.assertFalse(any("Held-out" in line or "estimate" in line for line in lines))
+
     def test_pdf_has_its_width_embedded_fonts_and_exact_tiles(self):
         pdf = self.draw("phi.PDF", "filters-phi", "--width-mm", 85)
         points = float(re.search(r"Page size: +([\d.]+)", read_with("pdfinfo", pdf))[1])

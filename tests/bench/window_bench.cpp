@@ -11,9 +11,11 @@
 #include "core/config/schema.h"
 #include "core/numeric/parallel.h"
 #include "tests/bench/waiting.h"
+#include "ui/export/figure_dialog.h"
 #include "ui/pages/figure_view.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
+#include "ui/window/page_stack.h"
 
 namespace patchscope {
 namespace {
@@ -107,6 +109,68 @@ double slowest_selection(Workspace& workspace) {
   return slowest;
 }
 
+template <typename Widget>
+QList<Widget*> visible(const QWidget& parent) {
+  QList<Widget*> all = parent.findChildren<Widget*>();
+  all.removeIf([](const Widget* widget) { return !widget->isVisible(); });
+  return all;
+}
+
+/// Moves the sliders of a page, and zooms each of its pictures in and out.
+void handle_controls(const QWidget& page) {
+  for (int step = 0; step < 6; ++step) {
+    for (QSlider* slider : visible<QSlider>(page)) {
+      slider->triggerAction(step % 2 == 0 ? QSlider::SliderPageStepSub
+                                          : QSlider::SliderPageStepAdd);
+      pass_time(0.01);
+    }
+    for (FigureView* view : visible<FigureView>(page)) {
+      const QPointF middle = view->rect().center();
+      const QPoint turn(0, step < 3 ? 240 : -240);
+      QApplication::postEvent(
+          view, new QWheelEvent(middle, middle, {}, turn, {}, {}, Qt::NoScrollPhase, false));
+    }
+    pass_time(0.05);
+  }
+}
+
+bool time_every_page(TimedApplication& application, MainWindow& window) {
+  bool met = true;
+  const auto time = [&](const QString& name, const QWidget& shown) {
+    pass_time(2);
+    handle_controls(shown);
+    met &= report(fmt::format("Longest event on {}, ms", name.toStdString()),
+                  std::exchange(application.longest_ms, 0), kFrameMs, false);
+  };
+  auto* tabs = window.findChild<QTabBar*>("pages");
+  application.longest_ms = 0;
+  for (int index = 1; index < tabs->count(); ++index) {
+    if (!tabs->isTabVisible(index)) continue;
+    tabs->setCurrentIndex(index);
+    const QWidget& page = static_cast<PageStack*>(tabs->parent())->current();
+    time(tabs->tabText(index), page);
+    for (QTabWidget* inner : visible<QTabWidget>(page)) {
+      for (int tab = 1; tab < inner->count(); ++tab) {
+        if (!inner->isTabVisible(tab)) continue;
+        inner->setCurrentIndex(tab);
+        time(inner->tabText(tab), page);
+      }
+    }
+  }
+  tabs->setCurrentIndex(0);
+  pass_time(1);
+  QTimer::singleShot(0, window.findChild<QAction*>("export-figure"), &QAction::trigger);
+  time("opening the export dialog", QWidget());
+  auto* views = window.findChild<FigureDialog*>()->findChild<QListWidget*>();
+  for (int row = 0; row < 10; ++row) {
+    QTimer::singleShot(150 * row, views, [views, row] {
+      views->setCurrentRow(row, QItemSelectionModel::ClearAndSelect);
+    });
+  }
+  time("export previews", QWidget());
+  return met;
+}
+
 bool measure(TimedApplication& application, MainWindow& window, Workspace& workspace,
              const Settings& settings, double seconds) {
   constexpr double kWarmUp = 3;
@@ -131,16 +195,7 @@ bool measure(TimedApplication& application, MainWindow& window, Workspace& works
   met &= report("Slowest of 10 changes of σ, ms", slowest_change(document), 200, false);
   met &= report("Slowest of 10 selections, ms", slowest_selection(workspace), 100, false);
 
-  auto* tabs = window.findChild<QTabBar*>("pages");
-  for (int index = 1; index < tabs->count(); ++index) {
-    if (!tabs->isTabVisible(index)) continue;
-    application.longest_ms = 0;
-    tabs->setCurrentIndex(index);
-    pass_time(3);
-    met &= report(fmt::format("Longest event on {}, ms", tabs->tabText(index).toStdString()),
-                  application.longest_ms, kFrameMs, false);
-  }
-  return met;
+  return time_every_page(application, window) && met;
 }
 
 }  // namespace

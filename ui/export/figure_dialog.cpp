@@ -102,7 +102,7 @@ FigureDialog::FigureDialog(QWidget& parent, ViewChooser* chooser, Product produc
   middle->addWidget(preview_, 1);
   middle->addWidget(new JobBar(&job_, "Drawing"));
   middle->addWidget(wording_);
-  wording_->setHidden(product == Product::animation);
+  if (product == Product::animation) wording_->hide();
   previewing_.set_duty(1);
   connect(wording_, &WordingFields::changed, this, &FigureDialog::show_preview);
   connect(&previewing_, &Job::failed, this, [this](const QString& message) {

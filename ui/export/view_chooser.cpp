@@ -82,7 +82,7 @@ void ViewChooser::add_options(QFormLayout& form) {
   columns_->setToolTip("How many views stand side by side.");
   for (QSpinBox* box : {patch_, count_, columns_}) box->setSpecialValueText("Automatic");
 
-  role_ = add_choice(form, "Show &as", {"Basis", "Filter"});
+  role_ = add_choice(form, "&View", {"Basis", "Filter"});
   role_->setToolTip("De-whitened, or as the weights given to pixels.");
   if (options.role) role_->setCurrentIndex(1 + static_cast<int>(*options.role));
   contrast_ = add_choice(form, "Contrast", {"Each tile rescaled", "All on one scale"});

@@ -257,7 +257,9 @@ class DiagramFigure : public Figure {
     painter.setFont(style.font());
     draw_wrapped(painter, entry.adjusted(kKeyIndent * em, 0, 0, 0), Qt::AlignLeft,
                  to_qt(diagram_.nodes[index].meaning));
-    if (text_width(shape_text(index), style.font()) > under.width()) return;
+    for (int other = 0; other < count(); ++other) {
+      if (text_width(shape_text(other), style.font()) > under.width()) return;
+    }
     painter.setPen(style.muted());
     draw_line(painter, under.translated(0, 1.4 * em), Qt::AlignHCenter, shape_text(index));
   }

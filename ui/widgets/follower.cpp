@@ -24,7 +24,7 @@ Follower::Follower(const QString& activity, double duty) {
   connect(&asked_, &Job::cancelled, this, [this, notice] {
     if (!question_) return;
     notice->inform(tr("Cancelled, so this is out of date."));
-    notice->offer(tr("Try again"), [this] {
+    notice->offer(tr("Try Again"), [this] {
       if (again_) again_();
     });
   });

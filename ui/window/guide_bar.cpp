@@ -3,7 +3,6 @@
 #include <QAction>
 #include <QGridLayout>
 
-#include "core/base/resources.h"
 #include "ui/widgets/labels.h"
 
 namespace patchscope {
@@ -47,7 +46,7 @@ GuideBar::GuideBar(Workspace& workspace, Opener& opener)
     if (awaiting_run_) end();
   });
   // Queued, so that the tabs have caught up with a new run before one of them is asked for.
-  connect(&workspace, &Workspace::changed, this, &GuideBar::show_step, Qt::QueuedConnection);
+  connect(&workspace, &Workspace::changed, this, &GuideBar::refresh, Qt::QueuedConnection);
 }
 
 void GuideBar::begin(const GuidedExperiment& experiment) {
@@ -55,7 +54,7 @@ void GuideBar::begin(const GuidedExperiment& experiment) {
   experiment_ = &experiment;
   awaiting_run_ = true;
   if (workspace_.current()) workspace_.current()->pause();
-  opener_.open_example(resource_folder("examples") / experiment.example);
+  experiment.open_run(opener_);
 }
 
 void GuideBar::advance() {
@@ -67,12 +66,16 @@ void GuideBar::advance() {
   awaiting_run_ = true;
   if (step.act) step.act(opener_, *run_);
   awaiting_run_ = false;
-  show_step();
+  refresh();
+}
+
+void GuideBar::refresh() {
+  if (!experiment_ || !run_ || !run_->has_model()) return;
+  if (!step_shown_ && run_ == workspace_.current()) show_step();
+  next_->setEnabled(step_shown_ && !(experiment_->steps[step_].trains && run_->training()));
 }
 
 void GuideBar::show_step() {
-  if (!experiment_ || step_shown_ || !run_ || run_ != workspace_.current() || !run_->has_model())
-    return;
   step_shown_ = true;
   const std::vector<GuidedStep>& steps = experiment_->steps;
   const GuidedStep& step = steps[step_];
@@ -80,7 +83,7 @@ void GuideBar::show_step() {
   heading_->setText(tr("%1  ·  %2 of %3").arg(experiment_->title).arg(step_ + 1).arg(steps.size()));
   text_->setText(step.text);
   next_->setText(last ? QString() : steps[step_ + 1].button);
-  next_->setEnabled(true);
+  next_->setToolTip(step.trains ? tr("Goes on once training has stopped.") : QString());
   next_->setHidden(last);
   close_->setText(last ? tr("Finish") : tr("Leave"));
   show();

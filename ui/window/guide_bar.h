@@ -18,6 +18,7 @@ class GuideBar : public QFrame {
  private:
   void begin(const GuidedExperiment& experiment);
   void advance();
+  void refresh();
   void show_step();
   void end();
 

@@ -1,5 +1,6 @@
 #include "ui/window/guided_experiments.h"
 
+#include "core/base/resources.h"
 #include "core/config/schema.h"
 #include "ui/figures/views/group_choice.h"
 #include "ui/pages/groups/photograph_tab.h"
@@ -7,42 +8,59 @@
 namespace patchscope {
 namespace {
 
-void train_with_theta_frozen(Opener& opener, Document& example) {
-  const Budget as_long{.iterations = example.run().latest->iteration};
-  opener
-      .start_beside(with_value(example.settings(), "train.freeze_theta", true),
-                    QObject::tr("Θ frozen"))
-      ->train(as_long);
+constexpr Budget kTrialBudget{.iterations = 2000};
+
+void open_bilinear_example(Opener& opener) {
+  opener.open_example(resource_folder("examples") / "bilinear.h5");
 }
 
-GuidedExperiment contours_experiment() {
+/// A new run on the same patches, so that the two likelihoods compare.
+void train_with_frozen(Opener& opener, const Document& last, const char* key, const QString& name) {
+  opener.start_beside(with_value(last.settings(), key, true), name)->train(kTrialBudget);
+}
+
+GuidedExperiment freezing_experiment() {
   return {
-      QObject::tr("Freeze Θ and watch the contours break"),
-      QObject::tr("What the model gains by tying the signs of its features."),
-      "bilinear.h5",
+      QObject::tr("Freeze a matrix and see what breaks"),
+      QObject::tr("What Θ and Φ each add to the model, in three short runs."),
+      [](Opener& opener) { opener.start_demo()->train(kTrialBudget); },
       {{.page = QObject::tr("Members"),
-        .text = QObject::tr("Each column is a basis function over the partners whose signs Θ ties "
-                            "to it. Most partners lie along the same line, so the mean at the "
-                            "bottom is a longer contour than any of them."),
-        .grouping = "theta"},
-       {QObject::tr("Train with Θ Frozen"), train_with_theta_frozen, QObject::tr("Members"),
-        QObject::tr(
-            "The same model is learning again, with Θ held at the identity. No basis function "
-            "finds a partner, so each takes its sign alone, and nothing joins them into contours."),
-        "theta"},
-       {QObject::tr("See What Remains"), nullptr, QObject::tr("Overview"),
-        QObject::tr("Oriented filters and the groups of Ψ still form. Wait until training stops, "
-                    "which takes about a minute.")},
-       {QObject::tr("Compare the Two"), nullptr, QObject::tr("Compare"),
-        QObject::tr("The gap between the two curves is what Θ is worth, in nats per patch. Compare "
-                    "the samples too: without Θ, edges break into shorter pieces.")}}};
+        .text =
+            QObject::tr("First everything learns. Watch each basis function gain partners: "
+                        "neighbours of about its own orientation, whose signs Θ ties to its sign."),
+        .grouping = "theta",
+        .trains = true},
+       {.button = QObject::tr("Train with Θ Frozen"),
+        .act =
+            [](Opener& opener, Document& last) {
+              train_with_frozen(opener, last, "train.freeze_theta", QObject::tr("Θ frozen"));
+            },
+        .page = QObject::tr("Overview"),
+        .text = QObject::tr(
+            "The same model learns again, with every sign left independent. Oriented filters and "
+            "the groups of Ψ still form, and the samples look much as before."),
+        .trains = true},
+       {.button = QObject::tr("Freeze Φ Too"),
+        .act =
+            [](Opener& opener, Document& last) {
+              train_with_frozen(opener, last, "train.freeze_phi", QObject::tr("Θ and Φ frozen"));
+            },
+        .page = QObject::tr("Overview"),
+        .text = QObject::tr("Now the basis functions stay random. The samples lose their edges and "
+                            "stripes, and look like clouds."),
+        .trains = true},
+       {.button = QObject::tr("Compare the Three"),
+        .page = QObject::tr("Compare"),
+        .text = QObject::tr(
+            "The gaps between the curves say what each matrix is worth, in nats per patch: Θ a "
+            "little, and Φ a great deal. Press Evaluate to measure them with their errors.")}}};
 }
 
 GuidedExperiment prior_experiment() {
   return {
       QObject::tr("Give the model the wrong prior"),
       QObject::tr("Why a model of images must let contrast vary."),
-      "bilinear.h5",
+      open_bilinear_example,
       {{.page = QObject::tr("Samples"),
         .text = QObject::tr("Real patches range from almost flat to very strong. In the plot of "
                             "contrast the samples (line) cover the same range as the data (bars), "
@@ -55,7 +73,7 @@ GuidedExperiment prior_experiment() {
        {QObject::tr("See the Cost"), nullptr, QObject::tr("Overview"),
         QObject::tr(
             "Under Progress, the held-out likelihood drops at the mark of the change. Press Train "
-            "to see how little of the loss learning wins back, or Ctrl+Z to undo the change.")}}};
+            "to see how much of the loss learning can win back, or Ctrl+Z to undo the change.")}}};
 }
 
 void star_strongest_groups(Opener& /*opener*/, Document& document) {
@@ -71,7 +89,7 @@ GuidedExperiment photograph_experiment() {
   return {
       QObject::tr("Find a group in a photograph"),
       QObject::tr("What a group of filters responds to."),
-      "bilinear.h5",
+      open_bilinear_example,
       {{.page = QObject::tr("Members"),
         .text = QObject::tr("Each column is a group of Ψ: filters that switch on together. Sort by "
                             "coherence, and click a group whose members share an orientation."),
@@ -89,7 +107,7 @@ GuidedExperiment photograph_experiment() {
 }  // namespace
 
 std::vector<GuidedExperiment> guided_experiments() {
-  return {contours_experiment(), prior_experiment(), photograph_experiment()};
+  return {freezing_experiment(), prior_experiment(), photograph_experiment()};
 }
 
 }  // namespace patchscope

@@ -16,13 +16,14 @@ struct GuidedStep {
   QString page;  ///< Its title, or that of one of its tabs.
   QString text;
   std::string grouping;  ///< The id of a grouping to select, if any.
+  bool trains = false;   ///< The next step waits until training stops.
 };
 
-/// Begins on a copy of a bundled example, so it touches none of the user's runs.
+/// It works on runs of its own, and touches none of the user's.
 struct GuidedExperiment {
   QString title;
   QString summary;
-  std::string example;  ///< A file of resources/examples.
+  void (*open_run)(Opener&);
   std::vector<GuidedStep> steps;
 };
 

@@ -205,17 +205,21 @@ void Opener::show(const Found& found) {
   }
 }
 
-void Opener::start_demo(const std::string& preset) {
+Document* Opener::start_demo(const std::string& preset) {
   const std::string name = preset.empty() ? "demo" : preset;
   const Settings settings = preset_settings(name);
-  start_training(settings, {}, to_qt(std::ranges::find(presets(), name, &Preset::name)->title));
+  return start_training(settings, {},
+                        to_qt(std::ranges::find(presets(), name, &Preset::name)->title));
 }
 
-void Opener::start_training(const Settings& settings, const PathList& data, const QString& name) {
+Document* Opener::start_training(const Settings& settings, const PathList& data,
+                                 const QString& name) {
   if (workspace_.current()) workspace_.current()->pause();
   auto document = std::make_unique<Document>(settings, DataPaths{.train = data});
   document->rename(name);
-  bring_forward(std::move(document))->train();
+  Document* added = bring_forward(std::move(document));
+  added->train();
+  return added;
 }
 
 Document* Opener::start_beside(const Settings& settings, const QString& name) {

@@ -23,7 +23,7 @@ class Opener : public QObject {
   /// As a copy, which cannot be saved over the original by accident.
   void open_example(const std::filesystem::path& file);
   /// Trains on the bundled photographs.
-  void start_demo(const std::string& preset = {});
+  Document* start_demo(const std::string& preset = {});
   /// Pauses the current run and goes on with a new one on its data, so that nothing is lost.
   Document* start_beside(const Settings& settings, const QString& name);
   /// Into the current run.
@@ -39,7 +39,7 @@ class Opener : public QObject {
   void read(const std::function<Found()>& find);
   void show(const Found& found);
   void show_study(const Study& study);
-  void start_training(const Settings& settings, const PathList& data, const QString& name);
+  Document* start_training(const Settings& settings, const PathList& data, const QString& name);
   Document* bring_forward(std::unique_ptr<Document> document);
 
   Workspace& workspace_;

@@ -87,7 +87,7 @@ void ToolBar::add_choice(const QString& label, QComboBox* choice, const QString&
   caption->setContentsMargins(2, 0, 2, 0);
   choice->setAccessibleName(label);
   choice->setToolTip(tooltip(help));
-  choice->setFixedWidth(200);
+  choice->setFixedWidth(240);
   // The list may be wider than its button.
   choice->view()->setMinimumWidth(260);
   addWidget(caption);

@@ -15,7 +15,7 @@ Diagram bilinear_diagram(const Parameters& model, const Latents& latents, const 
       {"c", "Gaussian variables that give the features their signs and fine detail.", vector,
        latents.c.transposed(), 0, 0},
       {"Θ",
-       "Mixes c, so that features agree in sign and join into contours.",
+       "Mixes c, so that neighbouring features agree in sign or oppose.",
        weights,
        model.theta,
        1,

@@ -54,9 +54,9 @@ Record MixtureModel::record() const {
 Summary MixtureModel::summary() const {
   if (!variant_.has_scales) return {variant_.title, "p(x) = N(x; μ, Σ)", "", 1};
   const std::string citation = "Wainwright and Simoncelli 2000";
-  if (!variant_.has_components) return {variant_.title, "p(x) = Σₛ πₛ N(x; μ, τₛΣ)", citation, 1};
+  if (!variant_.has_components) return {variant_.title, "p(x) = ∑ₛ πₛ N(x; μ, τₛΣ)", citation, 1};
   return {fmt::format("Mixture of {} Gaussian scale mixtures", component_count()),
-          "p(x) = Σₖ Σₛ πₖₛ N(x; μ, τₖₛΣₖ)", citation, component_count()};
+          "p(x) = ∑ₖ ∑ₛ πₖₛ N(x; μ, τₖₛΣₖ)", citation, component_count()};
 }
 
 int MixtureModel::axes_each() const {

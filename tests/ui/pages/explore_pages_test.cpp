@@ -266,7 +266,7 @@ class ExplorePagesTest : public QObject {
       QTRY_VERIFY(tile("reconstruction", 3) != before);
     }
     QCOMPARE(tile("reconstruction", 1), reconstruction);
-    QVERIFY(press("Reset sliders"));
+    QVERIFY(press("Reset Sliders"));
     QTRY_COMPARE(tile("reconstruction", 3), reconstruction);
   }
 
@@ -295,10 +295,10 @@ class ExplorePagesTest : public QObject {
     QTRY_VERIFY(!tile("redraws", 1).empty());
     const Numbers held = tile("redraws", 0);
     const Numbers drawn = tile("redraws", 1);
-    QVERIFY(press("Draw again"));
+    QVERIFY(press("Draw Again"));
     QTRY_VERIFY(tile("redraws", 1) != drawn);
     QCOMPARE(tile("redraws", 0), held);
-    QVERIFY(press("Keep as the other"));
+    QVERIFY(press("Keep as the Other"));
     QTRY_COMPARE(tile("swaps", 1), held);
   }
 

@@ -123,11 +123,17 @@ void paint_rule_labels(QPainter& painter, const PlotCanvas& canvas) {
     const auto line = rule_place(canvas, reference, Qt::Horizontal);
     if (!line) continue;
     const QSizeF size = placer.size_of(reference.label);
+    // Between two close lines, a label could belong to either.
+    const bool crowded_above = std::ranges::any_of(plot.references, [&](const Rule& other) {
+      const double higher = line->y1() - canvas.place_of(0, other.at).y();
+      return higher > 0 && higher < 2.5 * size.height();
+    });
+    std::array tops{line->y1() - size.height() - 1, line->y1() + 1};
+    if (crowded_above) std::swap(tops[0], tops[1]);
     std::vector<QPointF> corners;
     for (int along = kPlacesAlong; along >= 0; --along) {
       const double left = area.left() + along * (area.width() - size.width()) / kPlacesAlong;
-      corners.insert(corners.end(),
-                     {{left, line->y1() - size.height() - 1}, {left, line->y1() + 1}});
+      for (const double top : tops) corners.emplace_back(left, top);
     }
     // Where a curve's band runs along the line, the label stands a little further off.
     for (const QPointF& corner : std::vector(corners)) {

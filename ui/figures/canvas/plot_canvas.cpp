@@ -37,9 +37,9 @@ class RoundTicker : public QCPAxisTicker {
   std::vector<Tick> fitting_ticks(const Ruler& shown) const {
     const double em = style_.font_size;
     if (way_ == Qt::Vertical) return shown.ticks(area_.height() / (2.3 * em));
-    double pitch = 4.5 * em;
+    double pitch = std::min(4.5 * em, area_.width() / 4);
     for (const Tick& tick : shown.ticks(area_.width() / pitch)) {
-      pitch = std::max(pitch, text_width(tick.label, style_.font()) + 1.5 * em);
+      pitch = std::max(pitch, text_width(tick.label, style_.font()) + 1.2 * em);
     }
     return shown.ticks(area_.width() / pitch);
   }
@@ -58,6 +58,8 @@ QSizeF with_aspect(const QSizeF& room, double aspect) {
 }  // namespace
 
 PlotCanvas::PlotCanvas() {
+  // QCustomPlot queues a first drawing into a buffer of its own, which nobody would see.
+  QCoreApplication::removePostedEvents(this, QEvent::MetaCall);
   setAutoAddPlottableToLegend(false);
   setPlottingHint(QCP::phFastPolylines);
   axisRect()->setMinimumSize(1, 1);

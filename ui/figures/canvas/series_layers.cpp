@@ -21,6 +21,12 @@ QColor series_fill(const Series& series, const Style& style) {
   return colour;
 }
 
+/// In ems.
+double dot_radius(const Series& series) {
+  if (series.kind == Series::Kind::line) return 0.3;
+  return std::ssize(series.x) > kManyPoints ? 0.16 : 0.22;
+}
+
 /// In units of x.
 struct BarShape {
   double width = 0;
@@ -137,8 +143,7 @@ class Markers : public QCPAbstractPlottable {
       painter.drawLine(*place);
       return;
     }
-    const double radius =
-        (std::ssize(own.x) > kManyPoints ? 0.16 : 0.22) * style().font_size * own.size;
+    const double radius = dot_radius(own) * style().font_size * own.size;
     if (chosen(marker)) {
       painter.setPen(QPen(style().highlight(), 2));
       painter.setBrush(Qt::NoBrush);

@@ -63,6 +63,20 @@ int screen_columns(const Mosaic& mosaic, QSizeF room, const Frame& frame) {
   });
 }
 
+/// The columns and the number of tiles that fill the room with whole rows of a comfortable size.
+std::pair<int, int> dropped_to_fit(const Mosaic& mosaic, QSizeF room, int columns,
+                                   const Frame& frame) {
+  const int count = static_cast<int>(mosaic.order.size());
+  const Lattice good = comfortable_lattice(mosaic.tiles.size(), frame);
+  const int down = std::max(1, qRound((room.height() + good.gap) / (good.height(1) + good.gap)));
+  const double width = fit_lattice(mosaic.tiles.size(), 1, down, room, frame).tile.width();
+  const int across = std::max(1, qRound((room.width() + good.gap) / (width + good.gap) - 0.25));
+  // One sample is as good as another, but slightly smaller filters are better than a few left out.
+  const bool filters = mosaic.item.kind == Item::Kind::filter;
+  if (across * down < (filters ? kNearlyAll : 1) * count) return {across, across * down};
+  return {columns, filters ? count : count - count % columns};
+}
+
 }  // namespace
 
 MosaicLayout::MosaicLayout(const Mosaic& mosaic, const Frame& frame)
@@ -82,12 +96,7 @@ MosaicLayout::MosaicLayout(const Mosaic& mosaic, const Frame& frame)
                         : screen_columns(mosaic, room, frame);
   }
   if (mosaic.may_drop && mosaic.columns == 0 && !unbounded) {
-    const Lattice good = comfortable_lattice(mosaic.tiles.size(), frame);
-    const int across = static_cast<int>((room.width() + good.gap) / (good.width(1) + good.gap));
-    const int down = static_cast<int>((room.height() + good.gap) / (good.height(1) + good.gap));
-    // Slightly smaller tiles are better than a few left out.
-    if (across * down > 0 && across * down < kNearlyAll * shown)
-      std::tie(columns, shown) = std::pair(across, across * down);
+    std::tie(columns, shown) = dropped_to_fit(mosaic, room, columns, frame);
   }
 
   const double label_room = room.width() / columns - 0.4 * em;

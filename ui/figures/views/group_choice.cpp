@@ -28,7 +28,7 @@ std::vector<int> sorted_groups(const Scene& scene, int grouping, GroupSort sort,
 QString score_text(const GroupScore& score) {
   QString strength = QObject::tr("Strength %1%").arg(qRound(100 * score.strength));
   if (std::isnan(score.coherence)) return strength;
-  return QObject::tr("%1, coherence %2, collinearity %3")
+  return QObject::tr("%1, coherence\u00a0%2, collinearity\u00a0%3")
       .arg(strength, QString::number(score.coherence, 'f', 2).replace('-', "−"),
            QString::number(score.collinearity, 'f', 2));
 }

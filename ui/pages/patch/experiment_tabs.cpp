@@ -46,10 +46,10 @@ RedrawTab::RedrawTab(Workspace& workspace, PatchChoice& choice)
   };
   connect(
       add_part(tr("Each row draws one kind of latent afresh from the model, and holds the rest."),
-               tr("Draw again"), redraws_, redrawing_),
+               tr("Draw Again"), redraws_, redrawing_),
       &QPushButton::clicked, this, [this] { ++seed_; });
   connect(add_part(tr("Each patch takes one kind of latent from the other."),
-                   tr("Keep as the other"), swaps_, swapping_),
+                   tr("Keep as the Other"), swaps_, swapping_),
           &QPushButton::clicked, this, [this] {
             other_ = this->choice().patch();
             ++others_;

@@ -42,7 +42,7 @@ class LatentsTab : public PatchTab {
   FigureView* pictures_ = make_view("reconstruction", tr("The patch and its reconstruction"));
   Follower* follower_ = make_patch_follower(tr("Inferring"));
   ElidedLabel* verdict_ = new ElidedLabel;
-  QPushButton* undo_ = new QPushButton(tr("Reset sliders"));
+  QPushButton* undo_ = new QPushButton(tr("Reset Sliders"));
   QVBoxLayout* layout_;
   QWidget* blocks_ = nullptr;
   std::vector<Column> columns_;
