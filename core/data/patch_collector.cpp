@@ -156,10 +156,11 @@ std::vector<std::string> PatchCollector::notes(std::int64_t kept) const {
   std::vector<std::string> lines;
   if (too_small_ > 0) {
     lines.push_back(fmt::format(
-        "Left out {} too small for a patch of {} × {}, such as {}. See data.patch_size, "
-        "data.downscale, data.margin and, for arrays, data.layout and data.item_width.",
+        "Left out {} too small for a patch of {} × {}, such as {}. See data.patch_size{}{} "
+        "and, for arrays, data.layout and data.item_width.",
         too_small_ == 1 ? "1 image" : fmt::format("{} images", too_small_), shape_.width,
-        shape_.height, first_too_small_));
+        shape_.height, first_too_small_, options_.downscale > 1 ? ", data.downscale" : "",
+        options_.margin > 0 ? ", data.margin" : ""));
   }
   if (not_finite > 0) {
     lines.push_back(

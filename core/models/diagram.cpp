@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/models/capabilities.h"
+#include "core/numeric/vector_math.h"
 
 namespace patchscope {
 namespace {
@@ -40,7 +41,8 @@ Diagram described_diagram(const Model& model, const Matrix& patch, const Matrix&
   const std::vector<FilterBank> banks = model.banks();
   // A basis makes the patch, and filters read it.
   const bool makes = !banks.empty() && banks.front().role == BankRole::basis;
-  const bool named_v = model.summary().equation.find("(v)") != std::string::npos;
+  const std::string equation = model.summary().equation;
+  const bool named_v = equation.find("(v)") != std::string::npos;
   Diagram diagram{{.symbol = named_v ? "v" : "x",
                    .meaning = "The patch. The model sees it whitened.",
                    .kind = DiagramNode::Kind::patch,
@@ -56,6 +58,15 @@ Diagram described_diagram(const Model& model, const Matrix& patch, const Matrix&
       diagram[makes ? nearer : own].inputs.push_back(makes ? own : nearer);
       nearer = own;
     }
+  }
+  if (equation.ends_with("+ σn") && !code.empty()) {
+    Matrix residual = patch;
+    add_scaled(residual.values(), model.as<Encoder>().decode(code, patch).values(), -1);
+    const auto row = static_cast<float>(banks.size());
+    diagram.front().inputs.push_back(static_cast<int>(diagram.size()));
+    diagram.front().row = row / 2;
+    diagram.push_back({"σn", "Gaussian noise: what the basis functions leave unexplained.",
+                       DiagramNode::Kind::noise, residual, -1, row});
   }
   return diagram;
 }

@@ -268,7 +268,7 @@ void FigureView::paint_overlay(QPainter& painter) const {
     if (!place.pane->zoomed()) continue;
     const QString hint = tr("Double-click to fit");
     QRectF chip(QPointF(), fontMetrics().size(0, hint) + QSize(12, 4));
-    chip.moveBottomRight(place.pane->zoom_area().bottomRight() - QPointF(4, 4));
+    chip.moveBottomLeft(place.pane->zoom_area().bottomLeft() + QPointF(4, -4));
     painter.setPen(palette().mid().color());
     painter.setBrush(palette().base());
     painter.drawRoundedRect(chip, 4, 4);

@@ -59,7 +59,8 @@ int screen_columns(const Mosaic& mosaic, QSizeF room, const Frame& frame) {
     const Lattice lattice = fit_lattice(mosaic.tiles.size(), columns, rows, left, frame);
     const double aspect = lattice.width(columns) / (lattice.height(rows) + rows * label_height);
     const double misfit = std::abs(std::log(aspect * room.height() / room.width()));
-    return 0.5 * misfit - 8 * std::log(lattice.tile.width());
+    const double empty_in_last_row = 1.0 * (rows * columns - count) / columns;
+    return 0.5 * misfit + empty_in_last_row - 8 * std::log(lattice.tile.width());
   });
 }
 
