@@ -47,6 +47,11 @@ void Journal::set_training(bool training) {
   update_.training = training;
 }
 
+bool Journal::training() const {
+  const std::lock_guard lock(mutex_);
+  return update_.training;
+}
+
 void Journal::edit(const std::function<void(Run&)>& change) {
   const std::lock_guard lock(mutex_);
   change(run_);

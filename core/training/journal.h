@@ -26,6 +26,7 @@ class Journal {
   /// The same, after the trainer went back or began anew.
   void publish_restart(const Run& trained, double budget_spent);
   void set_training(bool training);
+  bool training() const;
   void edit(const std::function<void(Run&)>& change);
   void send(Event event);
 

@@ -44,7 +44,9 @@ void Monitor::work(const std::stop_token& stop) {
       advance_baseline(stop);
       if (Clock::now() >= until) break;
     }
-    std::chrono::duration<double> pause = (Clock::now() - start) * (1 / duty - 1);
+    // While training rests there is nobody to leave the cores to.
+    std::chrono::duration<double> pause =
+        (Clock::now() - start) * (journal_.training() ? 1 / duty - 1 : 0);
     if (subject.snapshot) pause = std::max(pause, std::chrono::duration<double>(0.05));
     rest(pause, stop);
   }

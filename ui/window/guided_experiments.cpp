@@ -46,8 +46,9 @@ GuidedExperiment freezing_experiment() {
               train_with_frozen(opener, last, "train.freeze_phi", QObject::tr("Θ and Φ frozen"));
             },
         .page = QObject::tr("Overview"),
-        .text = QObject::tr("Now the basis functions stay random. The samples lose their edges and "
-                            "stripes, and look like clouds."),
+        .text = QObject::tr(
+            "Now the basis functions stay random. The samples lose their edges and stripes, and "
+            "look like clouds. The likelihood is no better than a Gaussian scale mixture’s."),
         .trains = true},
        {.button = QObject::tr("Compare the Three"),
         .page = QObject::tr("Compare"),

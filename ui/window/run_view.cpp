@@ -39,7 +39,7 @@ RunView::RunView(Workspace& workspace)
   connect(side_toggle_, &QAction::triggered, this,
           [](bool shown) { QSettings().setValue("side-panel", shown); });
 
-  // The inspector stays out of the pictures' way until there is something to inspect, and after
+  // The inspector stays out of the pictures' way while there is nothing to inspect, and after
   // the user has closed it.
   inspector_toggle_ = make_toggle(inspector, "right-panel", tr("&Inspector"),
                                   QSettings().value("inspector").toBool());
@@ -50,9 +50,9 @@ RunView::RunView(Workspace& workspace)
           });
   const QMetaObject::Connection on_selection =
       connect(&workspace, &Workspace::selection_changed, this, [this, &workspace] {
-        if (workspace.selection().focus != Selection::Focus::none) {
-          inspector_toggle_->setChecked(true);
-        }
+        const bool selected = workspace.selection().focus != Selection::Focus::none;
+        if (selected || !QSettings().value("inspector").toBool())
+          inspector_toggle_->setChecked(selected);
       });
   connect(inspector_toggle_, &QAction::triggered, this, [on_selection](bool shown) {
     QSettings().setValue("inspector", shown);

@@ -227,7 +227,7 @@ class FigureTest : public QObject {
 
   void no_line_crosses_a_change() {
     const Series curve = likelihood_plot(test::small_scene()).series[0];
-    QCOMPARE(curve.x, (std::vector{0.0, 50.0, 61.0, 100.0}));
+    QCOMPARE(curve.x, (std::vector{0.0, 50.0, 60.0, 100.0}));
     QVERIFY(std::isnan(curve.y[2]));
   }
 

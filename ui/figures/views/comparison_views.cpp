@@ -148,11 +148,8 @@ Plot overlaid_curves(const Lineup& lineup, Timeline timeline) {
       if (!lineup.shares_space(i) || run.likelihood.empty()) continue;
       Series curve = lineup.series(i);
       if (run.likelihood.size() == 1) curve.kind = Series::Kind::scatter;
-      for (const LikelihoodPoint& point : run.likelihood) {
-        curve.x.push_back(by_time ? point.seconds : static_cast<double>(point.iteration));
-        curve.y.push_back(point.mean);
-        if (seeds.size() == 1) curve.error.push_back(point.standard_error);
-      }
+      trace_likelihood(curve, run, run.latest->iteration, by_time);
+      if (seeds.size() > 1) curve.error.clear();
       // Each run's own plot knows how much of its first climb to leave out.
       const Plot own = likelihood_plot({run});
       const bool first = plot.series.empty();

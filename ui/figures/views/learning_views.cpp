@@ -104,6 +104,25 @@ Scene with_likelihood_curve(Scene scene, const Progress& progress) {
   return scene;
 }
 
+void trace_likelihood(Series& curve, const Run& run, std::int64_t last, bool by_time) {
+  const auto add = [&](const auto& moment, double mean, double error) {
+    curve.x.push_back(by_time ? moment.seconds : static_cast<double>(moment.iteration));
+    curve.y.push_back(mean);
+    curve.error.push_back(error);
+  };
+  const LikelihoodPoint* previous = nullptr;
+  for (const LikelihoodPoint& point : run.likelihood) {
+    if (point.iteration > last) break;
+    // Points are seconds apart, and a line across a change would start to fall before its mark.
+    const auto change = std::ranges::find_if(run.changes, [&](const Change& made) {
+      return previous && previous->iteration < made.iteration && made.iteration <= point.iteration;
+    });
+    if (change != run.changes.end()) add(*change, qQNaN(), 0);
+    add(point, point.mean, point.standard_error);
+    previous = &point;
+  }
+}
+
 Plot likelihood_plot(const Scene& scene) {
   const Run& run = scene.run;
   Plot plot = timeline(scene);
@@ -115,22 +134,7 @@ Plot likelihood_plot(const Scene& scene) {
   plot.note = kQuickEstimateNote;
 
   Series& curve = plot.series.emplace_back(Series{.name = "Held out"});
-  for (const LikelihoodPoint& point : run.likelihood) {
-    if (point.iteration > scene.moment().iteration) break;
-    // Points are seconds apart, and a line across a change would start to fall before its mark.
-    const auto changed = std::ranges::find_if(plot.marks, [&](const Rule& mark) {
-      return !curve.x.empty() && curve.x.back() < mark.at &&
-             mark.at <= static_cast<double>(point.iteration);
-    });
-    if (changed != plot.marks.end()) {
-      curve.x.push_back(changed->at);
-      curve.y.push_back(qQNaN());
-      curve.error.push_back(0);
-    }
-    curve.x.push_back(static_cast<double>(point.iteration));
-    curve.y.push_back(point.mean);
-    curve.error.push_back(point.standard_error);
-  }
+  trace_likelihood(curve, run, scene.moment().iteration, false);
   if (curve.x.empty()) plot.note = "No estimate yet";
   plot.y.hidden = run.likelihood.empty() && run.baselines.empty();
   for (const Baseline& baseline : lines) {

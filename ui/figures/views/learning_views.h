@@ -12,6 +12,8 @@ inline constexpr char kQuickEstimateNote[] = "Quick estimate, ± 1 standard erro
 /// Scores some of the history of a run that trained with no curve, which takes seconds.
 Scene with_likelihood_curve(Scene scene, const Progress& progress);
 
+/// Adds the run's likelihood and its error up to iteration `last`, with a gap at each live change.
+void trace_likelihood(Series& curve, const Run& run, std::int64_t last, bool by_time);
 /// The held-out log-likelihood with its band, the baselines, and a mark for each live change.
 Plot likelihood_plot(const Scene& scene);
 
