@@ -9,6 +9,7 @@ import sys
 import time
 import unittest
 from pathlib import Path
+from typing import Callable
 
 import h5py
 import numpy as np
@@ -21,25 +22,25 @@ SMALL = ["--preset", "recovery", "--set", "data.patches=500", "--set", "data.hel
 AWKWARD = "it's a $tudy 100%j"
 
 
-def slurm(*command):
+def slurm(*command: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
 
 class SlurmCheck(ProgramTest):
-    def wait_until(self, condition, seconds=240):
+    def wait_until(self, condition: Callable[[], bool], seconds: float = 240) -> None:
         deadline = time.monotonic() + seconds
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.2)
 
-    def wait_for_empty_queue(self):
+    def wait_for_empty_queue(self) -> None:
         self.wait_until(lambda: not slurm("squeue", "--noheader"))
 
-    def filters(self, file):
+    def filters(self, file: str) -> np.ndarray:
         with h5py.File(self.folder / file) as run:
             return run["model/Phi"][()]
 
-    def test_an_array_gives_what_a_local_study_gives(self):
+    def test_an_array_gives_what_a_local_study_gives(self) -> None:
         design = ["sweep", *SMALL, "--vary", "model.sigma=0.1,0.2", "--seeds", 2,
                   "--iterations", 20]
         there = self.report(*design, "--out", AWKWARD, "--slurm", "--at-once", 2,
@@ -50,14 +51,14 @@ class SlurmCheck(ProgramTest):
         for a, b in zip(there["conditions"], here["conditions"]):
             self.assertEqual((a["mean"], a["deviation"]), (b["mean"], b["deviation"]))
 
-    def test_the_tasks_collect_the_results_with_nobody_waiting(self):
+    def test_the_tasks_collect_the_results_with_nobody_waiting(self) -> None:
         self.report("sweep", *SMALL, "--seeds", 3, "--iterations", 5, "--out", "study", "--slurm",
                     "--no-wait")
         self.wait_for_empty_queue()
         with open(self.folder / "study/conditions.csv") as table:
             self.assertEqual(next(csv.DictReader(table))["seeds"], "3")
 
-    def test_a_cancelled_job_goes_on_where_it_was(self):
+    def test_a_cancelled_job_goes_on_where_it_was(self) -> None:
         design = ["sweep", *SMALL, "--seeds", 1, "--iterations", 3000]
         job = self.report(*design, "--out", "study", "--slurm", "--no-wait", "--autosave", 0.1)
         file = job["conditions"][0]["runs"][0]
@@ -70,7 +71,7 @@ class SlurmCheck(ProgramTest):
         whole = self.report(*design, "--out", "local", "--threads", 1)["conditions"][0]["runs"][0]
         np.testing.assert_array_equal(self.filters(file), self.filters(whole))
 
-    def test_a_task_that_nears_its_time_limit_is_queued_again(self):
+    def test_a_task_that_nears_its_time_limit_is_queued_again(self) -> None:
         # Slurm looks every 30 s, so it warns a job of one minute within its first 30 s.
         job = self.report("sweep", *SMALL, "--seeds", 1, "--seconds", 35, "--out", "study",
                           "--slurm", "--no-wait", "--sbatch=--time=1",
@@ -86,14 +87,14 @@ class SlurmCheck(ProgramTest):
         with h5py.File(self.folder / done["conditions"][0]["runs"][0]) as run:
             self.assertAlmostEqual(run.attrs["seconds"], 35, delta=1)
 
-    def test_a_failed_task_is_reported(self):
+    def test_a_failed_task_is_reported(self) -> None:
         (self.folder / "empty").mkdir()
         status, output, _ = self.call("sweep", "--data", "empty", "--seeds", 1, "--out", "study",
                                       "--slurm")
         self.assertEqual(status, 1)
         self.assertIn("bilinear_seed0 failed", output)
 
-    def test_what_sbatch_refuses_is_passed_on(self):
+    def test_what_sbatch_refuses_is_passed_on(self) -> None:
         self.assert_refused("nvalid partition", "sweep", *SMALL, "--out", "study", "--slurm",
                             "--sbatch=--partition=none")
 

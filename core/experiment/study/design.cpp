@@ -89,13 +89,14 @@ std::string unused_stem(const std::string& name, std::set<std::string>& taken) {
 StudyCondition make_condition(std::vector<Layer> layers, DataPaths data,
                               const std::vector<Factor>& factors, int combination) {
   Layer chosen;
-  for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor) {
-    const std::string& value = factor->values[combination % factor->values.size()];
-    combination /= std::ssize(factor->values);
-    if (factor->key == kDataFactor) {
+  for (int i = std::ssize(factors) - 1; i >= 0; --i) {
+    const Factor& factor = factors[i];
+    const std::string& value = factor.values[combination % factor.values.size()];
+    combination /= std::ssize(factor.values);
+    if (factor.key == kDataFactor) {
       data.train = {value};
     } else {
-      chosen.values.set(factor->key, value);
+      chosen.values.set(factor.key, value);
     }
   }
   layers.push_back(std::move(chosen));

@@ -119,7 +119,7 @@ std::string submit_to_slurm(const Study& study, const std::vector<Trial>& trials
   command.push_back(folder / "job.sh");
   // A site's warnings may come before the line "ID" or "ID;CLUSTER".
   const std::vector<std::string> said = lines_from(command);
-  const std::string id = said.empty() ? "" : said.back().substr(0, said.back().find(';'));
+  std::string id = said.empty() ? "" : said.back().substr(0, said.back().find(';'));
   if (id.empty() || id.find_first_not_of("0123456789") != std::string::npos) {
     throw InputError(fmt::format("sbatch submitted no job.\n{}", fmt::join(said, "\n")));
   }

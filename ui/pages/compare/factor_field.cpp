@@ -23,7 +23,8 @@ FactorField::FactorField(Settings base, DataPaths data)
   key_->addItem(tr("Nothing"));
   if (base_.text("data.source") == "files") key_->addItem(tr("The images"), kDataFactor);
   std::vector<Setting> settings = declarations(base_.text("model.kind"));
-  std::ranges::stable_partition(settings, [](const Setting& s) { return !is_data_key(s.key); });
+  std::stable_partition(settings.begin(), settings.end(),
+                        [](const Setting& s) { return !is_data_key(s.key); });
   for (const Setting& setting : settings) {
     if (setting.key == "train.seed" || (setting.applies && !setting.applies(base_))) continue;
     key_->addItem(to_qt(setting.label + " (" + setting.key + ")"), to_qt(setting.key));
