@@ -222,6 +222,10 @@ class Sweep : public Command {
     if (!console.stop().stop_requested()) {
       contrasts_.add_to(report, conditions, 0, {.effort = study.protocol.effort}, console);
     }
+    if (job_ && !no_wait_ && !complete) {
+      failures += fmt::format("Slurm job {} has ended. Its logs are in {}.\n", *job_,
+                              study.slurm_folder().string());
+    }
     report.text += fmt::format("\n{}{}.", failures, tally(statuses));
     report.text += complete
                        ? fmt::format(" The runs and tables are in {}.\n", study.folder.string())

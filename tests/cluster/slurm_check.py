@@ -79,11 +79,12 @@ class SlurmCheck(ProgramTest):
         task = job["slurm_job"] + "_0"
         self.wait_until(lambda: "Restarts=1" in slurm("scontrol", "show", "job", task))
         self.wait_until(lambda: slurm("squeue", "--noheader", "--format=%T") == "PENDING")
+        # Slurm holds a requeued job for two minutes, which the check cuts short. The node refuses
+        # a job that starts within the second in which it was stopped.
+        time.sleep(2)
         slurm("scontrol", "update", f"job={task}", "TimeLimit=10", "StartTime=now")
         done = self.report("sweep", "--resume", "study", "--slurm")
-        logs = "".join(log.read_text() for log in self.folder.glob("study/slurm/*.log"))
-        self.assertEqual((done["complete"], done["slurm_job"]), (True, job["slurm_job"]),
-                         logs + slurm("scontrol", "show", "job"))
+        self.assertEqual((done["complete"], done["slurm_job"]), (True, job["slurm_job"]))
         with h5py.File(self.folder / done["conditions"][0]["runs"][0]) as run:
             self.assertAlmostEqual(run.attrs["seconds"], 35, delta=1)
 

@@ -8,6 +8,9 @@
 namespace patchscope {
 namespace {
 
+/// Two forms of one model differ by rounding, and may do so alike on every patch and seed.
+constexpr double kRoundingNats = 0.01;
+
 /// A condition's evaluated seeds, as one contender whose every patch has their mean score.
 struct Ensemble {
   Contender contender;
@@ -57,7 +60,7 @@ std::string verdict_on(const Standing& standing, const Ensemble& ensemble) {
   std::string verdict = standing.reference ? "Reference" : "";
   if (const std::optional<Gain>& gain = standing.gain; gain && !gain->margin) {
     verdict = "Too few seeds to judge";
-  } else if (gain && std::abs(gain->mean) <= *gain->margin) {
+  } else if (gain && std::abs(gain->mean) <= std::max(*gain->margin, kRoundingNats)) {
     verdict = "No clear difference";
   } else if (gain) {
     verdict = gain->mean > 0 ? "Higher" : "Lower";

@@ -51,6 +51,8 @@ class PoolingTest : public QObject {
     QCOMPARE(found[1].verdict, "No clear difference");
     QCOMPARE(found[2].verdict, "Higher");
     QCOMPARE(found[3].verdict, "Too few seeds to judge");
+    QCOMPARE(standings({scoring({1, 1}), scoring({1.00001, 1.00001})})[1].verdict,
+             "No clear difference");
   }
 
   void the_matching_is_the_best_of_all_pairings() {

@@ -3,7 +3,6 @@
 #include <QObject>
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 
 #include "core/experiment/pooling/scores.h"
@@ -82,22 +81,26 @@ Plot by_number(const Lineup& lineup, std::vector<ScoredCondition> scored, const 
   const double least = x_of(scored.front());
   Plot plot{.x = {.label = to_qt(key),
                   .logarithmic = least > 0 && x_of(scored.back()) >= kLogarithmicSpan * least}};
-  std::map<QString, std::pair<Series, Series>> lines;
+  QStringList names;
+  std::vector<std::pair<Series, Series>> lines;
   for (const ScoredCondition& point : scored) {
     QStringList rest;
     for (const auto& [other, value] : lineup.conditions[point.index].varied.values) {
       if (other != key) rest << to_qt(setting_text(other, value));
     }
-    auto& [means, dots] = lines[rest.join(", ")];
+    // A line has the colour of its first condition.
+    if (!names.contains(rest.join(", "))) {
+      names << rest.join(", ");
+      Series line = lineup.series(point.index);
+      line.name = names.back();
+      lines.emplace_back(line, line).second.kind = Series::Kind::scatter;
+    }
+    auto& [means, dots] = lines[names.indexOf(rest.join(", "))];
     add_mean(means, x_of(point), point.score);
     add_seeds(dots, x_of(point), point.score);
   }
-  for (int colour = 0; auto& [name, line] : lines) {
-    auto& [means, dots] = line;
-    means.name = dots.name = lines.size() > 1 ? name : QString();
-    means.dashed = repeats_a_colour(colour);
-    means.colour = dots.colour = colour++;
-    dots.kind = Series::Kind::scatter;
+  for (auto& [means, dots] : lines) {
+    if (lines.size() == 1) means.name = dots.name = QString();
     plot.series.insert(plot.series.end(), {means, dots});
   }
   return plot;

@@ -259,9 +259,8 @@ FigurePtr group_stability_figure(const Scene& scene, int grouping, const Progres
   std::vector<float> above_chance = found.similarity;
   add_scaled(above_chance, found.chance_limit, -1);
   const std::vector<int> order = descending_order(above_chance);
-  Series chance{.name = QObject::tr("Best of %1 shuffles").arg(GroupMatching::kShuffles),
-                .colour = Style::kNeutral,
-                .size = 0.6};
+  const Series equal{
+      .x = {0, 1}, .y = {0, 1}, .colour = Style::kNeutral, .dashed = true, .size = 0.6};
   Series stable{.kind = Series::Kind::scatter, .name = QObject::tr("Stable")};
   Series unstable{.kind = Series::Kind::scatter, .name = QObject::tr("Not stable"), .colour = 1};
   Table table{.headings = {"group", "similarity", "chance_limit", "stable"}};
@@ -269,10 +268,8 @@ FigurePtr group_stability_figure(const Scene& scene, int grouping, const Progres
     const bool is_stable = found.is_stable(group);
     table.rows.push_back(
         {1.0 * group, found.similarity[group], found.chance_limit[group], is_stable ? 1.0 : 0.0});
-    chance.x.push_back(std::ssize(table.rows));
-    chance.y.push_back(found.chance_limit[group]);
     Series& series = is_stable ? stable : unstable;
-    series.x.push_back(std::ssize(table.rows));
+    series.x.push_back(found.chance_limit[group]);
     series.y.push_back(found.similarity[group]);
     series.items.push_back({Item::Kind::group, grouping, group});
   }
@@ -282,10 +279,13 @@ FigurePtr group_stability_figure(const Scene& scene, int grouping, const Progres
   steadiest.options.groups.resize(std::min<std::size_t>(order.size(), kStableGroupsShown));
   GroupColumns columns = group_columns(steadiest, grouping);
   columns.grouping.depth = std::min(columns.grouping.depth, kMatchedGroupDepth);
-  const Plot plot{.x = {.label = QObject::tr("Groups, in order of stability")},
-                  .y = {.label = QObject::tr("Similarity"), .high = 1},
-                  .series = {chance, stable, unstable},
-                  .aspect = 2.6};
+  const Plot plot{
+      .x = {.label =
+                QObject::tr("Similarity in the best of %1 shuffles").arg(GroupMatching::kShuffles),
+            .high = 1},
+      .y = {.label = QObject::tr("Similarity"), .high = 1},
+      .series = {equal, stable, unstable},
+      .aspect = 2.6};
   const QString title = QObject::tr("%1 of %2 groups are stable over %3 seeds")
                             .arg(stable.x.size())
                             .arg(order.size())

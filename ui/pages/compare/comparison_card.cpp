@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <set>
 
 #include "core/experiment/pooling/scores.h"
 #include "core/storage/run_file.h"
@@ -66,6 +67,15 @@ Choices axis_choices(const Lineup& lineup) {
       choices << Choice{QObject::tr("By %1").arg(to_qt(key)), to_qt(key)};
     }
   }
+  const auto value_count = [&](const Choice& choice) {
+    std::set<Value> values;
+    for (const Condition& c : lineup.conditions)
+      values.insert(c.varied.at(choice.second.toString().toStdString()));
+    return values.size();
+  };
+  std::stable_sort(choices.begin(), choices.end(), [&](const Choice& a, const Choice& b) {
+    return value_count(a) > value_count(b);
+  });
   const Choice by_condition{QObject::tr("By condition"), QString()};
   // Unrelated runs differ in much, and a line through them would mean nothing.
   const bool designed = std::ssize(varied_keys(lineup.conditions)) < lineup.size();
