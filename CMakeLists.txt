@@ -16,7 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose, and GCC 12 reports overlaps in
 # std::string concatenation that cannot happen (GCC bug 105329).
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-restrict)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 # Every source file under a folder belongs to that folder's target.
 function(sources_under folder result)

@@ -1,6 +1,7 @@
 #include "core/data/image.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/data/size_limits.h"
 
@@ -96,6 +97,14 @@ Image in_shares(Image image, double white) {
   for (float& value : image.pixels) value /= scale;
   image.full_scale = 1;
   return image;
+}
+
+PatchShape PatchShape::holding(int size) {
+  for (const int channels : {1, 3}) {
+    const int side = std::lround(std::sqrt(size / channels));
+    if (side > 1 && side * side * channels == size) return {side, side, channels};
+  }
+  return {1, size, 1};
 }
 
 }  // namespace patchscope

@@ -43,14 +43,6 @@ PatchLevel prepare_patch(const Preprocess& preprocess, std::span<float> patch) {
 
 }  // namespace
 
-PatchShape PatchShape::holding(int size) {
-  for (const int channels : {1, 3}) {
-    const int side = std::lround(std::sqrt(size / channels));
-    if (side > 1 && side * side * channels == size) return {side, side, channels};
-  }
-  return {1, size, 1};
-}
-
 Preprocess Preprocess::identity(int dimension) {
   const Matrix unit = Matrix::identity(dimension, dimension);
   return {.shape = PatchShape::holding(dimension),

@@ -1,7 +1,7 @@
 # The readers are compiled again with libFuzzer's coverage, apart from the rest of the core.
 sources_under(${PROJECT_SOURCE_DIR}/core/data/formats formats)
-foreach(name base/progress base/quantities base/settings data/image data/input_file data/names
-             data/size_limits numeric/matrix)
+foreach(name base/cgroup base/progress base/quantities base/settings data/image data/image_file
+             data/input_file data/names data/size_limits numeric/matrix)
   list(APPEND formats ${PROJECT_SOURCE_DIR}/core/${name}.cpp)
 endforeach()
 add_library(fuzzed_readers STATIC ${formats})
@@ -17,6 +17,6 @@ foreach(reader bmp cifar csv idx matlab netpbm npy)
   add_executable(fuzz_${reader} reader_fuzzer.cpp)
   target_compile_definitions(fuzz_${reader} PRIVATE FUZZED_READER="${reader}")
   target_link_libraries(fuzz_${reader} PRIVATE fuzzed_readers)
-  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer -Wl,--gc-sections)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz_${reader})
 endforeach()

@@ -34,7 +34,7 @@ def pictures(kind: str, modes: str) -> list[bytes]:
 
 def matlab_files() -> list[bytes]:
     contents = [{"X": GREY.astype(float)}, {"X": COLOUR.T, "y": ["cat", "dog", "cow"]},
-                {"s": {"images": np.array([GREY, COLOUR], dtype=object), "name": "é"}}]
+                {"s": {"images": np.array([GREY, GREY.T], dtype=object), "name": "é"}}]
     return [saved(lambda file: savemat(file, contents[0], format="4")),
             *(saved(lambda file: savemat(file, each, do_compression=compressed))
               for each in contents for compressed in (False, True))]

@@ -8,6 +8,7 @@
 
 #include "core/data/formats/array.h"
 #include "core/data/formats/readers.h"
+#include "core/data/size_limits.h"
 
 namespace patchscope {
 namespace {
@@ -29,7 +30,10 @@ Array read_idx(const InputFile& input, const Progress& progress) {
   for (int axis = 0; axis < magic.data()[3]; ++axis) {
     array.shape.push_back(read_exactly(4, read).big_endian(0, 4));
   }
-  array.bytes = read_exactly(value_count(array.shape) * array.type.bytes, read, progress);
+  const double size = value_count(array.shape) * array.type.bytes;
+  check_memory(size, "The array");
+  if (size > input.size() * (gzdirect(file.get()) ? 1 : kMostDeflation)) throw truncated();
+  array.bytes = read_exactly(size, read, progress);
   // Only a read past the end has zlib compare the checksum.
   const bool at_end = gzgetc(file.get()) < 0;
   int status = Z_OK;

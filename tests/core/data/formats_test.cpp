@@ -122,6 +122,8 @@ class FormatsTest : public QObject {
       return test::refusal([&] { open_image_file(folder_ / name).image(0); });
     };
     QVERIFY(refusal("a.pgm", "P5 900000 900000 255 x").contains("limit"));
+    const std::string idx{0, 0, 8, 3, 0, 0, 64, 0, 0, 0, 1, 0, 0, 0, 1, 0, 9};
+    QVERIFY(refusal("a.idx", idx).contains("truncated"));
     QVERIFY(refusal("a.pgm", "P5 16000 16000 255 x").contains("truncated"));
     QVERIFY(refusal("a.idx", big_endian(0x0803, 4) + std::string(12, '\xFF')).contains("limit"));
   }
