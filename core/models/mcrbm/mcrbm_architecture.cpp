@@ -24,7 +24,7 @@ constexpr double kLogLengthDeviation = 0.4;    ///< Of C's initial filters.
 constexpr float kMeanFilterDeviation = 0.05F;  ///< Of W's initial entries.
 constexpr double kPaperLengthRate = 0.05;      ///< Of the running mean of the filters' length.
 // With a learned contrast, and for data of unit variance. A small ε lets one set of filters serve
-// every contrast. Longer mean filters would learn the few patches of highest contrast by heart.
+// every contrast. Longer mean filters would switch on for almost no patch.
 constexpr float kRelativeEpsilon = 0.03F;
 constexpr float kLongestMeanFilter = 1.3F;
 constexpr float kSmallestSigma = 0.01F;
