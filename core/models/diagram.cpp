@@ -11,7 +11,8 @@ namespace {
 /// From the patch outward: the bank, any responses and the weights that pool them, and the latents.
 Diagram chain_of(const Model& model, int index, const Matrix& patch, const Matrix& code) {
   using Kind = DiagramNode::Kind;
-  const FilterBank bank = model.banks()[index];
+  const std::vector<FilterBank> banks = model.banks();
+  const FilterBank& bank = banks[index];
   const bool basis = bank.role == BankRole::basis;
   Diagram chain{{bank.symbol,
                  bank.title + (basis ? ": the patterns of pixels that are added up to make a patch."
@@ -21,19 +22,28 @@ Diagram chain_of(const Model& model, int index, const Matrix& patch, const Matri
   if (code.empty()) return chain;
   const std::vector<LatentBlock> blocks = model.as<Encoder>().latents();
   if (index >= std::ssize(blocks)) return chain;
-  const LatentBlock& block = blocks[index];
-  for (const Grouping& grouping : model.groupings()) {
-    if (grouping.bank != index || grouping.coupling || grouping.weights.rows() != block.count)
-      continue;
-    if (block.symbol == "y") break;  // The latents are the responses themselves.
+  const auto add_latents = [&](const LatentBlock& block) {
+    chain.push_back({block.symbol, block.meaning + ".", Kind::vector,
+                     Matrix(1, block.count, code.row(0).subspan(block.first, block.count))});
+  };
+  // Each bank has one block of latents, and the last may have a second for its groups.
+  const bool two_blocks = index + 1 == std::ssize(banks) && index + 1 < std::ssize(blocks);
+  const LatentBlock& outermost = blocks[two_blocks ? index + 1 : index];
+  const std::vector<Grouping> groupings = model.groupings();
+  const auto pools = std::ranges::find_if(groupings, [&](const Grouping& grouping) {
+    return grouping.bank == index && !grouping.coupling &&
+           grouping.weights.rows() == outermost.count;
+  });
+  if (pools == groupings.end() || two_blocks) {
+    add_latents(blocks[index]);
+  } else {
     chain.push_back({"y", "The response of each filter to this patch.", Kind::vector,
                      model.activations(index, patch)});
-    chain.push_back({grouping.symbol, grouping.title + ". " + grouping.meaning, Kind::weights,
-                     grouping.weights});
-    break;
   }
-  chain.push_back({block.symbol, block.meaning + ".", Kind::vector,
-                   Matrix(1, block.count, code.row(0).subspan(block.first, block.count))});
+  if (pools == groupings.end()) return chain;
+  chain.push_back(
+      {pools->symbol, pools->title + ". " + pools->meaning, Kind::weights, pools->weights});
+  add_latents(outermost);
   return chain;
 }
 

@@ -38,8 +38,8 @@ void Monitor::work(const std::stop_token& stop) {
     const Journal::Subject subject = journal_.unscored(stop, missing_baselines_.empty());
     const Clock::time_point start = Clock::now();
     if (subject.snapshot) score_latest(subject, stop);
-    // The baselines get half as much time as the curve.
-    const Clock::time_point until = Clock::now() + (Clock::now() - start) / 2;
+    // A curve says little without its baselines, so until they are fitted they get twice its time.
+    const Clock::time_point until = Clock::now() + 2 * (Clock::now() - start);
     while (!missing_baselines_.empty() && !stop.stop_requested()) {
       advance_baseline(stop);
       if (Clock::now() >= until) break;

@@ -44,7 +44,7 @@ FigurePtr with_table(FigurePtr figure, Table table) {
                                          std::map<QString, QString>());
 }
 
-FigurePtr reworded(FigurePtr figure, const Rewording& rewording) {
+FigurePtr reworded(const FigurePtr& figure, const Rewording& rewording) {
   const Wording original = figure->wording();
   std::map<QString, QString> replacements;
   const auto replace = [&](const QStringList& old, const QStringList& own, const char* noun) {

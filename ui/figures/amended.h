@@ -15,6 +15,6 @@ struct Rewording {
 };
 
 /// Throws InputError if there are more titles or notes than the figure has.
-FigurePtr reworded(FigurePtr figure, const Rewording& rewording);
+FigurePtr reworded(const FigurePtr& figure, const Rewording& rewording);
 
 }  // namespace patchscope

@@ -45,7 +45,7 @@ QWidget* make_side_panels(Workspace& workspace) {
       if (document && document->has_model()) fold->setHidden(!panel->applies(*document));
     });
   }
-  layout->addStretch();
+  layout->addStretch(1);
   return column;
 }
 

@@ -3,10 +3,12 @@
 
 #include <chrono>
 #include <ctime>
+#include <set>
 #include <thread>
 
 #include "core/base/error.h"
 #include "core/models/capabilities.h"
+#include "core/models/diagram.h"
 #include "core/models/family.h"
 #include "core/numeric/parallel.h"
 #include "core/sampling/hmc.h"
@@ -125,6 +127,22 @@ class ConformanceTest : public QObject {
     COMPARE_NEAR(
         test::worst_slope_error(*model->as<Scorer>().joint_energy(), {2e-2F, 4e-3F, 5e-4F}), 0,
         0.01);
+  }
+
+  void the_diagram_joins_every_bank_to_the_patch() {
+    const ModelPtr model = trained(0)->model();
+    const Diagram diagram = diagram_of(*model, data_->row_range(0, 1));
+    std::set<std::pair<float, float>> places;
+    std::size_t arrows = 0;
+    for (const DiagramNode& node : diagram) {
+      QVERIFY(!node.values.empty() && places.emplace(node.column, node.row).second);
+      for (const int input : node.inputs) QVERIFY(diagram.at(input).column < node.column);
+      arrows += node.inputs.size();
+    }
+    QCOMPARE(arrows, diagram.size() - 1);
+    for (const FilterBank& bank : model->banks()) {
+      QCOMPARE(std::ranges::count(diagram, bank.symbol, &DiagramNode::symbol), 1);
+    }
   }
 
   void a_saved_model_loads_as_it_was() {

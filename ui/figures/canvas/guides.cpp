@@ -143,16 +143,16 @@ void paint_rule_labels(QPainter& painter, const PlotCanvas& canvas) {
     placer.place(reference.label, corners);
   }
   // The latest marks matter most, so they choose first.
-  for (auto mark = plot.marks.rbegin(); mark != plot.marks.rend(); ++mark) {
-    const auto line = rule_place(canvas, *mark, Qt::Vertical);
+  for (const Rule& mark : std::vector(plot.marks.rbegin(), plot.marks.rend())) {
+    const auto line = rule_place(canvas, mark, Qt::Vertical);
     if (!line) continue;
-    const QSizeF size = placer.size_of(mark->label);
+    const QSizeF size = placer.size_of(mark.label);
     std::vector<QPointF> corners;
     for (int row = 1; row * (size.height() + 1) < area.height(); ++row) {
       const double top = area.bottom() - row * (size.height() + 1);
       corners.insert(corners.end(), {{line->x1() + 1, top}, {line->x1() - size.width() - 1, top}});
     }
-    placer.place(mark->label, corners);
+    placer.place(mark.label, corners);
   }
 }
 
