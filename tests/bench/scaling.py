@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Time and memory of three passes over 100,000 and 1,000,000 patches, with loading and saving.
 
-    tests/bench/scaling.py VANHATEREN_FOLDER
+    tests/bench/scaling.py VANHATEREN_FOLDER [TRAIN_OPTION...]
 """
 
 import os
@@ -16,13 +16,13 @@ PROGRAM = os.environ.get("PATCHSCOPE", str(ROOT / "build/release/bin/patchscope"
 PASSES, BATCH = 3, 1024
 
 
-def main(folder: str) -> None:
+def main(folder: str, *options: str) -> None:
     print("| Patches | Seconds | Peak MB |\n|---|---|---|")
     for patches in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as scratch:
             start = time.monotonic()
             process = subprocess.Popen(
-                [PROGRAM, "train", "--preset", "vanhateren", "--data", folder,
+                [PROGRAM, "train", "--preset", "vanhateren", "--data", folder, *options,
                  "--set", f"data.patches={patches}", "--set", f"train.batch_size={BATCH}",
                  "--iterations", str(PASSES * patches // BATCH), "--out", f"{scratch}/run.h5"],
                 stdout=subprocess.DEVNULL)
@@ -34,6 +34,6 @@ def main(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(*sys.argv[1:])
