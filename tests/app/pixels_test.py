@@ -144,8 +144,10 @@ class PixelsTest(DataTest):
         chunks = PngImagePlugin.PngInfo()
         chunks.add(b"gAMA", struct.pack(">I", 100000))
         self.save("light.png", GREY[0], pnginfo=chunks)
-        np.testing.assert_allclose(self.eigenvalues("light.png", *linear)[:20],
-                                   self.eigenvalues("light.png")[:20], rtol=2e-3)
+        # Dequantising noise is added before the sRGB curve, so it would differ between the two.
+        exact = sets(dequantise="false")
+        np.testing.assert_allclose(self.eigenvalues("light.png", *linear, *exact)[:20],
+                                   self.eigenvalues("light.png", *exact)[:20], rtol=2e-3)
 
     def test_more_picture_formats(self):
         frames = [Image.fromarray(frame) for frame in GREY]
