@@ -19,7 +19,10 @@ class EigensystemTest : public QObject {
     std::vector<float> deviations{1};
     while (deviations.size() < kSize) deviations.push_back(decay * deviations.back());
     scale_columns(vectors, deviations);
-    return product(transpose(vectors), vectors);
+    // Some CPUs' products round the two triangles differently.
+    Matrix sum = product(transpose(vectors), vectors);
+    add_scaled(sum.values(), sum.transposed().values());
+    return sum;
   }
 
  private slots:

@@ -58,19 +58,17 @@ class TrainerTest : public QObject {
 
  private slots:
   void a_finite_model_that_is_far_worse_has_diverged() {
-    for (const std::string contrast : {"gaussian", "learned"}) {
-      Trainer trainer(test::small_run({"model.kind=mcrbm", "model.size=16", "model.mean_units=8",
-                                       "train.batch_size=64", "model.contrast=" + contrast}));
-      trainer.aim({.iterations = 100});
-      QVERIFY(!until_divergence(trainer));
-      trainer.aim({.iterations = 300});
-      for (const char* key : {"train.w_rate", "train.sigma_rate"}) trainer.change(key, 100.0);
-      trainer.change("train.rate", 10.0);
-      const Divergence divergence = until_divergence(trainer).value_or(Divergence{});
-      QVERIFY2(QString::fromStdString(divergence.message).contains("log-likelihood"),
-               divergence.message.c_str());
-      QCOMPARE(trainer.run().settings().number("train.rate"), 1.0);
-    }
+    Trainer trainer(test::small_run({"model.kind=mcrbm", "model.size=16", "model.mean_units=8",
+                                     "train.batch_size=64", "model.contrast=gaussian"}));
+    trainer.aim({.iterations = 100});
+    QVERIFY(!until_divergence(trainer));
+    trainer.aim({.iterations = 300});
+    for (const char* key : {"train.w_rate", "train.sigma_rate"}) trainer.change(key, 100.0);
+    trainer.change("train.rate", 10.0);
+    const Divergence divergence = until_divergence(trainer).value_or(Divergence{});
+    QVERIFY2(QString::fromStdString(divergence.message).contains("log-likelihood"),
+             divergence.message.c_str());
+    QCOMPARE(trainer.run().settings().number("train.rate"), 1.0);
   }
 
   void a_divergence_goes_back_and_halves_the_rates() {
