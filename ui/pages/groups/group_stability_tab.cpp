@@ -9,7 +9,7 @@
 namespace patchscope {
 
 GroupStabilityTab::GroupStabilityTab(Workspace& workspace)
-    : ExplorePage(workspace, tr("Stability")) {
+    : ExplorePage(workspace, tr("Across Seeds")) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 6, 0, 0);
   layout->addWidget(view_, 1);

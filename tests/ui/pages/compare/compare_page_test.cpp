@@ -146,7 +146,7 @@ class ComparePageTest : public QObject {
 
     emit rig_->workspace().request_page("Groups");
     auto* tabs = rig_->widget<QWidget>("Groups").findChild<QTabWidget*>();
-    tabs->setCurrentWidget(tabs->findChild<QWidget*>("Stability"));
+    tabs->setCurrentWidget(tabs->findChild<QWidget*>("Across Seeds"));
     auto& view = rig_->widget<FigureView>("group-stability");
     QVERIFY(eventually([&] { return view.figure() != nullptr; }));
     QCOMPARE(view.figure()->table().headings.at(1), "similarity");
