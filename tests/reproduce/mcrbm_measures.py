@@ -94,11 +94,11 @@ def sheet_measures(run: pathlib.Path) -> dict[str, tuple[float, float]]:
     fits = patchscope("groups", run)["banks"]["c"]["fits"]
     with h5py.File(run) as file:
         sheet = np.arange(len(fits)).reshape(-1, file["model"].attrs["sheet_columns"])
-    neighbours = [pair for axis in (0, 1)
-                  for pair in zip(sheet.flat, np.roll(sheet, 1, axis).flat)]
+    neighbours = [(int(i), int(j)) for axis in (0, 1)
+                  for i, j in zip(sheet.flat, np.roll(sheet, 1, axis).flat)]
     grey = [fit["quality"] >= GOOD_FIT and fit["colourfulness"] <= COLOURED for fit in fits]
     degrees, pixels = [], []
-    for pairs in (neighbours, itertools.combinations(range(len(fits)), 2)):
+    for pairs in (neighbours, list(itertools.combinations(range(len(fits)), 2))):
         kept = [(fits[i], fits[j]) for i, j in pairs if grey[i] and grey[j]]
         degrees.append(float(np.mean([degrees_apart(*pair) for pair in kept])))
         pixels.append(float(np.mean([np.hypot(a["x"] - b["x"], a["y"] - b["y"]) for a, b in kept])))
