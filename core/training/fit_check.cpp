@@ -7,15 +7,16 @@
 
 #include "core/base/error.h"
 #include "core/models/capabilities.h"
+#include "core/training/trainable.h"
 
 namespace patchscope {
+namespace {
 
-FitCheck::FitCheck(const Matrix& training) {
-  constexpr int kPatches = 16;
-  std::vector<int> rows(std::min(kPatches, training.rows()));
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i * training.rows() / rows.size();
-  patches_ = training.select_rows(rows);
-}
+constexpr int kCheckedPatches = 16;
+
+}  // namespace
+
+FitCheck::FitCheck(const Matrix& training) : patches_(evenly_spaced(training, kCheckedPatches)) {}
 
 void FitCheck::check(const Model& model, const std::stop_token& stop) {
   constexpr double kEffort = 0.1;
