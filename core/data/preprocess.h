@@ -3,21 +3,10 @@
 #include <vector>
 
 #include "core/base/progress.h"
+#include "core/data/patch_shape.h"
 #include "core/numeric/matrix.h"
 
 namespace patchscope {
-
-/// A patch's D values lie in row-major order, channels last.
-struct PatchShape {
-  int height = 0;
-  int width = 0;
-  int channels = 1;  ///< 1, or 3 for RGB.
-
-  int size() const { return height * width * channels; }
-  /// A grey or colour square of `size` values if there is one, and otherwise a single row.
-  static PatchShape holding(int size);
-  bool operator==(const PatchShape&) const = default;
-};
 
 /// What was taken from one patch, and is needed to give it back.
 struct PatchLevel {
@@ -51,6 +40,9 @@ struct Preprocess {
   double patch_norm = 0;  ///< Each patch is scaled to this norm; 0 leaves it alone.
   /// The run file held only a model, whose input is (N, L) vectors as they are.
   bool as_is = false;
+  /// A model of whole images needs its pixels to keep their places. Then L = D, and the matrices
+  /// below have a row and a column for each channel, and act on each pixel alone.
+  bool pixelwise = false;
 
   std::vector<float> mean;  ///< (D); zeros for uncentred PCA.
   Matrix whiten;            ///< (L, D)
@@ -62,7 +54,7 @@ struct Preprocess {
   /// For a run file that holds only a model.
   static Preprocess identity(int dimension);
 
-  int dimension() const { return whiten.rows(); }
+  int dimension() const { return pixelwise ? shape.size() : whiten.rows(); }
   /// The share of the prepared patches' variance that survives whitening.
   double variance_kept() const;
   /// For values read from a file: throws InputError unless all shapes agree and all is finite.

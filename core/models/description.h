@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/data/patch_shape.h"
 #include "core/numeric/matrix.h"
 
 // The plain values by which a model describes itself, so that no page switches on its kind.
@@ -26,6 +28,8 @@ struct FilterBank {
   BankRole role = BankRole::basis;
   Matrix vectors;         ///< (count, L), in the whitened space.
   int sheet_columns = 0;  ///< Above 0 if the vectors lie on a topographic sheet of this width.
+  /// If given, the vectors are pictures of this shape, as a convolution's filters are.
+  std::optional<PatchShape> shape;
 };
 
 /// Weights that tie the vectors of one bank into groups.

@@ -9,11 +9,15 @@
 
 namespace patchscope {
 
+struct Preprocess;
+
 struct LearnerStart {
   Settings settings;
   std::shared_ptr<const Matrix> data;  ///< (N, L), whitened.
   std::uint64_t seed = 0;
   ModelPtr model;  ///< Parameters of the same kind to start from; null for a new model.
+  /// The data's height, width and channels, and their whitening. Null for plain vectors.
+  std::shared_ptr<const Preprocess> preprocess;
 };
 
 /// One value of `model.kind`.

@@ -15,6 +15,9 @@ struct Record {
   Settings attributes;
   std::map<std::string, Matrix> matrices;
   std::map<std::string, std::vector<float>> vectors;
+  /// The axes of those matrices that stand for an array of three or more. Such a matrix has a row
+  /// for each index of the first axis.
+  std::map<std::string, std::vector<int>> shapes;
 
   static constexpr int kAny = -1;
 

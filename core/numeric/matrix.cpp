@@ -56,4 +56,10 @@ Matrix Matrix::select_rows(std::span<const int> indices) const {
   return result;
 }
 
+Matrix Matrix::evenly_spaced(int most) const {
+  std::vector<int> indices(std::min(most, rows_));
+  for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = i * rows_ / indices.size();
+  return select_rows(indices);
+}
+
 }  // namespace patchscope

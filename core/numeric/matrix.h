@@ -51,6 +51,8 @@ class Matrix {
   void set_block(int first_row, int first_col, const Matrix& block);
   Matrix row_range(int first, int count) const { return block(first, 0, count, cols_); }
   Matrix select_rows(std::span<const int> indices) const;
+  /// At most `most` of the rows, in their order.
+  Matrix evenly_spaced(int most) const;
 
   bool operator==(const Matrix&) const = default;
 

@@ -27,7 +27,7 @@ ChanceCoupling chance_coupling(const Run& run, int grouping, const Progress& pro
   ChanceCoupling result{.patches = std::min(run.patches->training_count, kMostChancePatches)};
   const auto patches =
       std::make_shared<Matrix>(source->sample(result.patches, 0, progress.part(0, 0.02)));
-  const std::unique_ptr<Learner> learner = start_learner(run.settings(), patches, source);
+  const std::unique_ptr<Learner> learner = start_learner(run.settings(), {run, patches}, source);
 
   const int visits_per_step = learner->step({.progress = 1}, progress.stop);
   result.steps =

@@ -7,7 +7,6 @@
 
 #include "core/base/error.h"
 #include "core/models/capabilities.h"
-#include "core/training/trainable.h"
 
 namespace patchscope {
 namespace {
@@ -16,7 +15,7 @@ constexpr int kCheckedPatches = 16;
 
 }  // namespace
 
-FitCheck::FitCheck(const Matrix& training) : patches_(evenly_spaced(training, kCheckedPatches)) {}
+FitCheck::FitCheck(const Matrix& training) : patches_(training.evenly_spaced(kCheckedPatches)) {}
 
 void FitCheck::check(const Model& model, const std::stop_token& stop) {
   constexpr double kEffort = 0.1;

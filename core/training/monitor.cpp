@@ -66,7 +66,7 @@ void Monitor::advance_baseline(const std::stop_token& stop) {
     const Family& kind = family(missing_baselines_.front());
     if (!baseline_) {
       if (data_->rows() > kMostBaselinePatches) {
-        data_ = std::make_shared<Matrix>(evenly_spaced(*data_, kMostBaselinePatches));
+        data_ = std::make_shared<Matrix>(data_->evenly_spaced(kMostBaselinePatches));
       }
       baseline_ = kind.start({default_settings(kind.settings), data_});
     }

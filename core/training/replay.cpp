@@ -7,7 +7,7 @@ namespace patchscope {
 Run replay(const Trainable& original, const Progress& progress) {
   Run run = original.run;
   Settings settings = run.initial_settings();
-  const std::unique_ptr<Learner> learner = start_learner(settings, original.data);
+  const std::unique_ptr<Learner> learner = start_learner(settings, original);
   const std::int64_t steps = run.latest->iteration;
   auto change = run.changes.begin();
   for (std::int64_t at = 0;; ++at) {

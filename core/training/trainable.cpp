@@ -46,7 +46,7 @@ std::shared_ptr<const RunPatches> with_files_of(const Dataset& dataset, RunPatch
 
 std::shared_ptr<const RunPatches> kept_patches(const Dataset& dataset) {
   return with_files_of(dataset, {.held_out = *dataset.held_out,
-                                 .training = evenly_spaced(*dataset.train, kKeptTrainingPatches),
+                                 .training = dataset.train->evenly_spaced(kKeptTrainingPatches),
                                  .training_count = dataset.train->rows(),
                                  .hash = dataset.hash});
 }
@@ -71,12 +71,6 @@ DataMoved data_moved(const std::string& problem, const std::string& differences)
 }
 
 }  // namespace
-
-Matrix evenly_spaced(const Matrix& patches, int most) {
-  std::vector<int> rows(std::min(most, patches.rows()));
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i * patches.rows() / rows.size();
-  return patches.select_rows(rows);
-}
 
 Dataset load_run_data(const Settings& settings, const DataPaths& paths, const Progress& progress) {
   if (const ModelPtr truth = true_model(settings)) {

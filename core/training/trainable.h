@@ -48,7 +48,4 @@ Trainable reopened_run(Run run, const Progress& progress = {});
 /// run's in all but the `data.*` keys.
 Trainable restarted_run(const Trainable& from, const Settings& settings);
 
-/// At most `most` of the patches, in their order.
-Matrix evenly_spaced(const Matrix& patches, int most);
-
 }  // namespace patchscope

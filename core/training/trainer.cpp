@@ -27,11 +27,11 @@ std::vector<std::string> reversals(const Settings& abandoned, const Settings& re
 
 }  // namespace
 
-std::unique_ptr<Learner> start_learner(const Settings& settings, std::shared_ptr<const Matrix> data,
+std::unique_ptr<Learner> start_learner(const Settings& settings, const Trainable& on,
                                        ModelPtr model) {
   const auto seed = static_cast<std::uint64_t>(settings.integer("train.seed"));
   return family(settings.text("model.kind"))
-      .start({settings, std::move(data), seed, std::move(model)});
+      .start({settings, on.data, seed, std::move(model), on.run.preprocess});
 }
 
 Trainer::Trainer(const Trainable& start, StartLearner start_with)
@@ -39,7 +39,7 @@ Trainer::Trainer(const Trainable& start, StartLearner start_with)
       settings_(run_.settings()),
       data_(start.data),
       start_with_(start_with),
-      learner_(start_with(settings_, data_, run_.checkpoint ? nullptr : run_.latest->model)),
+      learner_(start_with(settings_, start, run_.checkpoint ? nullptr : run_.latest->model)),
       now_{run_.latest->iteration, run_.latest->seconds},
       planner_(run_.plans, now_),
       stale_(!run_.latest->model),
@@ -150,7 +150,7 @@ Divergence Trainer::go_back(const std::string& cause) {
   settings_ = good.settings;
   on_trial_.reset();
   // A learner restores only under the settings that its state was taken with.
-  learner_ = start_with_(settings_, data_, nullptr);
+  learner_ = start_with_(settings_, {run_, data_}, nullptr);
   learner_->restore(good.state);
   run_.changes.resize(good.changes);
   forget_after(run_, good.iteration);

@@ -12,7 +12,7 @@
 namespace patchscope {
 
 /// A new learner for these settings, from `model` if one is given. Throws InputError.
-std::unique_ptr<Learner> start_learner(const Settings& settings, std::shared_ptr<const Matrix> data,
+std::unique_ptr<Learner> start_learner(const Settings& settings, const Trainable& on,
                                        ModelPtr model = nullptr);
 
 /// What became of a divergence.

@@ -30,11 +30,9 @@ class Preconditioner {
  public:
   explicit Preconditioner(const Matrix& features) {
     constexpr int kMostSampled = 512;
-    std::vector<int> rows(std::clamp(features.rows() / 8, 1, kMostSampled));
-    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = 1LL * i * features.rows() / rows.size();
-    const Matrix sample = features.select_rows(rows);
+    const Matrix sample = features.evenly_spaced(std::clamp(features.rows() / 8, 1, kMostSampled));
     Eigensystem gram = symmetric_eigensystem(product(sample, transpose(sample)));
-    const double tau = std::max(1e-12, dot(sample.values(), sample.values()) / rows.size());
+    const double tau = std::max(1e-12, dot(sample.values(), sample.values()) / sample.rows());
     for (int i = 0; i < sample.rows(); ++i) {
       const double root = std::sqrt(1 + std::max(0.0, gram.values[i]) / tau);
       scale(gram.vectors.row(i), 1 / std::sqrt(tau * root * (root + 1)));

@@ -114,9 +114,7 @@ LearnedContrast LearnedContrast::fit(const Matrix& data) {
   constexpr int kComponentsPerCoordinate = 6;
   // Colours cluster by photograph, and sharper components would not carry over to new ones.
   constexpr float kSharpness = 0.12F;
-  std::vector<int> rows(std::min(kMostPatches, data.rows()));
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i * data.rows() / rows.size();
-  const Matrix patches = data.select_rows(rows);
+  const Matrix patches = data.evenly_spaced(kMostPatches);
   const Matrix axes = find_colour_axes(patches);
   const Matrix points = contrasts_and_colours(axes, patches);
   return {DiagonalMixture::fit(points, kComponentsPerCoordinate * points.cols(), kSharpness), axes};

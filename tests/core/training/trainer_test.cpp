@@ -14,10 +14,10 @@ class FragileLearner : public Learner {
   FragileLearner(const Settings& settings, ModelPtr model)
       : sigma_(settings.number("model.sigma")), model_(std::move(model)) {}
 
-  static std::unique_ptr<Learner> start(const Settings& settings,
-                                        std::shared_ptr<const Matrix> data, ModelPtr model) {
+  static std::unique_ptr<Learner> start(const Settings& settings, const Trainable& on,
+                                        ModelPtr model) {
     return std::make_unique<FragileLearner>(
-        settings, model ? std::move(model) : test::fit_baseline("gaussian", std::move(data)));
+        settings, model ? std::move(model) : test::fit_baseline("gaussian", on.data));
   }
 
   int step(const Step& step, const std::stop_token& /*stop*/) override {
