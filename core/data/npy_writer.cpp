@@ -1,6 +1,7 @@
 #include "core/data/npy_writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cerrno>

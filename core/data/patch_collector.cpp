@@ -1,6 +1,7 @@
 #include "core/data/patch_collector.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

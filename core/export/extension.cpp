@@ -1,6 +1,7 @@
 #include "core/export/extension.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

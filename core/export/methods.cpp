@@ -1,6 +1,7 @@
 #include "core/export/methods.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "core/models/family.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/error.h"
 

@@ -1,6 +1,7 @@
 #include "core/storage/data_files.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

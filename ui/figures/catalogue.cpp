@@ -1,6 +1,7 @@
 #include "ui/figures/catalogue.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "core/data/formats/array.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>

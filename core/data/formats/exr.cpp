@@ -4,6 +4,7 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <IexBaseExc.h>
 

@@ -2,6 +2,7 @@
 // matio is not used here because it pads a short array with zeros, and cannot be interrupted.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "core/data/formats/named_arrays.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "core/experiment/study/slurm.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,6 +1,7 @@
 #include "ui/pages/apply/classify_tab.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QPointer>
 

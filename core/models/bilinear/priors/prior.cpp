@@ -1,6 +1,7 @@
 #include "core/models/bilinear/priors/prior.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
