@@ -1,12 +1,17 @@
 #include "app/signals.h"
 
-#include <semaphore.h>
+#include <fcntl.h>
+#include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 #include <thread>
+#include <utility>
 
 #include "core/base/file_claim.h"
 
@@ -17,24 +22,36 @@ constexpr std::chrono::milliseconds kTimeToStop{600};
 constexpr std::chrono::seconds kRepeatsIgnoredFor{2};
 
 std::atomic<bool> has_work_to_save = false;
-sem_t signalled;
+/// The reading and the writing end of a pipe that carries a byte for each signal.
+std::array<int, 2> signal_pipe;
 std::atomic<int> last_signal = SIGINT;
 
+void open_signal_pipe() {
+  if (pipe(signal_pipe.data()) != 0) throw std::system_error(errno, std::generic_category());
+  // If the program was started with a standard stream closed, the pipe must not take its place.
+  for (int& end : signal_pipe) close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, 3)));
+  fcntl(signal_pipe[1], F_SETFL, O_NONBLOCK);
+}
+
+void announce_signal(int signal) {
+  const int interrupted_errno = errno;
+  last_signal = signal;
+  [[maybe_unused]] const ssize_t written = write(signal_pipe[1], "!", 1);
+  errno = interrupted_errno;
+}
+
 void await_signal() {
-  while (sem_wait(&signalled) != 0) continue;
+  for (char byte = 0; read(signal_pipe[0], &byte, 1) != 1;) continue;
 }
 
 }  // namespace
 
-// A handler may do little more than post a semaphore. Waiting for blocked signals instead would
+// A handler may do little more than write to a pipe. Waiting for blocked signals instead would
 // miss those that go to threads which libraries start before main.
 std::stop_token stop_on_signals() {
-  sem_init(&signalled, 0, 0);
+  open_signal_pipe();
   struct sigaction action {};
-  action.sa_handler = [](int signal) {
-    last_signal = signal;
-    sem_post(&signalled);
-  };
+  action.sa_handler = announce_signal;
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);

@@ -1,10 +1,11 @@
 #include "core/base/resources.h"
 
+#include "core/base/process.h"
+
 namespace patchscope {
 
 std::filesystem::path resource_folder(std::string_view name) {
-  const std::filesystem::path programs = std::filesystem::canonical("/proc/self/exe").parent_path();
-  return programs.parent_path() / "share" / "patchscope" / name;
+  return program_path().parent_path().parent_path() / "share" / "patchscope" / name;
 }
 
 }  // namespace patchscope

@@ -1,7 +1,6 @@
 #include "core/data/dataset.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/process.h"
 #include "core/base/resources.h"
 #include "core/data/duplicates.h"
 #include "core/data/loading_stages.h"
@@ -93,11 +93,11 @@ Matrix whitened(RawBlocks& raw, const Preprocess& preprocess, const Progress& pr
     progress.report((b + 1.0) / raw.blocks());
   }
   // Freed blocks are too small for the allocator to return by itself, and would double the peak.
-  malloc_trim(0);
+  return_freed_memory();
   Matrix all(count, preprocess.dimension());
   for (int b = 0; b < raw.blocks(); ++b) all.set_block(b * PixelRows::kBlockRows, 0, blocks[b]);
   blocks.clear();
-  malloc_trim(0);
+  return_freed_memory();
   return all;
 }
 

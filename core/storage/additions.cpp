@@ -26,7 +26,9 @@ void copy_attribute(hid_t from, const std::string& name, hid_t to, const std::st
   require_copied(written, name);
 }
 
-herr_t note_object(hid_t /*top*/, const char* name, const H5O_info_t* /*info*/, void* names) {
+/// The name of `Info` depends on HDF5's version.
+template <typename Info>
+herr_t note_object(hid_t /*top*/, const char* name, const Info* /*info*/, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(name);
   return 0;
 }
@@ -40,7 +42,8 @@ void copy_object(hid_t from, const std::string& name, hid_t to, const std::strin
   const Hdf5Id original(H5Oopen(from, name.c_str(), H5P_DEFAULT), name);
   const Hdf5Id copy(H5Oopen(to, new_name.c_str(), H5P_DEFAULT), name);
   std::vector<std::string> paths;
-  require_copied(H5Ovisit(original, H5_INDEX_NAME, H5_ITER_INC, note_object, &paths), name);
+  require_copied(
+      H5Ovisit2(original, H5_INDEX_NAME, H5_ITER_INC, note_object, &paths, H5O_INFO_BASIC), name);
   for (const std::string& path : paths) {
     const Hdf5Id source(H5Oopen(original, path.c_str(), H5P_DEFAULT), name);
     const Hdf5Id target(H5Oopen(copy, path.c_str(), H5P_DEFAULT), name);

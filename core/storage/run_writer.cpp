@@ -77,9 +77,10 @@ RunWriter::RunWriter(fs::path path, const Run& as_read)
 
 std::optional<RunWriter::Stamp> RunWriter::stamp_of(const fs::path& file) {
   struct stat status {};
-  if (stat(file.c_str(), &status) != 0) return std::nullopt;
-  return Stamp{status.st_ino, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec,
-               status.st_size};
+  std::error_code failed;
+  const fs::file_time_type written = fs::last_write_time(file, failed);
+  if (failed || stat(file.c_str(), &status) != 0) return std::nullopt;
+  return Stamp{status.st_ino, written.time_since_epoch().count(), status.st_size};
 }
 
 void RunWriter::reserve(std::string_view activity) {

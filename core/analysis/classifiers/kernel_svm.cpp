@@ -1,6 +1,10 @@
 #include "core/analysis/classifiers/kernel_svm.h"
 
+#if __has_include(<libsvm/svm.h>)
 #include <libsvm/svm.h>
+#else
+#include <svm.h>
+#endif
 
 #include <algorithm>
 #include <memory>

@@ -29,6 +29,11 @@ struct LinearRows {
   std::vector<feature_node*> rows;
 };
 
+/// Older versions of LIBLINEAR always penalise the bias. Newer ones must be told to.
+void penalise_bias(auto& options) {
+  if constexpr (requires { options.regularize_bias; }) options.regularize_bias = 1;
+}
+
 }  // namespace
 
 Classifier fit_linear_svm(const Examples& examples, const Hyperparameters& chosen,
@@ -50,7 +55,8 @@ Classifier fit_linear_svm(const Examples& examples, const Hyperparameters& chose
                        .x = data.rows.data(),
                        .bias = 1};
     // The primal solver draws no random numbers, as the dual ones do from the process's rand().
-    const parameter options{.solver_type = L2R_L2LOSS_SVC, .eps = 0.01, .C = chosen.c};
+    parameter options{.solver_type = L2R_L2LOSS_SVC, .eps = 0.01, .C = chosen.c};
+    penalise_bias(options);
     model* fitted = train(&task, &options);
     const int side = fitted->label[0];
     for (int i = 0; i < inputs; ++i) weights(i, own) = side * fitted->w[i];

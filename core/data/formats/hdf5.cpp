@@ -20,7 +20,7 @@ hid_t succeeded(hid_t result) {
 /// The data sets under an object, by their paths from it.
 std::vector<std::string> data_sets_under(hid_t object) {
   std::vector<std::string> names;
-  const auto note = [](hid_t /*root*/, const char* name, const H5O_info_t* info, void* found) {
+  const auto note = [](hid_t /*root*/, const char* name, const auto* info, void* found) {
     if (info->type == H5O_TYPE_DATASET)
       static_cast<std::vector<std::string>*>(found)->emplace_back(name);
     return 0;

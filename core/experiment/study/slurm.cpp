@@ -10,6 +10,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/base/process.h"
 
 namespace patchscope {
 namespace {
@@ -99,9 +100,8 @@ std::string submit_to_slurm(const Study& study, const std::vector<Trial>& trials
   for (const Trial& trial : trials) ids.push_back(trial.id);
   const std::filesystem::path folder = study.slurm_folder();
   create_directories(folder);
-  const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe");
   write_file(folder / "job.sh",
-             fmt::format(kBatchScript, fmt::arg("program", shell_word(program.string())),
+             fmt::format(kBatchScript, fmt::arg("program", shell_word(program_path().string())),
                          fmt::arg("study", shell_word(folder.parent_path().string())),
                          fmt::arg("runs", shell_words(ids)),
                          fmt::arg("autosave", options.autosave_seconds)));
