@@ -1,5 +1,7 @@
 #include "core/numeric/bfloat16.h"
 
+#ifdef __x86_64__
+
 #include <hwy/targets.h>
 #include <immintrin.h>
 
@@ -98,3 +100,19 @@ PATCHSCOPE_BFLOAT16 void multiply(Packed weights, const float* in, float* out, b
 }
 
 }  // namespace patchscope::bfloat16
+
+#else
+
+#include <cstdlib>
+
+namespace patchscope::bfloat16 {
+
+bool is_faster(const Matrix& /*weights*/) { return false; }
+std::vector<std::uint32_t> pack(const Matrix& /*values*/) { std::abort(); }
+void multiply(Packed /*weights*/, const float* /*in*/, float* /*out*/, bool /*add*/) {
+  std::abort();
+}
+
+}  // namespace patchscope::bfloat16
+
+#endif

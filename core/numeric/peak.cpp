@@ -1,6 +1,8 @@
 #include "core/numeric/peak.h"
 
+#ifdef __x86_64__
 #include <dnnl.h>
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/numeric/peak.cpp"
@@ -44,12 +46,16 @@ double run_multiply_adds() { return HWY_DYNAMIC_DISPATCH(multiply_adds)(); }
 
 std::string instruction_set() {
   const int width = HWY_DYNAMIC_DISPATCH(vector_width)();
+  if (HWY_ARCH_ARM_A64 && width == 4) return "NEON";
   return width == 16 ? "AVX-512" : width == 8 ? "AVX2" : "plain";
 }
 
 void avoid_avx512() {
-  hwy::DisableTargets(HWY_AVX3);
+#ifdef __x86_64__
+  // Highway gives the later kinds of AVX-512 the lower bits.
+  hwy::DisableTargets(HWY_AVX3 | (HWY_AVX3 - 1));
   dnnl_set_max_cpu_isa(dnnl_cpu_isa_avx2);
+#endif
 }
 
 }  // namespace patchscope

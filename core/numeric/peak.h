@@ -8,7 +8,7 @@ namespace patchscope {
 /// floating-point operations done.
 double run_multiply_adds();
 
-/// The instruction set that the kernels use on this CPU: "AVX-512", "AVX2" or "plain".
+/// The instruction set that the kernels use on this CPU: "AVX-512", "AVX2", "NEON" or "plain".
 std::string instruction_set();
 
 /// Makes the process run as on a CPU without AVX-512. Call it before any product.

@@ -12,9 +12,9 @@ HWY_BEFORE_NAMESPACE();
 namespace patchscope::HWY_NAMESPACE {
 namespace {
 
-// A block of sums stays in registers: 6 × 2 of AVX2's 16, or 6 × 4 of AVX-512's 32.
+// A block of sums stays in registers: 6 × 2 of AVX2's 16, or 6 × 4 of AVX-512's or NEON's 32.
 constexpr int kRowsAtOnce = 6;
-constexpr int kVectorsAtOnce = kWidth == 16 ? 4 : 2;
+constexpr int kVectorsAtOnce = kWidth == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
 template <int kRows, bool kAdd>
 HWY_INLINE void multiply_rows(const Operand& weights, int first, const float* in, float* out) {
