@@ -28,6 +28,9 @@ file(RELATIVE_PATH source_from_here ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 add_suite(core patchscope_core Eigen3::Eigen)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED)
+add_suite(host patchscope_core HDF5::HDF5 OpenMP::OpenMP_CXX)
 add_suite(ui patchscope_ui Qt6::Svg)
 
 # The command line is tested from outside, with Debian's Python and its NumPy, SciPy and h5py.

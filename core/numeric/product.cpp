@@ -1,7 +1,9 @@
 #include "core/numeric/product.h"
 
+#ifdef __x86_64__
 #include <dnnl.h>
 #include <omp.h>
+#endif
 
 #include <algorithm>
 #include <cassert>
@@ -9,6 +11,7 @@
 #include <new>
 #include <optional>
 
+#include "core/numeric/eigen.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 
@@ -17,6 +20,8 @@ namespace {
 
 /// Large enough that packing `b` again for each block costs little.
 constexpr int kBlockRows = 192;
+
+#ifdef __x86_64__
 
 /// For sums longer than this, oneDNN's kernels move the stack pointer into a buffer on the heap.
 constexpr int kLongestSumOnTheStack = 2048;
@@ -35,9 +40,19 @@ class SignalsBlocked {
   sigset_t previous_{};
 };
 
+/// oneDNN would otherwise start threads of its own, and split the sums by their number. The count
+/// is put back because the thread may belong to a program that uses OpenMP itself.
+class OneOpenMpThread {
+ public:
+  OneOpenMpThread() { omp_set_num_threads(1); }
+  ~OneOpenMpThread() { omp_set_num_threads(previous_); }
+
+ private:
+  int previous_ = omp_get_max_threads();
+};
+
 void sgemm(const Operand& a, const Operand& b, float* out, float scale, float keep) {
-  // oneDNN would otherwise start threads of its own, and split the sums by their number.
-  omp_set_num_threads(1);
+  const OneOpenMpThread alone;
   std::optional<SignalsBlocked> blocked;
   if (a.cols > kLongestSumOnTheStack) blocked.emplace();
   const dnnl_status_t status =
@@ -46,6 +61,34 @@ void sgemm(const Operand& a, const Operand& b, float* out, float scale, float ke
   if (status == dnnl_out_of_memory) throw std::bad_alloc();
   assert(status == dnnl_success);
 }
+
+#else
+
+/// Calls `use` with the operand as an Eigen matrix, whose type depends on the transposition.
+void with_eigen_view(const Operand& a, const auto& use) {
+  using Stride = Eigen::OuterStride<>;
+  if (a.transposed) {
+    use(Eigen::Map<const Eigen::MatrixXf, 0, Stride>(a.data, a.rows, a.cols, Stride(a.stride)));
+  } else {
+    use(Eigen::Map<const RowMajor, 0, Stride>(a.data, a.rows, a.cols, Stride(a.stride)));
+  }
+}
+
+// oneDNN's sgemm is tuned for x86-64 alone. Every 64-bit ARM CPU has NEON, so Eigen's blocked
+// kernel uses it with no architecture flags.
+void sgemm(const Operand& a, const Operand& b, float* out, float scale, float keep) {
+  Eigen::Map<RowMajor> result(out, a.rows, b.cols);
+  if (keep == 0) {
+    result.setZero();
+  } else if (keep != 1) {
+    result *= keep;
+  }
+  with_eigen_view(a, [&](const auto& left) {
+    with_eigen_view(b, [&](const auto& right) { result.noalias() += scale * left * right; });
+  });
+}
+
+#endif
 
 }  // namespace
 

@@ -34,7 +34,8 @@ std::size_t undo_lzf(unsigned /*flags*/, std::size_t parameter_count, const unsi
 void require_filters(hid_t creation, const std::string& name) {
   constexpr H5Z_filter_t kLzf = 32000;
   static const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, kLzf, 0, 1, "lzf", nullptr, nullptr, undo_lzf};
-  H5Zregister(&lzf);
+  // In Python, h5py may have registered its own, which can write as well.
+  if (H5Zfilter_avail(kLzf) <= 0) H5Zregister(&lzf);
   for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
     std::array<char, 64> title{};
     const H5Z_filter_t filter =

@@ -2,14 +2,32 @@
 
 #include <hdf5.h>
 
+#include <mutex>
+
 #include "core/base/error.h"
 
 namespace patchscope {
+namespace {
+
+std::recursive_mutex hdf5_mutex;
+int hdf5_lock_count = 0;
+
+/// The program around the library may use HDF5 too, and gets its error handler back.
+H5E_auto2_t outer_handler = nullptr;
+void* outer_handler_data = nullptr;
+
+}  // namespace
 
 Hdf5Lock::Hdf5Lock() {
-  static std::recursive_mutex mutex;
-  lock_ = std::unique_lock(mutex);
+  hdf5_mutex.lock();
+  if (hdf5_lock_count++ > 0) return;
+  H5Eget_auto2(H5E_DEFAULT, &outer_handler, &outer_handler_data);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+Hdf5Lock::~Hdf5Lock() {
+  if (--hdf5_lock_count == 0) H5Eset_auto2(H5E_DEFAULT, outer_handler, outer_handler_data);
+  hdf5_mutex.unlock();
 }
 
 Hdf5Id::Hdf5Id(std::int64_t id, const std::string& what) : id_(id) {

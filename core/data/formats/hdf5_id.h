@@ -1,19 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
 #include <string>
 
 namespace patchscope {
 
 /// Most builds of HDF5 are not thread-safe, so every call to it is made while one of these lives.
-/// A thread may hold several. It also stops HDF5 from printing its errors.
+/// A thread may hold several. HDF5 prints no errors meanwhile.
 class Hdf5Lock {
  public:
   Hdf5Lock();
-
- private:
-  std::unique_lock<std::recursive_mutex> lock_;
+  ~Hdf5Lock();
+  Hdf5Lock(const Hdf5Lock&) = delete;
+  Hdf5Lock& operator=(const Hdf5Lock&) = delete;
 };
 
 /// Any of HDF5's identifiers, which is released on leaving the scope.
