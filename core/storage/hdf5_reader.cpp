@@ -22,7 +22,9 @@ hid_t open_root(const std::filesystem::path& path) {
   const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS), "The file");
   // A run file is replaced and never changed in place, and many clusters have no locks.
   H5Pset_file_locking(access, false, true);
-  const hid_t opened = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  hid_t opened = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  // A file that the host program has open, as h5py may, must be opened with the same locking.
+  if (opened < 0) opened = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   if (opened < 0) throw InputError("It is damaged or cut short.");
   return H5Gopen2(Hdf5Id(opened, "The file"), "/", H5P_DEFAULT);
 }

@@ -249,7 +249,9 @@ std::int64_t open_hdf5_data(const std::string& path) {
     H5Pset(list, "clear_status_flags", &overlook);
     return list;
   }();
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  // A file that the host program has open, as h5py may, must be opened with the same locking.
+  if (file < 0) file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   // A file that is being written in single-writer mode must be opened to match.
   return file >= 0 ? file : H5Fopen(path.c_str(), H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
 }
