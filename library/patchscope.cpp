@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "core/config/schema.h"
@@ -72,8 +73,11 @@ TrainedModel TrainedModel::train(const Training& training) {
     throw InputError("Name some data to train on.");
   }
   std::vector<std::string> early_changes;
-  BlockingExperiment experiment(load_watched(settings, training, early_changes),
-                                {.snapshot_seconds = training.watch ? 0.05 : 1, .side_share = 0});
+  Trainable start = load_watched(settings, training, early_changes);
+  if (training.note) std::ranges::for_each(start.notes, std::cref(training.note));
+  BlockingExperiment experiment(std::move(start),
+                                {.snapshot_seconds = training.watch ? 0.05 : 1, .side_share = 0},
+                                training.note);
   steer(experiment, early_changes);
   experiment.train_while({training.iterations, training.seconds, true}, [&] {
     if (!training.watch) return true;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <iostream>
 #include <memory>
 #include <string>
 #include <vector>
@@ -48,6 +49,11 @@ struct Training {
   /// If given, it is called about 20 times a second on the thread that called train(). What it
   /// throws ends training, and reaches the caller.
   std::function<Steering(const TrainingStatus&)> watch;
+  /// Hears, on the same thread, of what does not end training: a file that was skipped, a scale
+  /// that was guessed, a divergence that the run recovered from. Null drops these notes.
+  std::function<void(const std::string&)> note = [](const std::string& message) {
+    std::cerr << "patchscope: " << message << '\n';
+  };
 };
 
 /// In nats per patch, in the whitened space.

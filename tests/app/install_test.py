@@ -48,8 +48,10 @@ class InstallTest(ProgramTest):
         said = self.output("build/train_example", self.prefix / "share/patchscope/photos", "run.h5")
         self.assertRegex(said, r"Phi is 20 x 20, and a patch has 40 features.\nHeld out: -?\d")
         resumed = self.report("train", "--resume", "run.h5", "--iterations", 1)
+        (self.prefix / "share/patchscope/photos/cut.png").write_bytes(b"\x89PNG")
         again = subprocess.run(["build/train_example", self.prefix / "share/patchscope/photos",
                                 "run.h5"], cwd=self.folder, text=True, capture_output=True)
+        self.assertRegex(again.stderr, "Skipped .*cut.png")
         self.assertIn("run.h5 exists already", again.stderr)
         self.assertEqual(resumed["iterations"], 201)
 
