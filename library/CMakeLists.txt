@@ -17,3 +17,10 @@ install(EXPORT Patchscope
 write_basic_package_version_file(PatchscopeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/PatchscopeConfigVersion.cmake
   DESTINATION ${package_folder})
+
+set(PATCHSCOPE_PYTHON /usr/bin/python3 CACHE FILEPATH "Python for the module and the tests")
+option(PATCHSCOPE_PYTHON_MODULE "Build the Python module, which needs pybind11" ON)
+# The build imports the module, which Python cannot do under a sanitizer or for another CPU.
+if(PATCHSCOPE_PYTHON_MODULE AND NOT CMAKE_BUILD_TYPE STREQUAL Sanitize AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(python)
+endif()

@@ -34,7 +34,6 @@ add_suite(host patchscope_core HDF5::HDF5 OpenMP::OpenMP_CXX)
 add_suite(ui patchscope_ui Qt6::Svg)
 
 # The command line is tested from outside, with Debian's Python and its NumPy, SciPy and h5py.
-set(PATCHSCOPE_PYTHON /usr/bin/python3 CACHE FILEPATH "Python for the command-line tests")
 file(GLOB scripts CONFIGURE_DEPENDS app/*_test.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
@@ -45,6 +44,10 @@ endforeach()
 set_property(TEST app/install_test APPEND PROPERTY ENVIRONMENT "CXXFLAGS=${CMAKE_CXX_FLAGS}")
 set_property(TEST app/run_file_test APPEND PROPERTY ENVIRONMENT
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/hdf5.supp)
+
+if(TARGET python_module)
+  add_subdirectory(python)
+endif()
 
 # These time the window and the figures, and are built on request: cmake --build … --target NAME
 foreach(bench window_bench window_soak figure_bench explore_bench)

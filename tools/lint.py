@@ -18,6 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = "app|core|examples|library|tests|ui"
+UNTYPED = ("tests/app/", "tests/python/")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "patchscope-lint"
 # One instruction set is enough to check a kernel, and GCC knows warnings that Clang does not.
 EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC", "-Wno-unknown-warning-option", "-Wno-error"]
@@ -86,14 +87,14 @@ def passes(command: list[str], files: list[str]) -> bool:
 
 def main(build: Path, folders: list[str]) -> int:
     os.chdir(ROOT)
-    scripts = project_files(folders, ".py")
+    scripts = project_files(folders, ".py", ".pyi")
     results = {
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"],
                                project_files(folders, ".cpp", ".h")),
         "clang-tidy": tidy_folders(build, project_files(folders, ".cpp")),
         "flake8": passes(["flake8"], scripts),
         "mypy": passes(["mypy", "--disallow-untyped-defs", "--ignore-missing-imports"],
-                       [name for name in scripts if not name.startswith("tests/app/")]),
+                       [name for name in scripts if not name.startswith(UNTYPED)]),
     }
     for tool, clean in results.items():
         print(f"{tool}: {'clean' if clean else 'FAILED'}")

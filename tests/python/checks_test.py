@@ -1,0 +1,72 @@
+"""Every kind passes scikit-learn's own estimator checks, but for the exceptions stated here."""
+import inspect
+import unittest
+import warnings
+
+import numpy as np
+from sklearn.utils import estimator_checks
+
+import patchscope
+
+DIRECTED = {"bilinear", "linear"}
+# These hold a row's results to 1e-7, whatever other rows come with it. docs/python.md says why some
+# kinds cannot meet that, and the last test holds them to what they do meet.
+EXCEPTIONS = {
+    "check_methods_subset_invariance": set(patchscope.KINDS),
+    "check_methods_sample_order_invariance": DIRECTED,
+}
+
+
+def small(estimator_type):
+    estimator = estimator_type(max_iter=2, score_effort=0.1)
+    if "size" in estimator.get_params():
+        estimator.set_params(size=12)
+    return estimator
+
+
+def checks_of(estimator):
+    if hasattr(estimator_checks, "estimator_checks_generator"):
+        return estimator_checks.estimator_checks_generator(estimator)
+    return estimator_checks.check_estimator(estimator, generate_only=True)
+
+
+class ChecksTest(unittest.TestCase):
+    def setUp(self):
+        patchscope.set_threads(1)
+        self.enterContext(warnings.catch_warnings())
+        warnings.simplefilter("ignore", patchscope.PatchscopeWarning)
+
+    def test_every_kind_passes_the_checks(self):
+        for kind, estimator_type in patchscope.KINDS.items():
+            passed = 0
+            for estimator, check in checks_of(small(estimator_type)):
+                name = getattr(check, "func", check).__name__
+                if kind in EXCEPTIONS.get(name, ()):
+                    continue
+                with self.subTest(kind=kind, check=name):
+                    check(estimator)
+                    passed += 1
+            self.assertGreater(passed, 25)
+
+    def test_every_parameter_is_typed_and_described(self):
+        for estimator_type in patchscope.KINDS.values():
+            self.assertIs(getattr(patchscope, estimator_type.__name__), estimator_type)
+            for name, parameter in inspect.signature(estimator_type).parameters.items():
+                self.assertIsInstance(parameter.default, parameter.annotation)
+                self.assertRegex(estimator_type.__doc__, rf"\n    {name} : .*\n        \S")
+
+    def test_a_rows_results_hardly_depend_on_the_other_rows(self):
+        rows = np.random.default_rng(0).laplace(0.5, 0.05, (200, 9))
+        some = [17, 3, 150]
+        for kind, estimator_type in patchscope.KINDS.items():
+            with self.subTest(kind):
+                model = small(estimator_type).set_params(score_effort=1).fit(rows)
+                np.testing.assert_allclose(model.transform(rows[some]), model.transform(rows)[some],
+                                           atol=0.05 if kind in DIRECTED else 1e-4)
+                np.testing.assert_allclose(
+                    model.score_samples(rows[some]), model.score_samples(rows)[some],
+                    atol=1e-4 if model.evaluate(count=1).exact else 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
