@@ -15,6 +15,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/base/process.h"
 #include "core/base/protected_files.h"
 
 namespace patchscope {
@@ -47,9 +48,12 @@ Claims& claims() {
 /// These locks belong to the open file and not to the process, so they keep threads apart too.
 /// Returns 0 or the error.
 int lock_slot(int file, int slot, short type, int command = F_OFD_SETLK) {
-  struct flock range {
-    .l_type = type, .l_whence = SEEK_SET, .l_start = slot * kSlotBytes, .l_len = kSlotBytes
-  };
+  // The order of these fields differs between systems, which rules out designated initialisers.
+  struct flock range {};
+  range.l_type = type;
+  range.l_whence = SEEK_SET;
+  range.l_start = slot * kSlotBytes;
+  range.l_len = kSlotBytes;
   while (fcntl(file, command, &range) != 0) {
     if (errno != EINTR) return errno;
   }
@@ -72,8 +76,8 @@ void set_slot_text(int file, int slot, std::string text) {
 std::string describe_this_process(std::string_view activity) {
   std::array<char, 65> host{};
   gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}{}{} (process {} on {})", program_invocation_short_name,
-                     activity.empty() ? "" : " ", activity, getpid(), host.data());
+  return fmt::format("{}{}{} (process {} on {})", program_name(), activity.empty() ? "" : " ",
+                     activity, getpid(), host.data());
 }
 
 bool is_still_at(int file, const fs::path& path) {

@@ -1,5 +1,8 @@
 #include "core/base/process.h"
 
+#include <cerrno>
+#include <cstdlib>
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -18,6 +21,14 @@ std::filesystem::path program_path() {
   return std::filesystem::canonical(path.c_str());
 #else
   return std::filesystem::canonical("/proc/self/exe");
+#endif
+}
+
+std::string program_name() {
+#ifdef __APPLE__
+  return getprogname();
+#else
+  return program_invocation_short_name;
 #endif
 }
 

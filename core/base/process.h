@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 // What each system offers in its own way.
 
@@ -8,6 +9,9 @@ namespace patchscope {
 
 /// The running program's file, with all links followed.
 std::filesystem::path program_path();
+
+/// The name that the program was started under, without its folder.
+std::string program_name();
 
 /// Gives the system back the memory that the allocator holds unused.
 void return_freed_memory();

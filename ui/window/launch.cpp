@@ -12,11 +12,13 @@
 namespace patchscope {
 
 int launch_window(int& argc, char** argv, const Launch& launch) {
+#ifndef Q_OS_MACOS  // Which names its display in no variable.
   if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                           qEnvironmentVariableIsEmpty)) {
     throw InputError(
         "There is no display for the window. The subcommands need none: see patchscope --help.");
   }
+#endif
   // An unknown preset is a mistake on the command line, and is reported there.
   preset_settings(launch.preset);
 
