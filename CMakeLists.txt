@@ -5,7 +5,18 @@ option(PATCHSCOPE_WINDOW "Build the window and the figures, which need Qt" ON)
 option(PATCHSCOPE_TESTS "Build the tests, which need Qt" ${PATCHSCOPE_WINDOW})
 option(PATCHSCOPE_FUZZERS "Build the readers' fuzzers, which need Clang" OFF)
 
+include(CheckLinkerFlag)
 include(GNUInstallDirs)
+
+# These two only shorten the build, so they are used where they are installed.
+find_program(PATCHSCOPE_CCACHE ccache)
+if(PATCHSCOPE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${PATCHSCOPE_CCACHE})
+endif()
+check_linker_flag(CXX -fuse-ld=mold PATCHSCOPE_MOLD)
+if(PATCHSCOPE_MOLD)
+  string(PREPEND CMAKE_EXE_LINKER_FLAGS "-fuse-ld=mold ")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,9 +1,12 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 5 refuses a request for 3.4, and Eigen 3.4.0 refuses a range that reaches to 5.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Patchscope needs Eigen 3.4 or later, and found ${Eigen3_VERSION}.")
+endif()
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(dnnl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -25,14 +28,23 @@ endforeach()
 sources_under(${CMAKE_CURRENT_SOURCE_DIR} sources)
 add_library(patchscope_core STATIC ${sources})
 target_include_directories(patchscope_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-# Kernels are built for AVX-512, AVX2 and plain code, and the CPU picks among them at run time.
-target_compile_definitions(patchscope_core PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
+  # Kernels are built for AVX-512, AVX2 and plain code, and the CPU picks among them at run time.
+  target_compile_definitions(patchscope_core PRIVATE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+  find_package(dnnl REQUIRED)
+  target_link_libraries(patchscope_core PRIVATE DNNL::dnnl)
+else()
+  # Every 64-bit ARM CPU has NEON. The kernels keep vectors in arrays and classes, which SVE's
+  # vectors do not allow, because their size is unknown to the compiler.
+  target_compile_definitions(patchscope_core PRIVATE HWY_COMPILE_ONLY_STATIC
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
 # Under a sanitizer only the core repays the time that it takes to optimise.
 target_compile_options(patchscope_core PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 target_link_libraries(patchscope_core
   PUBLIC fmt::fmt
-  PRIVATE DNNL::dnnl Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::formats PkgConfig::matio
+  PRIVATE Eigen3::Eigen HDF5::HDF5 OpenMP::OpenMP_CXX PkgConfig::formats PkgConfig::matio
           TIFF::TIFF ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs
           opencv_imgproc tomlplusplus::tomlplusplus
           csv exif gif jpeg linear png svm webp webpdemux)

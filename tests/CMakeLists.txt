@@ -31,6 +31,9 @@ add_suite(core patchscope_core Eigen3::Eigen)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED)
 add_suite(host patchscope_core HDF5::HDF5 OpenMP::OpenMP_CXX)
+if(NOT PATCHSCOPE_WINDOW)
+  return()
+endif()
 add_suite(ui patchscope_ui Qt6::Svg)
 
 # The command line is tested from outside, with Debian's Python and its NumPy, SciPy and h5py.
