@@ -36,6 +36,7 @@ class BenchCommand : public Command {
     };
     add("bilinear", "Bilinear Langevin step", "steps", speed.bilinear);
     add("mcrbm", "mcRBM leapfrog step", "steps", speed.mcrbm);
+    add("field", "Field Langevin step", "pixels", speed.field);
     add("learner", "Default learner", "patches", speed.learner);
     return report;
   }

@@ -108,12 +108,14 @@ class GroupsCommand : public Command {
     const Preprocess& preprocess = *run.preprocess;
     Report report{.json = {{"banks", Json::object()}, {"groupings", Json::object()}}};
     std::vector<Matrix> pictures;
+    std::vector<PatchShape> shapes;
     std::vector<std::vector<GaborFit>> fits;
     for (const FilterBank& bank : run.model().banks()) {
       const bool basis = view_.empty() ? bank.role == BankRole::basis : view_ == "basis";
       pictures.push_back(basis ? preprocess.basis_pixels(bank.vectors)
                                : preprocess.filter_pixels(bank.vectors));
-      fits.push_back(fit_gabors(pictures.back(), preprocess.shape,
+      fits.push_back(fit_gabors(pictures.back(),
+                                shapes.emplace_back(bank.shape.value_or(preprocess.shape)),
                                 console.progress("Fitting " + bank.symbol)));
       report_bank(bank, fits.back(), report);
     }
@@ -122,7 +124,8 @@ class GroupsCommand : public Command {
       report_grouping(grouping, coherence, report);
       Json& json = report.json["groupings"][grouping.id];
       report_elongation(
-          group_elongation(grouping, pictures[grouping.bank], fits[grouping.bank], preprocess.shape,
+          group_elongation(grouping, pictures[grouping.bank], fits[grouping.bank],
+                           shapes[grouping.bank],
                            console.progress("Fitting the means of " + grouping.symbol)),
           json, report.text);
       if (!skip_chance_ && has_chance_coupling(run, index)) {

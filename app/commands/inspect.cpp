@@ -95,11 +95,13 @@ void describe_patches(const Dataset& data, Report& report) {
                       {"notes", data.notes}});
   describe_histogram(data.examples, report);
   describe_spectrum(preprocess, report);
-  report.text += fmt::format(
-      "\n{} training and {} held-out patches of {} × {}. {} components keep {:.2f}% of the "
-      "variance.\n",
-      count_text(data.train->rows()), count_text(data.held_out->rows()), shape.width, shape.height,
-      components_kept(preprocess), 100 * preprocess.variance_kept());
+  report.text += fmt::format("\n{} training and {} held-out patches of {} × {}. ",
+                             count_text(data.train->rows()), count_text(data.held_out->rows()),
+                             shape.width, shape.height);
+  report.text += preprocess.pixelwise
+                     ? "Each pixel is standardised alone, and all are kept.\n"
+                     : fmt::format("{} components keep {:.2f}% of the variance.\n",
+                                   components_kept(preprocess), 100 * preprocess.variance_kept());
   if (data.flat_patches > 0) {
     report.text +=
         fmt::format("{} flat patches were drawn and left out.\n", count_text(data.flat_patches));

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "app/command.h"
 #include "app/feature_options.h"
 #include "core/analysis/restoration/restoration.h"
+#include "core/base/error.h"
 #include "core/data/image_writer.h"
 #include "core/data/options.h"
 #include "core/data/whole_image.h"
+#include "core/models/image_model.h"
 #include "core/storage/run_file.h"
 
 namespace patchscope {
@@ -44,18 +48,35 @@ class Restore : public Command {
         .add("--stride", &options_.stride,
              "Pixels between patches; a quarter of a patch by default")
         .range(1, 64);
-    options.add("--effort", &options_.effort, "Multiplies the sampling of each patch")
+    options.add("--effort", &options_.effort, "Multiplies the length of the sampling")
         .range(0.1, 100)
         .show_default();
+    options.add("--smooth", &options_.smooth, "Remove the fine grain from a field's filling");
     options.add("--seed", &options_.seed, "Picks the added noise and the samples");
     declare_reading(options, &assignments_);
   }
 
   Report run(Console& console) override {
     const Run run = load_run(run_, Reading::latest);
+    const bool field = run.model().offers<ImageModel>();
+    if (field && mask_.empty()) {
+      throw InputError(
+          "A field fills in holes, which --mask marks. To remove noise, use a model of patches, "
+          "such as the preset denoise trains.");
+    }
     require_image_writable(out_);
     if (!before_.empty()) require_image_writable(before_);
-    const Settings settings = reading_settings({}, assignments_, run);
+    // A field knows its texture at one scale only.
+    const int usual = field ? DataOptions(run.settings()).downscale : 1;
+    const Settings settings =
+        reading_settings(Settings().set("data.downscale", usual), assignments_, run);
+    const int downscale = DataOptions(settings).downscale;
+    if (usual > 1 && downscale == usual) {
+      console.note(
+          fmt::format("The field learned at 1/{} size, so the result has that size. Add "
+                      "--set data.downscale=1 for a picture that is at its scale already.",
+                      usual));
+    }
     const WholeImage photograph = load_whole_image(image_, index_, settings, run.preprocess.get());
     Image damaged = with_channels(photograph.image, grey_ ? 1 : photograph.image.channels);
     std::optional<Image> original;
@@ -68,8 +89,7 @@ class Restore : public Command {
       original = damaged;
       damaged = with_noise(damaged, added_ * kNoiseUnit, options_.seed);
     }
-    const Image mask =
-        mask_.empty() ? Image() : downscaled(load_mask(mask_), DataOptions(settings).downscale);
+    const Image mask = mask_.empty() ? Image() : load_mask(mask_, downscale);
     if (!mask_.empty()) damaged = painted_out(damaged, mask);
     const double psnr_before = original ? psnr(damaged, *original) : 0;
 
@@ -94,10 +114,14 @@ class Restore : public Command {
 
  private:
   /// Masks are saved as 0 and 1 as often as 0 and 255, so the brightest value counts as white.
-  static Image load_mask(const std::filesystem::path& file) {
+  /// A shrunken pixel is missing if any of its parts is.
+  static Image load_mask(const std::filesystem::path& file, int downscale) {
     Image mask = with_channels(load_whole_image(file).image, 1);
     const float brightest = std::max(std::ranges::max(mask.pixels), 1e-9F);
-    return in_shares(std::move(mask), brightest);
+    for (float& value : mask.pixels) value = value > brightest / 2 ? 1 : 0;
+    mask = downscaled(std::move(mask), downscale);
+    for (float& value : mask.pixels) value = std::ceil(value);
+    return mask;
   }
 
   Image denoised(const Image& noisy, const Run& run, Console& console, Report& report) const {

@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "core/base/error.h"
 #include "core/export/extension.h"
 #include "core/export/samples.h"
 #include "core/storage/run_file.h"
@@ -10,9 +11,17 @@ class SampleCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add_run_file(&run_);
-    options.add("--count", &request_.count, "How many")
+    options.add("--count", &count_, "How many (default: 100, or 1 with --size)")
         .value_name("N")
-        .range(1, SampleExport::kMostSamples)
+        .range(1, SampleExport::kMostSamples);
+    options.add("--size", &size_, "The height and width of a field's samples")
+        .value_name("H W")
+        .range(1, 1e9);
+    options.add("--wrap", &request_.canvas.wraps,
+                "Join a field's opposite edges, so that it tiles");
+    options.add("--smooth", &request_.smooth, "Remove the fine grain from a field's samples");
+    options.add("--effort", &request_.effort, "Multiplies the length of a field's Markov chain")
+        .range(0.01, 100)
         .show_default();
     options.add("--seed", &request_.seed, "The same seed gives the same samples")
         .value_name("N")
@@ -33,6 +42,14 @@ class SampleCommand : public Command {
   }
 
   Report run(Console& console) override {
+    if (size_.size() == 2) {
+      request_.canvas.height = size_[0];
+      request_.canvas.width = size_[1];
+      request_.count = 1;
+    } else if (!size_.empty()) {
+      throw InputError("--size takes a height and a width, such as --size 256 512.");
+    }
+    if (count_ > 0) request_.count = count_;
     request_.form = form();
     request_.rescale_each = contrast_ == "tile";
     const Run run = load_run(run_, Reading::latest);
@@ -55,6 +72,8 @@ class SampleCommand : public Command {
   std::filesystem::path run_;
   std::filesystem::path out_;
   SampleExport request_;
+  int count_ = 0;
+  std::vector<int> size_;
   std::string contrast_ = "shared";
   bool each_ = false;
   bool whitened_ = false;

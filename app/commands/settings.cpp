@@ -111,6 +111,7 @@ and defaults of one kind.
   for (const Family& family : families()) {
     page += fmt::format("| `{}` | {} |\n", family.kind, family.title);
   }
+  page += "\n## Data settings that a kind replaces\n\n" + family_settings_table("data.");
   page += "\n## The model\n\n" + family_settings_table("model.");
   page += "\n## Training\n\n" + family_settings_table("train.");
   return {.json = {{"markdown", page}}, .text = page};

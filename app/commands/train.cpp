@@ -4,10 +4,11 @@
 #include "app/run_output.h"
 #include "app/settings_options.h"
 #include "app/signals.h"
-#include "core/base/resources.h"
 #include "core/config/schema.h"
+#include "core/data/bundled.h"
 #include "core/experiment/blocking_experiment.h"
 #include "core/experiment/shared_preprocessing.h"
+#include "core/models/image_model.h"
 #include "core/storage/data_files.h"
 
 namespace patchscope {
@@ -78,7 +79,7 @@ class Train : public Command {
     Settings settings = settings_.resolved();
     if (seed_ >= 0) settings.set("train.seed", seed_);
     const auto photographs =
-        paths_.train.empty() ? protect_inputs({resource_folder("photos")}) : nullptr;
+        paths_.train.empty() ? protect_inputs(or_bundled({}, settings)) : nullptr;
     out_.reserve();
     const Progress progress = console.progress("Loading");
     if (settings_.preprocess_from.empty()) return new_run(settings, paths_, progress);
@@ -118,6 +119,10 @@ class Train : public Command {
   std::string status(const Run& run) const {
     std::string text = fmt::format("iteration {}, {:.0f} patches/s", run.latest->iteration,
                                    run.latest->patches_per_second);
+    if (const auto distance = std::ranges::find(run.curves, kSampleDistance, &Curve::id);
+        distance != run.curves.end() && !distance->values.empty()) {
+      text += fmt::format(", samples {:.3f} from the data", distance->values.back());
+    }
     if (curve_ && !run.likelihood.empty()) {
       text += fmt::format(", about {:.1f} nats", run.likelihood.back().mean);
     }

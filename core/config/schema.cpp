@@ -34,7 +34,10 @@ std::vector<Setting> declare_all(const Family& kind) {
                  .section = Section::data,
                  .advanced = true});
   all.push_back(kind_setting(kind.kind));
-  all.insert(all.end(), kind.settings.begin(), kind.settings.end());
+  for (const Setting& setting : kind.settings) {
+    const auto common = std::ranges::find(all, setting.key, &Setting::key);
+    (common == all.end() ? all.emplace_back() : *common) = setting;
+  }
   all.push_back({.key = "train.seed",
                  .label = "Seed",
                  .initial = 0,
@@ -101,6 +104,15 @@ std::string_view trimmed(std::string_view text) {
 std::string named_kind(const Layer& layer) {
   if (!layer.values.contains("model.kind")) return {};
   return family(lower_case(to_text(layer.values.at("model.kind")))).kind;
+}
+
+/// Whether a value still holds after a change of kind. A family may declare a `data.*` key anew,
+/// and then it is that family's own.
+bool carries_over(const std::string& key, const std::string& from, const std::string& to) {
+  const auto is_own = [&](const std::string& kind) {
+    return std::ranges::count(family(kind).settings, key, &Setting::key) > 0;
+  };
+  return key == "train.seed" || (is_data_key(key) && !is_own(from) && !is_own(to));
 }
 
 /// Does `work`, and names the layer in any complaint.
@@ -171,7 +183,7 @@ Settings resolve(const std::vector<Layer>& layers) {
     const bool other_kind = !named_kind(layer).empty() && named_kind(layer) != kind;
     within(layer, [&] {
       for (const auto& [key, value] : layer.values.values) {
-        if (other_kind && !is_data_key(key) && key != "train.seed") continue;
+        if (other_kind && !carries_over(key, named_kind(layer), kind)) continue;
         settings.set(key, parsed(declaration(kind, key), value));
       }
     });

@@ -33,7 +33,7 @@ struct Layer {
 };
 
 /// The defaults, overridden by each layer in turn: a complete and valid set. A layer that names
-/// another `model.kind` than the last gives only its `data.*` values and its seed.
+/// another `model.kind` than the last gives only its seed and the `data.*` values that both share.
 Settings resolve(const std::vector<Layer>& layers);
 
 /// `settings` with one value changed and checked. A new `model.kind` brings its own defaults.

@@ -31,7 +31,8 @@ Preprocess unfitted_preprocess(const DataOptions& options) {
           .srgb_to_linear = options.srgb_to_linear,
           .log = options.log,
           .log_floor = options.log_floor,
-          .remove_patch_mean = options.remove_patch_mean};
+          .remove_patch_mean = options.remove_patch_mean,
+          .pixelwise = options.pixelwise};
 }
 
 /// The patches that some files gave, and what became of each file.

@@ -2,12 +2,16 @@
 
 #include "core/data/dataset.h"
 #include "core/data/formats/array_layout.h"
+#include "core/data/pixelwise.h"
 
 namespace patchscope {
 namespace {
 
 bool takes_log(const Settings& settings) { return settings.flag("data.log"); }
-bool whitens(const Settings& settings) { return settings.text("data.whitening") != "none"; }
+bool mixes_pixels(const Settings& settings) { return !is_pixelwise(settings); }
+bool whitens(const Settings& settings) {
+  return mixes_pixels(settings) && settings.text("data.whitening") != "none";
+}
 
 std::vector<Setting> declare_data_settings() {
   std::vector<std::string> layouts = array_layouts();
@@ -75,18 +79,21 @@ std::vector<Setting> declare_data_settings() {
        .label = "Remove patch means",
        .initial = true,
        .help = "Subtract each patch's own mean.",
-       .advanced = true},
+       .advanced = true,
+       .applies = mixes_pixels},
       {.key = "data.normalise",
        .label = "Scale each patch",
        .initial = "none",
        .choices = {"none", "norm", "variance"},
        .help = "Scale each patch to unit norm, or to unit variance per pixel.",
-       .advanced = true},
+       .advanced = true,
+       .applies = mixes_pixels},
       {.key = "data.centre",
        .label = "Centre",
        .initial = true,
        .help = "Subtract the training patches' mean. Without it, PCA is uncentred.",
-       .advanced = true},
+       .advanced = true,
+       .applies = mixes_pixels},
       {.key = "data.whitening",
        .label = "Whitening",
        .initial = "pca",
@@ -187,8 +194,13 @@ const std::vector<Setting>& data_settings() {
 
 DataOptions::DataOptions(const Settings& settings) {
   Settings all = default_settings(data_settings());
+  pixelwise = is_pixelwise(settings);
+  if (pixelwise) all.set("data.whitening", "none").set("data.remove_patch_mean", false);
   for (const Setting& setting : data_settings()) {
     if (!settings.contains(setting.key)) continue;
+    const bool about_whitening = setting.key == "data.whitening" || setting.applies == whitens ||
+                                 setting.applies == mixes_pixels;
+    if (pixelwise && about_whitening) continue;
     all.set(setting.key, checked(setting, settings.at(setting.key)));
   }
   patch_size = all.integer("data.patch_size");

@@ -33,6 +33,7 @@ struct DataOptions {
   std::string normalise;
   bool centre;
   std::string whitening;
+  bool pixelwise;  ///< Then `whitening` is "none", and a patch keeps its own mean and norm.
   int components;
   double variance;
   std::string split;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/data/pixelwise.h"
 #include "core/data/size_limits.h"
 #include "core/numeric/vector_math.h"
 
@@ -41,10 +42,11 @@ int PatchCollector::Numbering::number_of(std::uint64_t content) {
 }
 
 void PatchCollector::start_samplers() {
-  if (shape_.size() > kMostPatchValues) {
+  const int most = options_.pixelwise ? kMostCropValues : kMostPatchValues;
+  if (shape_.size() > most) {
     throw InputError(fmt::format(
         "A patch of {} × {} × {} is past the limit of {} values. Choose another data.patch_size.",
-        shape_.width, shape_.height, shape_.channels, kMostPatchValues));
+        shape_.width, shape_.height, shape_.channels, most));
   }
   // Raw and whitened patches are both in memory at the end.
   check_memory(2.0 * sizeof(float) * shape_.size() * quota_.from_images(),

@@ -43,6 +43,8 @@ PixelSpace pixel_space(const Preprocess& preprocess) {
     space.obstacle =
         "The patches lie in a subspace of the model’s space, where a density has no upper bound. A "
         "new run with the same settings models them in that subspace.";
+  } else if (preprocess.pixelwise) {
+    space.obstacle = "The likelihood of a whole image is out of reach.";
   } else if (preprocess.patch_norm > 0) {
     space.obstacle = "Each patch was scaled to one norm, which leaves the pixels no density.";
   } else if (variances[space.values - 1] <= kSmallestDroppedVariance * variances.front()) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/data/pixelwise.h"
 #include "core/data/whitening.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/product.h"
@@ -41,6 +42,11 @@ PatchLevel prepare_patch(const Preprocess& preprocess, std::span<float> patch) {
   return level;
 }
 
+Matrix with_mixed_channels(Matrix pictures, const Matrix& mixing) {
+  mix_channels(pictures.values(), mixing);
+  return pictures;
+}
+
 }  // namespace
 
 Preprocess Preprocess::identity(int dimension) {
@@ -62,13 +68,15 @@ double Preprocess::variance_kept() const {
 
 void Preprocess::validate() const {
   const int size = whiten.cols();
+  const int kept = whiten.rows();
   const auto has_shape = [](const Matrix& m, int rows, int cols) {
     return m.rows() == rows && m.cols() == cols;
   };
-  const bool shapes_agree = dimension() > 0 && shape.height > 0 && shape.width > 0 &&
+  const double values = 1.0 * shape.height * shape.width * shape.channels;
+  const bool shapes_agree = kept > 0 && shape.height > 0 && shape.width > 0 &&
                             (shape.channels == 1 || shape.channels == 3) &&
-                            1.0 * shape.height * shape.width * shape.channels == size &&
-                            std::ssize(mean) == size && has_shape(dewhiten, size, dimension()) &&
+                            (pixelwise ? size == shape.channels && kept == size : size == values) &&
+                            std::ssize(mean) == values && has_shape(dewhiten, size, kept) &&
                             std::ssize(eigenvalues) == size && has_shape(eigenvectors, size, size);
   if (!shapes_agree) throw InputError("The preprocessing's arrays do not fit its patch shape.");
   const bool finite = all_finite(mean) && all_finite(whiten.values()) &&
@@ -99,16 +107,20 @@ Matrix Preprocess::project(const Matrix& prepared, const Progress& progress) con
   for (int first = 0; first < prepared.rows(); first += kRowsAtOnce) {
     Matrix centred = prepared.row_range(first, std::min(kRowsAtOnce, prepared.rows() - first));
     for (int r = 0; r < centred.rows(); ++r) add_scaled(centred.row(r), mean, -1);
-    whitened.set_block(first, 0, product_in_panels(centred, transpose(whiten), progress));
+    whitened.set_block(first, 0,
+                       pixelwise ? with_mixed_channels(std::move(centred), whiten)
+                                 : product_in_panels(centred, transpose(whiten), progress));
   }
   return whitened;
 }
 
 Matrix Preprocess::basis_pixels(const Matrix& vectors) const {
-  return product(vectors, transpose(dewhiten));
+  return pixelwise ? with_mixed_channels(vectors, dewhiten) : product(vectors, transpose(dewhiten));
 }
 
-Matrix Preprocess::filter_pixels(const Matrix& vectors) const { return product(vectors, whiten); }
+Matrix Preprocess::filter_pixels(const Matrix& vectors) const {
+  return pixelwise ? with_mixed_channels(vectors, whiten.transposed()) : product(vectors, whiten);
+}
 
 Matrix Preprocess::patch_pixels(const Matrix& whitened) const {
   Matrix prepared = basis_pixels(whitened);

@@ -22,9 +22,10 @@ void check_memory(double bytes, std::string_view what) {
   static const double available =
       std::min(1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroup_limits().memory_bytes);
   if (bytes <= std::min(available, kMostArrayBytes)) return;
-  throw InputError(fmt::format(
-      "{} would take {:.1f} GiB. The limit is {:.0f} GiB, and this program may use {:.1f}.", what,
-      bytes / kGibibyte, kMostArrayBytes / kGibibyte, available / kGibibyte));
+  throw InputError(
+      fmt::format("{} would take {:.1f} GiB of memory. The limit is {:.0f} GiB, and this program "
+                  "may use {:.1f}.",
+                  what, bytes / kGibibyte, kMostArrayBytes / kGibibyte, available / kGibibyte));
 }
 
 }  // namespace patchscope

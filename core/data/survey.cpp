@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/base/quantities.h"
+#include "core/data/pixelwise.h"
 #include "core/data/reading.h"
 #include "core/numeric/product.h"
 
@@ -25,6 +26,13 @@ std::vector<PatchStage> preprocessing_stages(const Preprocess& preprocess, const
   add_step(&Preprocess::remove_patch_mean, "Less own mean");
   add_step(&Preprocess::patch_norm, "Scaled");
 
+  if (preprocess.pixelwise) {
+    // Turned back from the principal axes, so that colours stay recognisable.
+    Matrix standardised = preprocess.apply(raw);
+    mix_channels(standardised.values(), preprocess.eigenvectors.transposed());
+    stages.push_back({"Standardised", std::move(standardised)});
+    return stages;
+  }
   const int size = preprocess.shape.size();
   const bool only_rotates = preprocess.whiten == preprocess.dewhiten.transposed();
   if (only_rotates) return stages;

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/data/pixelwise.h"
 #include "core/numeric/eigensystem.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
@@ -116,6 +117,7 @@ double seconds_to_project(double count, double size, double dimension) {
 void fit_whitening(const PreparedBlocks& prepared, const DataOptions& options,
                    Preprocess& preprocess, std::vector<std::string>& notes,
                    const Progress& progress) {
+  if (preprocess.pixelwise) return fit_pixelwise(prepared, preprocess, progress);
   const int size = preprocess.shape.size();
   const int freedom = options.remove_patch_mean ? size - 1 : size;
   const int count = prepared.count;
@@ -170,6 +172,7 @@ void fit_whitening(const PreparedBlocks& prepared, const DataOptions& options,
 }
 
 bool lies_in_subspace(const Preprocess& preprocess) {
+  if (preprocess.pixelwise) return false;
   const int freedom = preprocess.shape.size() - (preprocess.remove_patch_mean ? 1 : 0);
   return preprocess.dimension() >
          std::min(components_kept(preprocess), components_varying(preprocess.eigenvalues, freedom));

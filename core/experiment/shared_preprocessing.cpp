@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/resources.h"
+#include "core/data/bundled.h"
 #include "core/data/dataset.h"
 
 namespace patchscope {
@@ -48,7 +48,7 @@ Trainable new_run_preprocessed_as(const Preprocess& lender, const Settings& sett
   if (settings.text("data.source") != "files") {
     throw InputError("Only patches from files can take another run's preprocessing.");
   }
-  const Paths train = paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
+  const Paths train = or_bundled(paths.train, settings);
   return new_run(settings, paths,
                  load_dataset_whitened_as(lender, train, paths.test, settings, progress));
 }

@@ -69,7 +69,11 @@ std::string data_sentences(const Run& run) {
     steps.emplace_back("subtracted the training mean");
   }
   const Settings& settings = run.settings();
-  if (!settings.contains("data.whitening") || settings.text("data.whitening") != "none") {
+  if (preprocess.pixelwise) {
+    steps.emplace_back(preprocess.shape.channels == 3
+                           ? "decorrelated the colours and scaled the first axis to unit variance"
+                           : "scaled the pixels to unit variance");
+  } else if (!settings.contains("data.whitening") || settings.text("data.whitening") != "none") {
     steps.push_back(fmt::format("whitened to {} dimensions, which keep {:.1f}% of the variance",
                                 preprocess.dimension(), 100 * preprocess.variance_kept()));
   }
@@ -136,9 +140,11 @@ Methods describe_methods(const Run& run, const Evaluation* evaluation) {
   };
   const Summary summary = run.model().summary();
   methods.text = data_sentences(run);
-  methods.text +=
-      fmt::format("The model is “{}”{}, of size {}, over {} dimensions. ", summary.title,
-                  cite(summary.citation), summary.size, run.model().dimension());
+  const std::string domain = run.preprocess->pixelwise
+                                 ? "images of any size"
+                                 : fmt::format("{} dimensions", run.model().dimension());
+  methods.text += fmt::format("The model is “{}”{}, of size {}, over {}. ", summary.title,
+                              cite(summary.citation), summary.size, domain);
   methods.text += training_sentences(run);
   if (evaluation) {
     const std::string how = evaluation->exact()

@@ -11,6 +11,7 @@
 #include "core/data/npy_writer.h"
 #include "core/data/size_limits.h"
 #include "core/export/extension.h"
+#include "core/export/image_samples.h"
 #include "core/export/numbered_files.h"
 #include "core/export/pictures.h"
 
@@ -95,11 +96,6 @@ float write_sample_mosaic(const std::filesystem::path& path, const Model& model,
 float write_sample_images(const std::filesystem::path& folder, const Model& model,
                           const Preprocess& preprocess, const SampleExport& request,
                           const Progress& progress) {
-  if (request.count > SampleExport::kMostImages) {
-    throw InputError(
-        fmt::format("At most {} samples can be written one to a file. Write a .npy file instead.",
-                    SampleExport::kMostImages));
-  }
   NumberedFiles files(folder, "sample", request.count);
   const Matrix pictures =
       patch_pictures(preprocess, model.sample(request.count, request.seed, progress.part(0, 0.5)));
@@ -122,6 +118,21 @@ float write_sample_images(const std::filesystem::path& folder, const Model& mode
 std::optional<float> write_samples(const std::filesystem::path& path, const Model& model,
                                    const Preprocess& preprocess, const SampleExport& request,
                                    const Progress& progress) {
+  if (request.form == Form::images && request.count > SampleExport::kMostImages) {
+    throw InputError(
+        fmt::format("At most {} samples can be written one to a file. Write a .npy file instead.",
+                    SampleExport::kMostImages));
+  }
+  if (model.offers<ImageModel>()) {
+    write_image_samples(path, model.as<ImageModel>(), preprocess, request, progress);
+    return std::nullopt;
+  }
+  if (request.canvas.height > 0 || request.canvas.wraps || request.smooth || request.effort != 1) {
+    throw InputError(fmt::format(
+        "A model of the kind {} draws only patches of its own size. The choices of size, wrapping, "
+        "smoothing and effort are for a model of whole images, such as the preset texture trains.",
+        model.kind()));
+  }
   const double values = 1.0 * request.count * (preprocess.shape.size() + model.dimension());
   check_memory(2 * sizeof(float) * values, fmt::format("A set of {} samples", request.count));
   if (request.form == Form::mosaic || request.form == Form::images) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/data/preprocess.h"
-#include "core/models/model.h"
+#include "core/models/image_model.h"
 
 namespace patchscope {
 
@@ -23,14 +23,19 @@ struct SampleExport {
 
   bool rescale_each = false;  ///< Scales each sample of an image to its own peak.
 
+  /// The rest is for a model of whole images, whose samples keep the data's own units and tones.
+  Canvas canvas;  ///< With no height, the size of the training crops.
+  double effort = 1;
+  bool smooth = false;  ///< As in ChainRun.
+
   static constexpr int kMostSamples = 100'000'000;
   static constexpr int kMostImages = 100'000;
   static constexpr int kMostZoom = 32;
 };
 
-/// Draws the samples and writes them, leaving nothing half-written. In images zero is mid-grey, and
-/// the value returned, if all share one scale, is white. Throws InputError, before the drawing
-/// where it can, or Cancelled.
+/// Draws the samples and writes them, leaving nothing half-written. In images of patches zero is
+/// mid-grey, and the value returned, if all share one scale, is white. Throws InputError, before
+/// the drawing where it can, or Cancelled.
 std::optional<float> write_samples(const std::filesystem::path& path, const Model& model,
                                    const Preprocess& preprocess, const SampleExport& request,
                                    const Progress& progress = {});

@@ -4,7 +4,6 @@
 #include <matio.h>
 #include <zip.h>
 
-#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstring>
@@ -43,6 +42,28 @@ std::string npy_scalar(const Value& value) {
   return npy_member<double>("<f8", "", {&std::get<double>(value), 1});
 }
 
+std::vector<std::size_t> axes_of(const Record& record, const std::string& name) {
+  const Matrix& matrix = record.matrices.at(name);
+  const std::vector axes = record.shapes.contains(name) ? record.shapes.at(name)
+                                                        : std::vector{matrix.rows(), matrix.cols()};
+  return {axes.begin(), axes.end()};
+}
+
+/// In MATLAB's order, in which the first axis runs fastest.
+std::vector<float> column_major(std::span<const float> values,
+                                const std::vector<std::size_t>& axes) {
+  std::vector<float> result(values.size());
+  for (std::size_t from = 0; from < values.size(); ++from) {
+    std::size_t to = 0;
+    std::size_t rest = from;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); rest /= *axis++) {
+      to = to * *axis + rest % *axis;
+    }
+    result[to] = values[from];
+  }
+  return result;
+}
+
 /// These return the cause of a failure, or nothing.
 std::optional<std::string> write_npz(const fs::path& file, const Record& record) {
   std::map<std::string, std::string> members;
@@ -51,8 +72,8 @@ std::optional<std::string> write_npz(const fs::path& file, const Record& record)
     members[name] = npy_member<float>("<f4", fmt::format("{},", vector.size()), vector);
   }
   for (const auto& [name, matrix] : record.matrices) {
-    members[name] =
-        npy_member("<f4", fmt::format("{}, {}", matrix.rows(), matrix.cols()), matrix.values());
+    const std::string shape = fmt::format("{}", fmt::join(axes_of(record, name), ", "));
+    members[name] = npy_member("<f4", shape, matrix.values());
   }
 
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
@@ -75,9 +96,9 @@ std::optional<std::string> write_mat(const fs::path& file, const Record& record)
   if (!mat) return std::strerror(errno);
   bool failed = false;
   const auto add = [&](const std::string& name, matio_classes kind, matio_types type,
-                       std::array<std::size_t, 2> shape, const void* data) {
-    matvar_t* variable =
-        Mat_VarCreate(name.c_str(), kind, type, 2, shape.data(), const_cast<void*>(data), 0);
+                       std::vector<std::size_t> shape, const void* data) {
+    matvar_t* variable = Mat_VarCreate(name.c_str(), kind, type, static_cast<int>(shape.size()),
+                                       shape.data(), const_cast<void*>(data), 0);
     failed = failed || Mat_VarWrite(mat, variable, MAT_COMPRESSION_NONE) != 0;
     Mat_VarFree(variable);
   };
@@ -94,10 +115,8 @@ std::optional<std::string> write_mat(const fs::path& file, const Record& record)
   for (const auto& [name, vector] : record.vectors)
     add(name, MAT_C_SINGLE, MAT_T_SINGLE, {vector.size(), 1}, vector.data());
   for (const auto& [name, matrix] : record.matrices) {
-    const Matrix by_columns = matrix.transposed();
-    add(name, MAT_C_SINGLE, MAT_T_SINGLE,
-        {static_cast<std::size_t>(matrix.rows()), static_cast<std::size_t>(matrix.cols())},
-        by_columns.data());
+    const std::vector<std::size_t> axes = axes_of(record, name);
+    add(name, MAT_C_SINGLE, MAT_T_SINGLE, axes, column_major(matrix.values(), axes).data());
   }
   Mat_Close(mat);
   // matio does not look at what fwrite returns.

@@ -19,6 +19,7 @@ Diagram chain_of(const Model& model, int index, const Matrix& patch, const Matri
                                      : ": each gives a weight to every pixel of the patch."),
                  Kind::bank, bank.vectors}};
   chain.front().role = bank.role;
+  chain.front().shape = bank.shape;
   if (code.empty()) return chain;
   const std::vector<LatentBlock> blocks = model.as<Encoder>().latents();
   if (index >= std::ssize(blocks)) return chain;

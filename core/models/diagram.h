@@ -23,6 +23,7 @@ struct DiagramNode {
   float row = 0;
   std::vector<int> inputs;  ///< The nodes from which an arrow leads here.
   BankRole role = BankRole::basis;
+  std::optional<PatchShape> shape;  ///< As in FilterBank.
 };
 
 using Diagram = std::vector<DiagramNode>;

@@ -12,6 +12,7 @@ namespace patchscope {
   REGISTER(bilinear_families)         \
   REGISTER(rbm_families)              \
   REGISTER(student_families)          \
+  REGISTER(field_families)            \
   REGISTER(ica_families)              \
   REGISTER(mixture_families)
 

@@ -51,8 +51,9 @@ class GroupReader {
 
   /// Those that hold one number, flag or text.
   Settings attributes() const;
-  /// The attributes, and every array of numbers with up to two axes.
-  Record record() const;
+  /// The attributes, and every array of numbers with up to two axes. An array with more is read
+  /// only if `wanted` takes its name, since a user may have added a whole set of images.
+  Record record(const std::function<bool(const std::string&)>& wanted = nullptr) const;
   std::vector<double> numbers(const std::string& name) const;
   std::vector<std::string> texts(const std::string& name) const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <numeric>
 #include <optional>
 
 #include "core/base/error.h"
@@ -62,6 +63,12 @@ struct StoredArray {
 
   bool numeric() const {
     return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER;
+  }
+  /// The number of values for each index of the first axis.
+  int row_length() const {
+    const double length = std::accumulate(shape.begin() + 1, shape.end(), 1.0, std::multiplies());
+    if (length > INT_MAX) throw InputError(fmt::format("{} is too large.", path));
+    return static_cast<int>(length);
   }
   void read(hid_t as, void* out) const {
     if (count > 0) require_read(H5Dread(id, as, H5S_ALL, H5S_ALL, H5P_DEFAULT, out), path);
@@ -183,13 +190,15 @@ Settings GroupReader::attributes() const {
   return attributes;
 }
 
-Record GroupReader::record() const {
+Record GroupReader::record(const std::function<bool(const std::string&)>& wanted) const {
   Record record{attributes()};
   for (const std::string& name : members(H5I_DATASET)) {
     const StoredArray array(id_, name, path_ + name);
-    if (!array.numeric() || array.shape.size() > 2) continue;
-    if (array.shape.size() == 2) {
-      Matrix& matrix = record.matrices[name] = Matrix(array.shape[0], array.shape[1]);
+    const bool more_axes = array.shape.size() > 2;
+    if (!array.numeric() || (more_axes && !(wanted && wanted(name)))) continue;
+    if (more_axes) record.shapes[name].assign(array.shape.begin(), array.shape.end());
+    if (array.shape.size() >= 2) {
+      Matrix& matrix = record.matrices[name] = Matrix(array.shape[0], array.row_length());
       array.read(H5T_NATIVE_FLOAT, matrix.data());
     } else {
       std::vector<float>& vector = record.vectors[name] = std::vector<float>(array.count);

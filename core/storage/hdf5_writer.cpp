@@ -141,7 +141,15 @@ void GroupWriter::write(const Settings& attributes) const {
 
 void GroupWriter::write(const Record& record) const {
   write(record.attributes);
-  for (const auto& [name, matrix] : record.matrices) write(name, matrix);
+  for (const auto& [name, matrix] : record.matrices) {
+    const auto axes = record.shapes.find(name);
+    if (axes == record.shapes.end()) {
+      write(name, matrix);
+    } else {
+      write_array(id_, name, H5T_NATIVE_FLOAT, {axes->second.begin(), axes->second.end()},
+                  matrix.data());
+    }
+  }
   for (const auto& [name, vector] : record.vectors) write(name, vector);
 }
 

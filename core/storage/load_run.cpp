@@ -9,7 +9,9 @@
 
 #include "core/base/error.h"
 #include "core/config/schema.h"
+#include "core/data/pixelwise.h"
 #include "core/models/family.h"
+#include "core/models/image_model.h"
 #include "core/run/applied.h"
 #include "core/storage/additions.h"
 #include "core/storage/data_files.h"
@@ -81,8 +83,7 @@ std::vector<Row> read_rows(const GroupReader& parent, const std::string& name) {
 }
 
 /// MATLAB has no arrays with one axis, so a single row or column also serves as a vector.
-Record lenient_record(const GroupReader& group) {
-  Record record = group.record();
+Record lenient(Record record) {
   for (const auto& [name, matrix] : record.matrices) {
     if (matrix.rows() != 1 && matrix.cols() != 1) continue;
     record.vectors[name].assign(matrix.values().begin(), matrix.values().end());
@@ -91,7 +92,7 @@ Record lenient_record(const GroupReader& group) {
 }
 
 ModelPtr read_model(const GroupReader& group) {
-  const Record record = lenient_record(group);
+  const Record record = lenient(group.record([](const std::string&) { return true; }));
   try {
     return family(record.attributes.text("kind")).load(record);
   } catch (const InputError& error) {
@@ -140,10 +141,14 @@ Settings read_settings(const GroupReader& root, const Model& model) {
   return settings;
 }
 
-Preprocess read_preprocess(const GroupReader& root, int dimension) {
-  if (!root.contains("preprocess")) return Preprocess::identity(dimension);
-  const Record record = lenient_record(root.group("preprocess"));
-  const Matrix& whiten = record.matrix("whiten", dimension);
+Preprocess read_preprocess(const GroupReader& root, const Model& model) {
+  const bool whole_images = model.offers<ImageModel>();
+  const PatchShape crop = whole_images ? model.as<ImageModel>().crop_shape() : PatchShape();
+  if (!root.contains("preprocess")) {
+    return whole_images ? pixelwise_identity(crop) : Preprocess::identity(model.dimension());
+  }
+  const Record record = lenient(root.group("preprocess").record());
+  const Matrix& whiten = record.matrix("whiten", whole_images ? crop.channels : model.dimension());
   auto preprocess =
       read_fields<Preprocess>(record.attributes, {.shape = PatchShape::holding(whiten.cols())});
   preprocess.whiten = whiten;
@@ -152,6 +157,9 @@ Preprocess read_preprocess(const GroupReader& root, int dimension) {
   preprocess.eigenvalues = record.vector("eigenvalues");
   preprocess.eigenvectors = record.matrix("eigenvectors");
   preprocess.validate();
+  if (preprocess.pixelwise != whole_images || (whole_images && preprocess.shape != crop)) {
+    throw InputError("Its preprocessing does not fit its model.");
+  }
   return preprocess;
 }
 
@@ -243,16 +251,16 @@ void read_history(const GroupReader& group, Run& run) {
 }
 
 std::shared_ptr<const Record> read_contents(const GroupReader& group) {
-  Record record = group.record();
-  if (record.attributes.contains(kContentsAttribute)) {
-    const auto added = [contents =
-                            "\n" + record.attributes.text(kContentsAttribute)](const auto& entry) {
-      return contents.find("\n" + entry.first + "\n") == std::string::npos;
-    };
-    std::erase_if(record.attributes.values, added);
-    std::erase_if(record.matrices, added);
-    std::erase_if(record.vectors, added);
-  }
+  const Settings attributes = group.attributes();
+  if (!attributes.contains(kContentsAttribute)) return std::make_shared<Record>(group.record());
+  const auto listed = [contents = "\n" + attributes.text(kContentsAttribute)](const auto& name) {
+    return contents.find("\n" + name + "\n") != std::string::npos;
+  };
+  const auto added = [&](const auto& entry) { return !listed(entry.first); };
+  Record record = group.record(listed);
+  std::erase_if(record.attributes.values, added);
+  std::erase_if(record.matrices, added);
+  std::erase_if(record.vectors, added);
   return std::make_shared<Record>(std::move(record));
 }
 
@@ -280,7 +288,7 @@ Run read_run(const GroupReader& root, Reading reading) {
   Snapshot latest = read_snapshot(root);
   latest.settings = read_settings(root, *latest.model);
   run.latest = std::make_shared<Snapshot>(std::move(latest));
-  run.preprocess = std::make_shared<Preprocess>(read_preprocess(root, run.model().dimension()));
+  run.preprocess = std::make_shared<Preprocess>(read_preprocess(root, run.model()));
   if (root.contains("data")) read_data(root.group("data"), run);
   read_logs(root, run);
   run.likelihood = read_rows<LikelihoodPoint>(root, "likelihood");

@@ -33,6 +33,7 @@ void each_field(Is<Preprocess> auto& p, auto field) {
   field("remove_patch_mean", p.remove_patch_mean);
   field("patch_norm", p.patch_norm);
   field("as_is", p.as_is);
+  field("pixelwise", p.pixelwise);
 }
 
 void each_field(Is<Snapshot> auto& snapshot, auto field) {

@@ -68,6 +68,8 @@ std::vector<LikelihoodPoint> curve_from_history(const Run& run, int count,
 }
 
 std::vector<std::string> missing_baselines(const Run& run) {
+  // A model of whole images has no likelihood to hold against them.
+  if (run.preprocess->pixelwise) return {};
   std::vector<std::string> kinds{"gaussian", "gsm", "mogsm"};
   for (const Baseline& baseline : run.baselines) std::erase(kinds, baseline.kind);
   return kinds;

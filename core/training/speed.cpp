@@ -8,6 +8,7 @@
 #include "core/models/bilinear/inference/direct_posterior.h"
 #include "core/models/bilinear/learners/options.h"
 #include "core/models/family.h"
+#include "core/models/field/langevin_loop.h"
 #include "core/models/mcrbm/leapfrog_loop.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/peak.h"
@@ -109,12 +110,15 @@ Throughput learner_rate(double seconds, const Progress& progress) {
 
 Speed measure_speed(double seconds, const Progress& progress) {
   Speed speed;
-  speed.peak_flops_per_second = peak_rate(seconds, progress.part(0, 0.25));
-  speed.bilinear = bilinear_rate(seconds, progress.part(0.25, 0.5));
+  speed.peak_flops_per_second = peak_rate(seconds, progress.part(0, 0.2));
+  speed.bilinear = bilinear_rate(seconds, progress.part(0.2, 0.4));
   McrbmLeapfrogLoop loop;
-  const double steps = rate_of(seconds, progress.part(0.5, 0.75), [&] { return loop.run(); });
+  const double steps = rate_of(seconds, progress.part(0.4, 0.6), [&] { return loop.run(); });
   speed.mcrbm = {steps, steps * McrbmLeapfrogLoop::kFlopsPerStep};
-  speed.learner = learner_rate(seconds, progress.part(0.75, 1));
+  field::LangevinLoop chains;
+  const double pixels = rate_of(seconds, progress.part(0.6, 0.8), [&] { return chains.run(); });
+  speed.field = {pixels, pixels * field::LangevinLoop::kFlopsPerStep};
+  speed.learner = learner_rate(seconds, progress.part(0.8, 1));
   return speed;
 }
 

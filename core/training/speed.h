@@ -16,6 +16,8 @@ struct Speed {
   Throughput bilinear;
   /// Particle steps of McrbmLeapfrogLoop.
   Throughput mcrbm;
+  /// Pixel steps of field::LangevinLoop.
+  Throughput field;
   /// Patches through the default learner at size 100, its updates included.
   Throughput learner;
 };

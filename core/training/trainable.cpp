@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/base/resources.h"
 #include "core/config/schema.h"
+#include "core/data/bundled.h"
 #include "core/data/dataset.h"
 #include "core/models/bilinear/recovery.h"
 #include "core/storage/data_files.h"
@@ -14,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kKeptTrainingPatches = 4000;
+/// The crops of a model of whole images are many times larger than patches.
+constexpr int kKeptTrainingCrops = 256;
 
 ModelPtr true_model(const Settings& settings) {
   if (settings.text("data.source") != "recovery") return nullptr;
@@ -45,14 +47,11 @@ std::shared_ptr<const RunPatches> with_files_of(const Dataset& dataset, RunPatch
 }
 
 std::shared_ptr<const RunPatches> kept_patches(const Dataset& dataset) {
+  const int count = dataset.preprocess.pixelwise ? kKeptTrainingCrops : kKeptTrainingPatches;
   return with_files_of(dataset, {.held_out = *dataset.held_out,
-                                 .training = dataset.train->evenly_spaced(kKeptTrainingPatches),
+                                 .training = dataset.train->evenly_spaced(count),
                                  .training_count = dataset.train->rows(),
                                  .hash = dataset.hash});
-}
-
-Paths training_paths(const DataPaths& paths) {
-  return paths.train.empty() ? Paths{resource_folder("photos")} : paths.train;
 }
 
 /// The run's files as they are at their old places, for when loading cannot tell.
@@ -77,14 +76,14 @@ Dataset load_run_data(const Settings& settings, const DataPaths& paths, const Pr
     if (paths == DataPaths{}) return made_dataset(*truth, settings);
     throw InputError("With data.source = recovery a run makes its own data, so give it no files.");
   }
-  return load_dataset(training_paths(paths), paths.test, settings, progress);
+  return load_dataset(or_bundled(paths.train, settings), paths.test, settings, progress);
 }
 
 Dataset reload_run_data(const Run& run, const Progress& progress) {
   if (true_model(run.settings())) return load_run_data(run.settings(), run.data, progress);
   // If none is found, the paths may hold the same images in another form, so all are tried.
   const Paths files = find_training_files(run, progress.part(0, 0.05));
-  return load_dataset(training_paths(run.data), run.data.test, run.settings(),
+  return load_dataset(or_bundled(run.data.train, run.settings()), run.data.test, run.settings(),
                       progress.part(0.05, 1), run.preprocess.get(), files);
 }
 

@@ -47,10 +47,17 @@ class RunFileTest(ProgramTest):
                 self.assertEqual(found["kind"], kind)
                 self.assertAlmostEqual(found["log_likelihood"], nats, delta=0.2)
 
+    def test_a_field_of_format_1_still_draws_the_same(self):
+        self.report("sample", FIXTURES / "field.h5", "--effort", 0.1, "--count", 2,
+                    "--out", "samples.npy")
+        np.testing.assert_allclose(np.load(self.folder / "samples.npy"),
+                                   np.load(FIXTURES / "field.npy"), atol=0.1)
+
     def test_the_examples_train_on_from_their_parameters(self):
         examples = sorted((SOURCE / "resources/examples").glob("*.h5"))
-        self.assertEqual([example.stem for example in examples], ["bilinear", "linear", "mcrbm"])
-        for example, filters in zip(examples, ("model/Phi", "model/Phi", "model/C")):
+        self.assertEqual([example.stem for example in examples],
+                         ["bilinear", "linear", "mcrbm"])
+        for example, filters in zip(examples, ("model/Phi", "model/Phi", "model/C", "model/W")):
             self.report("train", "--resume", example, "--iterations", 1, "--overwrite",
                         "--out", "more.h5")
             with h5py.File(example) as before, h5py.File(self.folder / "more.h5") as after:

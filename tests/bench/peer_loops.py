@@ -1,7 +1,8 @@
-"""The two inner loops of `patchscope bench`, in JAX or PyTorch: peer_loops.py jax|torch SECONDS.
+"""The inner loops of `patchscope bench`, in JAX or PyTorch: peer_loops.py jax|torch SECONDS.
 
 Both peers get gradients written by hand, as Patchscope has, and JAX compiles whole trajectories.
-The bilinear loop runs at whichever batch size suits the peer best.
+The bilinear loop runs at whichever batch size suits the peer best. The field's loop is in
+PyTorch only, and runs at its best batch size too, by convolutions or by products, whichever wins.
 """
 import json
 import sys
@@ -100,6 +101,45 @@ def peer(name: str) -> tuple[Loops, Callable[..., Any], Callable[..., Any]]:
     return loops, eager_langevin, eager_leapfrog
 
 
+def field_rate(chains: int, by_products: bool, seconds: float) -> float:
+    """Pixel steps a second, on tori of 64 × 64 with 48 + 16 filters of 11 × 11, and 8 pools."""
+    import torch
+    from torch.fft import irfft2, rfft2
+    from torch.nn import functional
+    side, reach, means = 64, 10, 48
+    filters, pools = 0.05 * torch.randn(64, 1, 11, 11), torch.full((8, 16), 0.05)
+    rows = filters.flatten(1)
+    precision = torch.ones(side, side // 2 + 1)
+    weights = torch.cat([torch.full((means,), 0.2), 0.73 * pools.sum(0)])
+    spectra = rfft2(filters[:, 0], (side, side)).abs() ** 2
+    mass = precision + (weights[:, None, None] * spectra).sum(0)
+    root_mass = mass.sqrt()
+    x, velocity = torch.randn(chains, 1, side, side), torch.zeros(chains, 1, side, side)
+
+    def force_of_units() -> Array:
+        padded = functional.pad(x, (0, reach, 0, reach), mode="circular")
+        responses = (rows @ functional.unfold(padded, reach + 1) if by_products
+                     else functional.conv2d(padded, filters).flatten(2))
+        u, y = responses[:, :means], responses[:, means:]
+        torch.sub((u - 1).sigmoid_().sub_(0.3), u, alpha=0.2, out=u)
+        y *= -pools.T @ ((-0.5 * pools) @ (y * y)).add_(1).sigmoid_()
+        force = (functional.fold(rows.T @ responses, side + reach, reach + 1) if by_products
+                 else functional.conv_transpose2d(responses.unflatten(2, (side, side)), filters))
+        force[..., :reach, :] += force[..., side:, :]
+        force[..., :reach] += force[..., side:]
+        return force[..., :side, :side]
+
+    def trajectory() -> None:
+        noise = torch.randn(x.shape)
+        for _ in range(LANGEVIN_STEPS):
+            earlier, noise = noise, torch.randn(x.shape)
+            push = (0.9 * (rfft2(force_of_units()) - precision * rfft2(x))
+                    + 0.3 * root_mass * rfft2(earlier + noise))
+            x.add_(velocity.mul_(0.8).add_(irfft2(push / mass)))
+
+    return rate(trajectory, chains * side * side * LANGEVIN_STEPS, seconds)
+
+
 def main(name: str, seconds: float) -> None:
     loops, langevin, leapfrog = peer(name)
     bilinear = 0.0
@@ -108,7 +148,12 @@ def main(name: str, seconds: float) -> None:
         bilinear = max(bilinear, rate(lambda: langevin(x, state), batch * LANGEVIN_STEPS, seconds))
     chains = [loops.draw(128, 100), loops.draw(128, 100)]
     mcrbm = rate(lambda: leapfrog(chains), 128 * LEAPFROG_STEPS, seconds)
-    print(json.dumps({"bilinear_steps_per_second": bilinear, "mcrbm_steps_per_second": mcrbm}))
+    rates = {"bilinear_steps_per_second": bilinear, "mcrbm_steps_per_second": mcrbm}
+    if name == "torch":
+        rates["field_pixels_per_second"] = max(
+            field_rate(chains, by_products, seconds)
+            for chains in (1, 2, 8) for by_products in (False, True))
+    print(json.dumps(rates))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 ROUNDS, SECONDS = 3, "1"
+UNITS = {"bilinear": "steps", "mcrbm": "steps", "field": "pixels", "learner": "patches"}
 
 
 def main(program: str, python: str) -> None:
@@ -29,7 +30,7 @@ def main(program: str, python: str) -> None:
     def median(name: str, key: str) -> float:
         return statistics.median(results[name][key] for results in rounds)
 
-    for loop, unit in (("bilinear", "steps"), ("mcrbm", "steps"), ("learner", "patches")):
+    for loop, unit in UNITS.items():
         key = f"{loop}_{unit}_per_second"
         ours = median("Patchscope", key)
         print(f"{loop}: {ours:,.0f} {unit}/s, "

@@ -1,4 +1,4 @@
-"""Every kind passes scikit-learn's own estimator checks, but for the exceptions stated here."""
+"""Every patch model passes scikit-learn's own estimator checks, but for the exceptions stated here."""
 import inspect
 import unittest
 import warnings
@@ -8,11 +8,13 @@ from sklearn.utils import estimator_checks
 
 import patchscope
 
+# The checks fit rows of a few numbers, which are no images for a field to learn from.
+OF_PATCHES = {kind: each for kind, each in patchscope.KINDS.items() if each is not patchscope.Field}
 DIRECTED = {"bilinear", "linear"}
 # These hold a row's results to 1e-7, whatever other rows come with it. docs/python.md says why some
 # kinds cannot meet that, and the last test holds them to what they do meet.
 EXCEPTIONS = {
-    "check_methods_subset_invariance": set(patchscope.KINDS),
+    "check_methods_subset_invariance": set(OF_PATCHES),
     "check_methods_sample_order_invariance": DIRECTED,
 }
 
@@ -36,8 +38,8 @@ class ChecksTest(unittest.TestCase):
         self.enterContext(warnings.catch_warnings())
         warnings.simplefilter("ignore", patchscope.PatchscopeWarning)
 
-    def test_every_kind_passes_the_checks(self):
-        for kind, estimator_type in patchscope.KINDS.items():
+    def test_every_model_of_patches_passes_the_checks(self):
+        for kind, estimator_type in OF_PATCHES.items():
             passed = 0
             for estimator, check in checks_of(small(estimator_type)):
                 name = getattr(check, "func", check).__name__
@@ -58,7 +60,7 @@ class ChecksTest(unittest.TestCase):
     def test_a_rows_results_hardly_depend_on_the_other_rows(self):
         rows = np.random.default_rng(0).laplace(0.5, 0.05, (200, 9))
         some = [17, 3, 150]
-        for kind, estimator_type in patchscope.KINDS.items():
+        for kind, estimator_type in OF_PATCHES.items():
             with self.subTest(kind):
                 model = small(estimator_type).set_params(score_effort=1).fit(rows)
                 np.testing.assert_allclose(model.transform(rows[some]), model.transform(rows)[some],

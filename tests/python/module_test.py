@@ -21,7 +21,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import patchscope
-from patchscope import GSM, ICA, Bilinear, Gaussian, InputError, Linear, McRBM, PatchscopeWarning
+from patchscope import (GSM, ICA, Bilinear, Field, Gaussian, InputError, Linear, McRBM,
+                        PatchscopeWarning)
 from support import PROGRAM, SOURCE, ProgramTest
 
 PHOTO = patchscope.PHOTOS / "cameraman.jpg"
@@ -50,9 +51,11 @@ class CommandLineTest(ModuleTest):
     def test_every_kind_trains_to_the_same_bits(self):
         for kind, estimator_type in patchscope.KINDS.items():
             with self.subTest(kind):
-                self.report("train", "--data", PHOTO, "--set", f"model.kind={kind}", *SMALL_OPTIONS,
+                small = SMALL | {"patch_size": 12} if estimator_type is Field else SMALL
+                options = [f"--set=data.{name}={value}" for name, value in small.items()]
+                self.report("train", "--data", PHOTO, "--set", f"model.kind={kind}", *options,
                             "--iterations", 3, "--seed", 5, "--out", f"{kind}.h5", "--threads", 1)
-                model = estimator_type(max_iter=3, random_state=5, **SMALL).fit(PHOTO)
+                model = estimator_type(max_iter=3, random_state=5, **small).fit(PHOTO)
                 loaded = patchscope.load(f"{kind}.h5")
                 self.assertIs(type(loaded), estimator_type)
                 self.assert_same_model(model, loaded)
@@ -80,6 +83,24 @@ class CommandLineTest(ModuleTest):
         assert_array_equal(model.score_samples("new.npy"), scored["per_item"])
         for name, value in vars(model.evaluate(PATCHES[:30])).items():
             assert_array_equal(value, scored[name], name)
+
+    def test_a_field_takes_a_picture_and_draws_what_the_command_line_draws(self):
+        model = Field(max_iter=4, patch_size=12, patches=100, filter_size=5, mean_units=6, size=4)
+        self.assert_same_model(model.fit(PIXELS), clone(model).fit([PIXELS]))
+        self.assertEqual(model.filters_["w"].shape, (6, 5, 5))
+        self.assertIn("sample-distance", model.curves_)
+        model.save("run.h5")
+        self.report("sample", "run.h5", "--size", 20, 30, "--count", 2, "--wrap", "--smooth",
+                    "--out", "samples.npy")
+        assert_array_equal(model.sample(2, size=(20, 30), wrap=True, smooth=True),
+                           np.load("samples.npy"))
+        self.assert_same_model(pickle.loads(pickle.dumps(model)).resume(PIXELS, max_iter=2),
+                               model.resume(max_iter=2))
+        for message, call in {"no likelihood": model.score,
+                              "no features": lambda: model.transform(PIXELS),
+                              "a height and a width": lambda: model.sample(size=20)}.items():
+            with self.assertRaisesRegex(InputError, message):
+                call()
 
     def test_changes_from_a_callback_come_at_exact_steps_and_replay(self):
         seen = []

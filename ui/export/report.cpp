@@ -5,6 +5,7 @@
 #include "core/base/atomic_file.h"
 #include "core/export/extension.h"
 #include "core/export/methods.h"
+#include "core/models/capabilities.h"
 #include "core/run/contender.h"
 #include "ui/export/report_pages.h"
 #include "ui/figures/catalogue.h"
@@ -16,14 +17,20 @@ namespace {
 constexpr int kMostScoredPatches = 1000;
 
 /// The beginnings of the names of the views that a report shows, in its order.
-constexpr std::array kReportedViews{"filters-",         "groups-",    "gabors-",
-                                    "samples-and-data", "likelihood", "prior"};
+constexpr std::array kReportedViews{"filters-",
+                                    "groups-",
+                                    "gabors-",
+                                    "texture",
+                                    "samples-and-data",
+                                    "likelihood",
+                                    "curve-sample-distance",
+                                    "prior"};
 
 std::optional<Evaluation> evaluation_for_report(const Run& run, const Progress& progress) {
   if (const Evaluation* stored = run.current_evaluation()) {
     return contender_of(run, *stored).evaluation;
   }
-  if (run.patches->held_out.empty()) return std::nullopt;
+  if (run.patches->held_out.empty() || !run.model().offers<Scorer>()) return std::nullopt;
   Contender contender = contender_of(run, {});
   contender.keep_first(kMostScoredPatches);
   contender.score(run.model(), {.effort = 1, .cross_check = false}, progress);

@@ -1,5 +1,6 @@
 #include "ui/export/samples_dialog.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -42,6 +43,7 @@ class SamplesDialog : public QDialog {
     auto* layout = new QFormLayout(this);
     layout->addRow("&As", form_);
     layout->addRow("Cou&nt", count_);
+    if (model_->offers<ImageModel>()) add_canvas_rows(*layout);
     layout->addRow("&Seed", seed_);
     layout->addRow("&Depth", bits_);
     layout->addRow("&Magnify", zoom_);
@@ -59,13 +61,28 @@ class SamplesDialog : public QDialog {
   }
 
  private:
+  void add_canvas_rows(QFormLayout& layout) {
+    constexpr int kUsualSide = 512;
+    constexpr int kLongestSide = 16384;
+    count_->setValue(1);
+    for (const auto& [label, side] : {std::pair("&Height", &height_), {"&Width", &width_}}) {
+      layout.addRow(label, *side = new QSpinBox);
+      (*side)->setRange(1, kLongestSide);
+      (*side)->setValue(kUsualSide);
+    }
+    layout.addRow("", wraps_ = new QCheckBox("Wrap around, so that it ti&les"));
+  }
+
   SampleExport request() const {
+    const Canvas canvas =
+        wraps_ ? Canvas{height_->value(), width_->value(), wraps_->isChecked()} : Canvas{};
     return {.form = static_cast<Form>(form_->currentData().toInt()),
             .count = count_->value(),
             .seed = static_cast<std::uint64_t>(seed_->value()),
             .bits = bits_->currentData().toInt(),
             .zoom = zoom_->value(),
-            .rescale_each = contrast_->currentIndex() == static_cast<int>(Contrast::per_tile)};
+            .rescale_each = contrast_->currentIndex() == static_cast<int>(Contrast::per_tile),
+            .canvas = canvas};
   }
 
   void ask_for_path() {
@@ -92,6 +109,10 @@ class SamplesDialog : public QDialog {
   QComboBox* bits_ = new QComboBox;
   QSpinBox* zoom_ = new QSpinBox;
   QComboBox* contrast_ = new QComboBox;
+  // Only for a model of whole images.
+  QSpinBox* height_ = nullptr;
+  QSpinBox* width_ = nullptr;
+  QCheckBox* wraps_ = nullptr;
 };
 
 }  // namespace

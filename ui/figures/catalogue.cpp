@@ -23,16 +23,17 @@
 #include "ui/figures/views/photograph_views.h"
 #include "ui/figures/views/recovery_views.h"
 #include "ui/figures/views/sample_views.h"
+#include "ui/figures/views/texture_views.h"
 
 namespace patchscope {
 namespace {
 
 // In the order in which views are listed.
 constexpr std::array kViewSources{
-    model_views,    diagram_views,    learning_views,   paper_views,
-    filter_views,   gabor_views,      one_group_views,  grouping_views,
-    patch_views,    photograph_views, covariance_views, comparison_views,
-    matching_views, sample_views,     recovery_views,   data_views,
+    model_views,      diagram_views,    learning_views, paper_views,  filter_views,
+    gabor_views,      one_group_views,  grouping_views, patch_views,  photograph_views,
+    covariance_views, comparison_views, matching_views, sample_views, recovery_views,
+    data_views,       texture_views,
 };
 
 }  // namespace

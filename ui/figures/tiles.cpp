@@ -37,8 +37,10 @@ float Tiles::peak(int index) const {
 }
 
 Tiles bank_tiles(const Run& run, const FilterBank& bank, BankRole role) {
-  if (role == BankRole::basis) return direction_tiles(run, bank.vectors);
-  return shaped(run.preprocess->filter_pixels(bank.vectors), run.preprocess->shape);
+  const Preprocess& preprocess = *run.preprocess;
+  return shaped(role == BankRole::basis ? preprocess.basis_pixels(bank.vectors)
+                                        : preprocess.filter_pixels(bank.vectors),
+                bank.shape.value_or(preprocess.shape));
 }
 
 Tiles patch_tiles(const Run& run, const Matrix& whitened) {

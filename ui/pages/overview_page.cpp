@@ -94,6 +94,7 @@ QString key_to(const Scene& scene) {
         "<b>Bars</b> give a member’s weight in its group, orange if positive and blue if "
         "negative. ");
   }
+  if (!model.offers<Scorer>()) return key;
   return key + QObject::tr(
                    "<b>Nats</b> measure log-likelihood: one nat more makes a patch 2.7 times as "
                    "probable.");
@@ -127,6 +128,9 @@ OverviewPage::OverviewPage(Workspace& workspace)
       groups_card_(new Card(tr("Groups"), groups_)),
       samples_card_(new Card(tr("Samples beside data"), samples_)),
       curve_card_(new Card(tr("Progress"), curve_)),
+      texture_(new GrowingSample("overview-texture")),
+      rows_(new QVBoxLayout),
+      upper_row_(new QHBoxLayout),
       bank_(new Segments(tr("Bank"))),
       grouping_(new Segments(tr("Grouping"))),
       key_(hint_label()),
@@ -146,16 +150,20 @@ OverviewPage::OverviewPage(Workspace& workspace)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(8);
-  const auto add_row = [layout](Card* left, Card* right, int stretch) {
-    auto* row = new QHBoxLayout;
+  const auto add_row = [this](QBoxLayout* row, Card* left, Card* right, int stretch) {
     for (Card* card : {left, right})
       card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     row->addWidget(left, 9);
     row->addWidget(right, 11);
-    layout->addLayout(row, stretch);
+    rows_->addLayout(row, stretch);
   };
-  add_row(filters_card_, groups_card_, 8);
-  add_row(samples_card_, curve_card_, 6);
+  add_row(upper_row_, filters_card_, groups_card_, 8);
+  add_row(new QHBoxLayout, samples_card_, curve_card_, 6);
+  auto* cards = new QHBoxLayout;
+  cards->addWidget(texture_, 3);
+  cards->addLayout(rows_, 2);
+  layout->addLayout(cards, 1);
+  texture_->hide();
   layout->addLayout(make_key());
 
   connect(bank_, &QTabBar::currentChanged, this, &OverviewPage::request_refresh);
@@ -212,7 +220,17 @@ FigureView* OverviewPage::make_view(const QString& name) {
   return view;
 }
 
+/// A large sample takes the left of the page, and the other cards stand in a column beside it.
+void OverviewPage::arrange(bool whole_images) {
+  texture_->setVisible(whole_images);
+  samples_card_->setVisible(!whole_images);
+  upper_row_->setDirection(whole_images ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  rows_->setStretchFactor(upper_row_, whole_images ? 14 : 8);
+}
+
 void OverviewPage::restart() {
+  texture_->reset();
+  arrange(model()->offers<ImageModel>());
   picturing_->reset();
   sampling_->reset();
   estimating_.cancel();
@@ -256,6 +274,7 @@ void OverviewPage::show_pictures(const Pictures& pictures) {
 
 void OverviewPage::refresh_samples() {
   const Scene scene = shown_scene(workspace());
+  if (scene.model().offers<ImageModel>()) return texture_->follow(scene, document().training());
   samples_card_->set_note(contrast_note(patch_contrast(scene)));
   sampling_->follow(
       document(), {},
@@ -268,17 +287,24 @@ void OverviewPage::refresh_samples() {
 void OverviewPage::refresh_curve() {
   if (!ready()) return;
   const std::vector<Curve>& curves = run().curves;
-  if (measure_->count() != std::ssize(curves) + 1) {
+  const int likelihoods = run().model().offers<Scorer>() ? 1 : 0;
+  if (measure_->count() != std::ssize(curves) + likelihoods) {
     const int chosen = measure_->currentIndex();
     measure_->clear();
-    measure_->addItem(tr("Log-likelihood"));
+    if (likelihoods > 0) measure_->addItem(tr("Log-likelihood"));
     for (const Curve& curve : curves) measure_->addItem(to_qt(curve.title));
     if (chosen > 0 && chosen < measure_->count()) measure_->setCurrentIndex(chosen);
     measure_->setHidden(curves.empty());
   }
+  if (measure_->count() == 0) {
+    curve_card_->set_note({});
+    curve_->set_placeholder(tr("The samples are measured once training begins."));
+    curve_->set_figure(nullptr);
+    return;
+  }
   Scene scene{run(), document().shown()};
   if (scene.run.likelihood.empty()) scene.run.likelihood = estimated_;
-  const int measure = measure_->currentIndex() - 1;
+  const int measure = measure_->currentIndex() - likelihoods;
   curve_->set_export_name(measure < 0 ? "likelihood" : "curve-" + to_qt(curves[measure].id));
   Plot plot = measure < 0 ? likelihood_plot(scene) : measure_plot(scene, curves[measure]);
   // The card is short, so its header takes over what it can.
@@ -296,8 +322,8 @@ void OverviewPage::refresh_curve() {
 }
 
 void OverviewPage::estimate_missing_curve() {
-  const bool missing =
-      run().likelihood.empty() && !run().patches->held_out.empty() && !document().training_data();
+  const bool missing = run().model().offers<Scorer>() && run().likelihood.empty() &&
+                       !run().patches->held_out.empty() && !document().training_data();
   if (!missing || std::exchange(estimated_for_, run().latest) == run().latest) return;
   estimating_.keep_up(
       [scene = Scene{run()}](const Progress& progress) {

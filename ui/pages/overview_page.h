@@ -3,6 +3,7 @@
 #include <QComboBox>
 
 #include "ui/pages/figure_view.h"
+#include "ui/pages/growing_sample.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/follower.h"
@@ -27,6 +28,7 @@ class OverviewPage : public Page {
 
   FigureView* make_view(const QString& name);
   QLayout* make_key();
+  void arrange(bool whole_images);
   void refresh_pictures();
   void show_pictures(const Pictures& pictures);
   void refresh_samples();
@@ -41,6 +43,9 @@ class OverviewPage : public Page {
   Card* groups_card_;
   Card* samples_card_;
   Card* curve_card_;
+  GrowingSample* texture_;
+  QBoxLayout* rows_;
+  QBoxLayout* upper_row_;
   Segments* bank_;
   Segments* grouping_;
   QLabel* key_;

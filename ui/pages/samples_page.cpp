@@ -39,6 +39,8 @@ SamplesPage::SamplesPage(Workspace& workspace)
       contrast_(named_view("samples-contrast")),
       spectrum_(named_view("samples-spectrum")),
       joint_(named_view("samples-joint")),
+      patches_card_(new Card(tr("Samples beside data"), patches_)),
+      texture_(new GrowingSample("samples-texture")),
       joint_card_(new Card(tr("Pairs of filters"), joint_)),
       statistics_(new QWidget),
       same_draws_(new QCheckBox(tr("Same draws"))),
@@ -50,11 +52,9 @@ SamplesPage::SamplesPage(Workspace& workspace)
       "Use the same random numbers in every frame, so that only the model changes the samples.")));
   auto* again = new QPushButton(tr("New Draws"));
   again->setObjectName("new-draws");
-  auto* patches_card = new Card(tr("Samples beside data"), patches_);
-  patches_card->add_control(same_draws_);
-  patches_card->add_control(again);
-  patches_card->body()->addWidget(glancing_);
-  patches_card->body()->addWidget(measuring_);
+  patches_card_->add_control(same_draws_);
+  patches_card_->add_control(again);
+  patches_card_->body()->addWidget(glancing_);
 
   auto* row = new QHBoxLayout(statistics_);
   row->setContentsMargins({});
@@ -62,13 +62,15 @@ SamplesPage::SamplesPage(Workspace& workspace)
   row->addWidget(new Card(tr("Contrast"), contrast_), 3);
   row->addWidget(new Card(tr("Power spectrum"), spectrum_), 3);
   row->addWidget(joint_card_, 5);
-  for (Card* card : {patches_card, joint_card_}) {
+  for (Card* card : {patches_card_, joint_card_}) {
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   }
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(8);
-  layout->addWidget(patches_card, 4);
+  layout->addWidget(patches_card_, 4);
+  layout->addWidget(texture_, 4);
+  layout->addWidget(measuring_);
   layout->addWidget(statistics_, 3);
 
   connect(&DisplayChoice::of(workspace), &DisplayChoice::changed, this, [this] {
@@ -84,6 +86,9 @@ SamplesPage::SamplesPage(Workspace& workspace)
 }
 
 void SamplesPage::restart() {
+  texture_->reset();
+  texture_->setVisible(model()->offers<ImageModel>());
+  patches_card_->setVisible(texture_->isHidden());
   glancing_->reset();
   measuring_->reset();
   pairing_.cancel();
@@ -101,18 +106,23 @@ void SamplesPage::draw_again() {
 void SamplesPage::refresh() {
   if (!same_draws_->isChecked()) ++seed_;
   const Scene scene = shown_scene(workspace());
-  glancing_->follow(
-      document(), {round_},
-      [scene, seed = seed_](const Progress& progress) {
-        return samples_beside_data(scene, scene.model().sample(kSamplesShown, seed, progress));
-      },
-      [this](const FigurePtr& figure) { patches_->set_figure(figure); });
+  const bool whole_images = scene.model().offers<ImageModel>();
+  if (whole_images) {
+    texture_->follow(scene, document().training());
+  } else {
+    glancing_->follow(
+        document(), {round_},
+        [scene, seed = seed_](const Progress& progress) {
+          return samples_beside_data(scene, scene.model().sample(kSamplesShown, seed, progress));
+        },
+        [this](const FigurePtr& figure) { patches_->set_figure(figure); });
+  }
   if (statistics_->isHidden()) return;
-  const int count = draw_ ? kSamplesForStatistics : kSamplesForFirstPlots;
+  const int count = draw_ || whole_images ? kSamplesForStatistics : kSamplesForFirstPlots;
   measuring_->follow(
       document(), {round_, count},
       [scene, count, seed = seed_](const Progress& progress) {
-        const Matrix samples = scene.model().sample(count, seed, progress);
+        const Matrix samples = samples_for_statistics(scene.model(), count, seed, progress);
         return std::make_shared<const Draw>(
             Draw{scene, samples, contrast_figure(scene, samples), spectrum_figure(scene, samples)});
       },

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 
 #include "ui/pages/figure_view.h"
+#include "ui/pages/growing_sample.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/follower.h"
@@ -32,6 +33,8 @@ class SamplesPage : public Page {
   FigureView* contrast_;
   FigureView* spectrum_;
   FigureView* joint_;
+  Card* patches_card_;
+  GrowingSample* texture_;
   Card* joint_card_;
   QWidget* statistics_;
   QCheckBox* same_draws_;

@@ -5,7 +5,7 @@
 #include <QPainterPath>
 #include <algorithm>
 
-#include "core/base/resources.h"
+#include "core/data/bundled.h"
 #include "core/data/dataset.h"
 #include "ui/figures/tiles.h"
 #include "ui/figures/views/photograph_views.h"
@@ -27,8 +27,7 @@ QImage middle_square(const QImage& picture) {
 }
 
 std::vector<QImage> image_glances(const Run& run, const Progress& progress) {
-  const Paths files =
-      list_files(run.data.train.empty() ? Paths{resource_folder("photos")} : run.data.train);
+  const Paths files = list_files(or_bundled(run.data.train, run.settings()));
   const std::size_t count = std::min<std::size_t>(files.size(), kStripCount);
   std::vector<QImage> glances;
   for (std::size_t i = 0; i < count; ++i) {

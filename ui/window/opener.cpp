@@ -1,8 +1,12 @@
 #include "ui/window/opener.h"
 
 #include <QDir>
+#include <QImageReader>
 
 #include "core/config/schema.h"
+#include "core/data/pixelwise.h"
+#include "core/data/texture_settings.h"
+#include "core/data/whole_image.h"
 #include "core/storage/run_file.h"
 #include "ui/state/autosave.h"
 #include "ui/state/file_watch.h"
@@ -196,13 +200,26 @@ void Opener::show(const Found& found) {
     emit workspace_.comparison_restored();
   }
   if (found.compares) emit workspace_.request_page(tr("Compare"));
-  if (!found.data.empty()) {
-    start_training(resolve(found.layers), found.data, name_for_data(found.data));
-  }
+  if (!found.data.empty()) start_on(found.data, found.layers);
   if (!found.problems.empty()) {
     notice_.warn(found.problems.join('\n'));
     notice_.offer(tr("Dismiss"), nullptr);
   }
+}
+
+void Opener::start_on(const PathList& data, const std::vector<Layer>& layers) {
+  const Document* current = workspace_.current();
+  const bool one_picture =
+      data.size() == 1 && !QImageReader::imageFormat(to_qt(data[0].string())).isEmpty();
+  const bool after_texture = layers.empty() && current && is_pixelwise(current->settings());
+  if (one_picture && (after_texture || is_pixelwise(resolve(layers)))) {
+    return start_texture(data, layers);
+  }
+  start_training(resolve(layers), data, name_for_data(data));
+  if (!one_picture || !layers.empty()) return;
+  notice_.inform(tr("This run models the picture’s small patches. A field can learn its texture."));
+  notice_.offer(tr("Learn It as a Texture"), [this, data] { start_texture(data); });
+  notice_.offer(tr("Dismiss"), nullptr);
 }
 
 Document* Opener::start_demo(const std::string& preset) {
@@ -210,6 +227,26 @@ Document* Opener::start_demo(const std::string& preset) {
   const Settings settings = preset_settings(name);
   return start_training(settings, {},
                         to_qt(std::ranges::find(presets(), name, &Preset::name)->title));
+}
+
+void Opener::start_texture(const PathList& pictures, const std::vector<Layer>& chosen) {
+  if (pictures.empty()) return;
+  reading_.start(
+      [first = pictures.front(), chosen](const Progress&) {
+        std::vector<Layer> layers{preset_layer("texture"),
+                                  {"", texture_settings(load_whole_image(first).image)}};
+        layers.insert(layers.end(), chosen.begin(), chosen.end());
+        return resolve(layers);
+      },
+      [this, pictures](const Settings& settings) {
+        start_training(settings, pictures, name_for_data(pictures));
+        const std::int64_t factor = settings.integer("data.downscale");
+        if (factor == 1) return;
+        notice_.inform(tr("The field learns the picture at 1/%1 size, where its filters span the "
+                          "texture’s elements. The Data page can change that.")
+                           .arg(factor));
+        notice_.offer(tr("Dismiss"), nullptr);
+      });
 }
 
 Document* Opener::start_training(const Settings& settings, const PathList& data,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/config/schema.h"
 #include "ui/state/workspace.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/notice.h"
@@ -24,6 +25,9 @@ class Opener : public QObject {
   void open_example(const std::filesystem::path& file);
   /// Trains on the bundled photographs.
   Document* start_demo(const std::string& preset = {});
+  /// Trains a field with the preset texture, with the colour and the scale that suit the first
+  /// picture. `chosen` overrides those.
+  void start_texture(const PathList& pictures, const std::vector<Layer>& chosen = {});
   /// Pauses the current run and goes on with a new one on its data, so that nothing is lost.
   Document* start_beside(const Settings& settings, const QString& name);
   /// Into the current run.
@@ -38,6 +42,8 @@ class Opener : public QObject {
 
   void read(const std::function<Found()>& find);
   void show(const Found& found);
+  /// A lone picture is taken for a texture if `layers`, or else the current run, are a field's.
+  void start_on(const PathList& data, const std::vector<Layer>& layers);
   void show_study(const Study& study);
   Document* start_training(const Settings& settings, const PathList& data, const QString& name);
   Document* bring_forward(std::unique_ptr<Document> document);

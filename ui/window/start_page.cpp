@@ -63,12 +63,14 @@ struct Example {
   QImage preview;  ///< At twice the size at which it is shown.
 };
 
-QImage filter_preview(const Run& run) {
+/// Filters, or for a model of whole images crops of its texture.
+QImage preview_of(const Run& run) {
   const int pitch = 2 * (kPreviewSide + 2);
   QImage preview(kPreviewColumns * pitch, kPreviewRows * pitch, QImage::Format_ARGB32);
   preview.fill(Qt::transparent);
   const FilterBank bank = run.model().banks().at(0);
-  const Tiles tiles = bank_tiles(run, bank, bank.role);
+  const Tiles tiles = run.preprocess->pixelwise ? patch_tiles(run, run.patches->held_out)
+                                                : bank_tiles(run, bank, bank.role);
   QPainter painter(&preview);
   for (int i = 0; i < std::min(tiles.count(), kPreviewColumns * kPreviewRows); ++i) {
     painter.drawImage(QRect(i % kPreviewColumns * pitch, i / kPreviewColumns * pitch,
@@ -83,7 +85,7 @@ std::vector<Example> read_examples(const Progress& /*progress*/) {
   for (const QFileInfo& file : QDir(resource_folder("examples")).entryInfoList({"*.h5"})) {
     const Run run = load_run(file.filesystemFilePath(), Reading::latest);
     examples.push_back({file.filesystemFilePath(), to_qt(run.name),
-                        to_qt(run.model().summary().title), filter_preview(run)});
+                        to_qt(run.model().summary().title), preview_of(run)});
   }
   return examples;
 }
@@ -163,6 +165,8 @@ QLayout* StartPage::make_beginnings() {
       [this] { opener_.open(ask_for_data_folder(*this)); });
   add("images", tr("Open images"), tr("Image files, or NumPy, MATLAB and HDF5 arrays."),
       [this] { opener_.open(ask_for_data_files(*this)); });
+  add("texture", tr("Learn a texture"), tr("Open one picture, and watch a sample grow into it."),
+      [this] { opener_.start_texture(ask_for_data_files(*this)); });
   add("run", tr("Open a run"), tr("Explore a saved model, or train it further."),
       [this] { opener_.open_runs(ask_for_runs(*this)); });
   return row;

@@ -113,9 +113,12 @@ Matching best_matching(const Matrix& similarities) {
 }
 
 Matrix unit_vectors_in(const Preprocess& space, const FilterBank& bank, const Preprocess& own) {
-  Matrix vectors = bank.role == BankRole::basis
-                       ? product(own.basis_pixels(bank.vectors), transpose(space.whiten))
-                       : product(own.filter_pixels(bank.vectors), space.dewhiten);
+  const bool basis = bank.role == BankRole::basis;
+  Matrix vectors = basis ? own.basis_pixels(bank.vectors) : own.filter_pixels(bank.vectors);
+  // Pixelwise whitening leaves the frequencies as they are, so there the pixels serve.
+  if (!space.pixelwise) {
+    vectors = product(vectors, basis ? transpose(space.whiten) : Operand(space.dewhiten));
+  }
   std::vector<float> factors = row_norms(vectors);
   for (float& factor : factors) factor = factor > 0 ? 1 / factor : 0;
   scale_rows(vectors, factors);

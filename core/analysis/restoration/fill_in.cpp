@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/restoration/hole_sampling.h"
 #include "core/analysis/restoration/holed_patches.h"
 #include "core/analysis/restoration/overlap.h"
 #include "core/base/error.h"
@@ -82,6 +83,14 @@ Image fill_in(const Image& damaged, const Image& mask, const Model& model,
   Image holed = painted_out(damaged, mask, NAN);
   std::ranges::replace_if(
       holed.pixels, [](float value) { return std::isinf(value); }, NAN);
+  if (count_missing(holed.pixels) == std::ssize(holed.pixels)) {
+    throw InputError(
+        "The mask covers the whole image, which leaves nothing to fill it from. A mask is white "
+        "where pixels are missing.");
+  }
+  if (model.offers<ImageModel>()) {
+    return sample_holes(holed, model.as<ImageModel>(), preprocess, options, progress);
+  }
   const HoleFiller filler(model, preprocess);
   const auto restore = [&](const Image& image, const Progress& part) {
     return fill_missing(image, filler, preprocess.shape, options, part);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "core/data/image.h"
 #include "core/models/model.h"
@@ -17,6 +18,11 @@ struct Restoring {
   int stride = 0;     ///< Between patches. 0 is a quarter of a patch.
   double effort = 1;  ///< Multiplies the length of each patch's Markov chain.
   std::uint64_t seed = 0;
+
+  /// These two are for a model of whole images.
+  bool smooth = false;  ///< As in ChainRun.
+  /// If given, it sees the image every few steps, with NaN in the holes that are still to come.
+  std::function<void(const Image&)> watch;
 };
 
 /// Removes white Gaussian noise of deviation `noise`.
@@ -24,7 +30,8 @@ Image denoise(const Image& noisy, double noise, const Model& model, const Prepro
               const Restoring& options = {}, const Progress& progress = {});
 
 /// Fills the pixels where the grey image `mask` is above ½, and those that are not finite, from
-/// the rim of each hole inward. The others stay as they are.
+/// the rim of each hole inward. The others stay as they are. A model of whole images draws each
+/// hole at once, given the rest.
 Image fill_in(const Image& damaged, const Image& mask, const Model& model,
               const Preprocess& preprocess, const Restoring& options = {},
               const Progress& progress = {});

@@ -85,7 +85,7 @@ std::optional<Matrix> held_out_for(const Run& run, const Run& source) {
 
 bool can_match(const Run& a, const Run& b) {
   return a.preprocess->shape == b.preprocess->shape && !a.model().banks().empty() &&
-         !b.model().banks().empty();
+         !b.model().banks().empty() && a.model().banks()[0].shape == b.model().banks()[0].shape;
 }
 
 Matrix first_bank_cosines(const Run& a, const Run& b) {

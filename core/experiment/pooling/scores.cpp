@@ -34,7 +34,7 @@ std::shared_ptr<const Record> coherence_extra(const Run& run, const Progress& pr
       fits[grouping.bank] =
           fit_gabors(bank.role == BankRole::basis ? preprocess.basis_pixels(bank.vectors)
                                                   : preprocess.filter_pixels(bank.vectors),
-                     preprocess.shape, progress);
+                     bank.shape.value_or(preprocess.shape), progress);
     }
     const GroupCoherence found = group_coherence(grouping, fits[grouping.bank]);
     if (found.pairs == 0) continue;

@@ -32,7 +32,6 @@ py::dict record_contents(const Record& record) {
 }
 
 Matrix bank_pixels(const Run& run, const FilterBank& bank) {
-  if (bank.shape) return bank.vectors;
   return bank.role == BankRole::basis ? run.preprocess->basis_pixels(bank.vectors)
                                       : run.preprocess->filter_pixels(bank.vectors);
 }
@@ -154,10 +153,15 @@ py::tuple run_evaluation(const Run& run, const Paths& paths, const Assignments& 
 }
 
 void write_run_samples(const Run& run, const fs::path& path, int count, std::uint64_t seed,
-                       bool whitened, const py::object& watch) {
+                       bool whitened, int height, int width, bool wraps, bool smooth, double effort,
+                       const py::object& watch) {
   using Form = SampleExport::Form;
-  const SampleExport request{
-      .form = whitened ? Form::whitened : Form::array, .count = count, .seed = seed};
+  const SampleExport request{.form = whitened ? Form::whitened : Form::array,
+                             .count = count,
+                             .seed = seed,
+                             .canvas = {height, width, wraps},
+                             .effort = effort,
+                             .smooth = smooth};
   interruptible(watch, [&](const Progress& progress) {
     write_samples(path, run.model(), *run.preprocess, request, progress);
   });

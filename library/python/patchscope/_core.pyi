@@ -61,7 +61,8 @@ class Run:
         watch: _Watch, /
     ) -> tuple[dict[str, Any], list[str]]: ...
     def write_samples(
-        self, path: Path, count: int, seed: int, whitened: bool, watch: _Watch, /
+        self, path: Path, count: int, seed: int, whitened: bool, height: int, width: int,
+        wraps: bool, smooth: bool, effort: float, watch: _Watch, /
     ) -> None: ...
     def with_data_moved(self, old: Path, new: Path, /) -> Run: ...
 

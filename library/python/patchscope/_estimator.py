@@ -30,6 +30,7 @@ Named = TypeVar("Named", "_core._Bank", "_core._Grouping")
 
 MOST_STEPS = 10**12
 MOST_SAMPLES = 10**8
+LONGEST_SIDE = 10**9
 LARGEST_SEED = 2**32 - 1
 
 
@@ -60,6 +61,8 @@ class Estimator(TransformerMixin, BaseEstimator):
     - an array of images, such as (N, H, W) or (N, H, W, 3);
     - a list of images of any sizes, as arrays or Pillow images;
     - the path of a file or a folder, or a list of paths.
+
+    A Field models whole images, so it takes a 2-D array as one picture.
     """
 
     kind: ClassVar[str]
@@ -112,7 +115,7 @@ class Estimator(TransformerMixin, BaseEstimator):
         budget = Budget(self.max_iter, self.max_seconds).checked()
         every = whole_number("every", every, 1, MOST_STEPS)
         with self._reworded():
-            session = self._begin(as_data(X), as_data(test_data, "test_data"))
+            session = self._begin(self._as_data(X), self._as_data(test_data, "test_data"))
             self._spend(session, budget, callback, every)
         return self
 
@@ -129,7 +132,7 @@ class Estimator(TransformerMixin, BaseEstimator):
         if steps is not None:
             steps = whole_number("steps", steps, 1, MOST_STEPS)
         with self._reworded():
-            train, test = as_data(X), as_data(test_data, "test_data")
+            train, test = self._as_data(X), self._as_data(test_data, "test_data")
             if self._session is None:
                 session = self._begin(train, test)
                 budget.aim(session, open_ended=True)
@@ -156,7 +159,8 @@ class Estimator(TransformerMixin, BaseEstimator):
         budget = Budget(max_iter, max_seconds).checked()
         every = whole_number("every", every, 1, MOST_STEPS)
         with self._reworded():
-            self._tell(session.reopen(as_data(X), as_data(test_data, "test_data"), self.verbose))
+            train, test = self._as_data(X), self._as_data(test_data, "test_data")
+            self._tell(session.reopen(train, test, self.verbose))
             session.steer(self._settings())
             self._spend(session, budget, callback, every)
         return self
@@ -243,18 +247,37 @@ class Estimator(TransformerMixin, BaseEstimator):
         return self._evaluate(self._later_data(X), count, options)
 
     def sample(self, n_samples: int = 1, *, random_state: int | RandomState | None = 0,
-               whitened: bool = False) -> NDArray[np.float32]:
+               whitened: bool = False, size: tuple[int, int] | None = None, wrap: bool = False,
+               smooth: bool = False, effort: float = 1) -> NDArray[np.float32]:
         """Draws patches from the model, as `patchscope sample` does.
 
         They are fractions of full scale, as the pixels are after any log and the removal of each
         patch's mean. The shape is (N, H, W) or (N, H, W, 3), but (N, n_features_in_) if the model
         was fitted to whole rows. With `whitened` they are the model's own vectors.
+
+        A Field draws images in the data's own units and tones, and takes the other parameters.
+
+        Parameters
+        ----------
+        size : (height, width), optional
+            By default, that of the training crops.
+        wrap : bool
+            Whether opposite edges join, so that the image tiles.
+        smooth : bool
+            Whether to remove the fine grain.
+        effort : float
+            Multiplies the length of the Markov chain.
         """
         run = self._fitted().run
         count = whole_number("n_samples", n_samples, 1, MOST_SAMPLES)
+        if size is not None and np.shape(size) != (2,):
+            raise InputError(f"size should be a height and a width, not {size!r}.")
+        height, width = (0, 0) if size is None else (
+            whole_number("A side of size", side, 1, LONGEST_SIDE) for side in size)
         with self._working("Sampling") as (folder, show):
             file = folder / "samples.npy"
-            run.write_samples(file, count, _seed(random_state), bool(whitened), show)
+            run.write_samples(file, count, _seed(random_state), bool(whitened), height, width,
+                              bool(wrap), bool(smooth), number("effort", effort, 0.01, 100), show)
             samples: NDArray[np.float32] = np.load(file)
         as_rows = samples[0].size == getattr(self, "n_features_in_", None)
         return samples.reshape(count, -1) if as_rows else samples
@@ -445,8 +468,12 @@ class Estimator(TransformerMixin, BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         return self._session
 
+    def _as_data(self, value: DataLike | None, name: str = "X") -> Data:
+        whole_images = getattr(self, "whitening", None) == "pixelwise"
+        return as_data([value] if whole_images and getattr(value, "ndim", 0) == 2 else value, name)
+
     def _later_data(self, X: DataLike | None, required: bool = False) -> Data:
-        data = as_data(X)
+        data = self._as_data(X)
         if required and not data:
             raise InputError("X should be an array or a path, not None.")
         self._check_width(data)

@@ -37,7 +37,7 @@ OWN = [
 TABLES = ["model", "train", "data", "feature"]
 
 
-def _parameter(setting: _core.Setting, name: str) -> Parameter:
+def _parameter(setting: _core.Setting, name: str, whole_images: bool) -> Parameter:
     sentences = [setting.help]
     if not isinstance(setting.default, bool) and setting.allowed != "text":
         sentences.append(f"It is {setting.allowed}.")
@@ -47,7 +47,8 @@ def _parameter(setting: _core.Setting, name: str) -> Parameter:
                           " ".join(sentences), setting.key)
     if setting.key == "train.seed":
         return replace(parameter, name="random_state", annotation="int | RandomState | None")
-    if setting.key == "data.patch_size":
+    # The crops of a model of whole images cannot be whole rows, so its default stays as it is.
+    if setting.key == "data.patch_size" and not whole_images:
         return replace(parameter, default=None, annotation="int | None", help=(
             f"{parameter.help} None is {setting.default}, but it takes whole the rows of a 2-D "
             "array, and an array's square images that are smaller than that."))
@@ -57,6 +58,7 @@ def _parameter(setting: _core.Setting, name: str) -> Parameter:
 @cache
 def parameters(kind: str) -> list[Parameter]:
     settings = _core.settings_of(kind) + _core.feature_settings()
+    whole_images = any(setting.default == "pixelwise" for setting in settings)
     found: list[Parameter] = []
     taken = {parameter.name for parameter in OWN}
     for setting in sorted(settings, key=lambda setting: TABLES.index(setting.key.split(".")[0])):
@@ -66,7 +68,7 @@ def parameters(kind: str) -> list[Parameter]:
         if table == "feature" or name in taken:
             name = f"{table}_{name}"
         taken.add(name)
-        found.append(_parameter(setting, name))
+        found.append(_parameter(setting, name, whole_images))
     return [replace(each, help=in_python_words(each.help, found)) for each in found + OWN]
 
 

@@ -7,10 +7,13 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/data/pixelwise.h"
 #include "core/models/capabilities.h"
 #include "core/models/diagram.h"
 #include "core/models/family.h"
+#include "core/models/image_model.h"
 #include "core/numeric/parallel.h"
+#include "core/numeric/vector_math.h"
 #include "core/sampling/hmc.h"
 #include "tests/core/models/undirected/undirected_oracles.h"
 #include "tests/support/suite.h"
@@ -21,6 +24,9 @@ class ConformanceTest : public QObject {
   Q_OBJECT
 
   static constexpr int kSteps = 4;
+  /// For a model of whole images.
+  static constexpr PatchShape kCrop{4, 5, 3};
+  static constexpr Canvas kCanvas{7, 10, true};
 
   struct Case {
     std::string name;
@@ -35,6 +41,7 @@ class ConformanceTest : public QObject {
     const Settings small{{{"model.size", 6},
                           {"model.mean_units", 4},
                           {"model.sigma", 1.0},
+                          {"model.filter_size", 3},
                           {"train.flow_iterations", 1},
                           {"train.batch_size", 256},
                           {"train.particles", 256}}};
@@ -67,12 +74,37 @@ class ConformanceTest : public QObject {
     return {iteration, 1 - progress, progress};
   }
 
-  static Lanes energies(const Model& model) {
+  static std::vector<float> energies(const Model& model) {
+    if (model.offers<ImageModel>()) {
+      const auto& images = model.as<ImageModel>();
+      Matrix gradient;
+      return {static_cast<float>(images.energy(images.start_sample(kCanvas, 1, 0), gradient))};
+    }
     const std::unique_ptr<Energy> energy = model.as<Scorer>().joint_energy();
     Chains points(energy->dimension());
     Random(1, "points").fill_normal(points.position.values());
     points.refresh(*energy);
-    return points.energy;
+    return {points.energy.begin(), points.energy.end()};
+  }
+
+  /// Over the pixels of one image, relative to the gradient's root mean square.
+  static double worst_slope_error(const ImageModel& model) {
+    constexpr float kStep = 1e-2F;
+    const ImageChain chain = model.start_sample(kCanvas, 1, 0);
+    Matrix gradient;
+    Matrix unused;
+    model.energy(chain, gradient);
+    double worst = 0;
+    for (std::size_t i = 0; i < gradient.size(); ++i) {
+      const auto moved = [&](float step) {
+        ImageChain other = chain;
+        other.position.values()[i] += step;
+        return model.energy(other, unused);
+      };
+      const double slope = (moved(kStep) - moved(-kStep)) / (2 * kStep);
+      worst = std::max(worst, std::abs(slope - gradient.values()[i]));
+    }
+    return worst * std::sqrt(gradient.size()) / norm(gradient.values());
   }
 
   const Case& current() const {
@@ -80,8 +112,14 @@ class ConformanceTest : public QObject {
     return cases_[index];
   }
 
+  LearnerStart start() const {
+    const Settings& settings = current().settings;
+    if (!is_pixelwise(settings)) return {settings, data_, 7};
+    return {settings, crops_, 7, nullptr, std::make_shared<Preprocess>(pixelwise_identity(kCrop))};
+  }
+
   std::unique_ptr<Learner> trained(int steps) const {
-    auto learner = current().family->start({current().settings, data_, 7});
+    auto learner = current().family->start(start());
     for (int i = 0; i < steps; ++i) learner->step(scheduled(i), {});
     return learner;
   }
@@ -108,6 +146,7 @@ class ConformanceTest : public QObject {
 
   /// Enough patches that a pass over all of them is divided among the threads.
   const std::shared_ptr<const Matrix> data_ = test::sparse_mixtures(4200, 5);
+  const std::shared_ptr<const Matrix> crops_ = test::sparse_mixtures(200, kCrop.size());
   std::vector<Case> cases_;
 
  private slots:
@@ -123,6 +162,10 @@ class ConformanceTest : public QObject {
 
   void the_joint_energy_has_the_right_gradient() {
     const ModelPtr model = trained(kSteps)->model();
+    if (model->offers<ImageModel>()) {
+      COMPARE_NEAR(worst_slope_error(model->as<ImageModel>()), 0, 0.01);
+      return;
+    }
     // No one step suits every point: a long one may cross a kink, and a short one rounds badly.
     COMPARE_NEAR(
         test::worst_slope_error(*model->as<Scorer>().joint_energy(), {2e-2F, 4e-3F, 5e-4F}), 0,
@@ -131,7 +174,7 @@ class ConformanceTest : public QObject {
 
   void the_diagram_joins_every_bank_to_the_patch() {
     const ModelPtr model = trained(0)->model();
-    const Diagram diagram = diagram_of(*model, data_->row_range(0, 1));
+    const Diagram diagram = diagram_of(*model, start().data->row_range(0, 1));
     std::set<std::pair<float, float>> places;
     std::size_t arrows = 0;
     for (const DiagramNode& node : diagram) {
@@ -181,9 +224,9 @@ class ConformanceTest : public QObject {
       const auto learner = trained(steps);
       const auto twin = trained(steps);
       const Step step = scheduled(steps - 1);
-      const std::clock_t start = std::clock();
+      const std::clock_t begun = std::clock();
       learner->step(step, {});
-      const std::chrono::duration<double> duration(1.0 * (std::clock() - start) / CLOCKS_PER_SEC);
+      const std::chrono::duration<double> duration(1.0 * (std::clock() - begun) / CLOCKS_PER_SEC);
       twin->step(step, {});
       Random random(0, "delays");
       int stopped = 0;

@@ -5,6 +5,7 @@
 #include "core/config/schema.h"
 #include "core/data/formats/hdf5_id.h"
 #include "core/data/image_file.h"
+#include "core/data/pixelwise.h"
 #include "core/models/family.h"
 #include "core/run/applied.h"
 #include "core/storage/merge.h"
@@ -43,7 +44,8 @@ class RunWriterTest : public QObject {
     const Trainable start = test::small_run();
     for (const Family& kind : families()) {
       const Settings settings = with_value(start.run.settings(), "model.kind", kind.kind);
-      const Run run = stepped(restarted_run(start, settings), 1);
+      const Run run = stepped(
+          is_pixelwise(settings) ? test::small_field_run() : restarted_run(start, settings), 1);
       save_run(folder / kind.kind, run);
       const Run read = load_run(folder / kind.kind);
       QVERIFY2(same_moment(run, read), kind.kind.c_str());

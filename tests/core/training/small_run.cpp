@@ -10,6 +10,13 @@ Trainable small_run(const std::vector<std::string>& assignments) {
   return new_run(resolve({preset_layer("recovery"), small, assignment_layer(assignments)}), {});
 }
 
+Trainable small_field_run() {
+  const Layer small =
+      assignment_layer({"data.patch_size=8", "data.patches=32", "data.held_out=4",
+                        "model.filter_size=3", "model.mean_units=4", "model.size=2"});
+  return new_run(resolve({preset_layer("texture"), small}), {});
+}
+
 Event await(Runner& runner, Run& run, Event::Kind kind) {
   for (int tries = 0; tries < 1200; ++tries) {
     runner.wait(std::chrono::milliseconds(100));

@@ -107,6 +107,38 @@ class DataAndApplyTest : public QObject {
     QVERIFY(eventually([&] { return exists(rig.path("restored.png")); }));
   }
 
+  void a_dropped_picture_grows_a_texture_and_its_holes_get_several_answers() {
+    WindowRig rig;
+    write_file(rig.path("field.toml"),
+               "data = {patch_size = 12, patches = 100}\n"
+               "model = {kind = \"field\", filter_size = 3, mean_units = 4, size = 2}\n");
+    rig.drop({rig.path("images/0.png"), rig.path("field.toml")});
+    QVERIFY(eventually([&] {
+      return rig.workspace().current() && rig.document().has_model() &&
+             !rig.document().run().curves.empty();
+    }));
+    QVERIFY(
+        eventually([&] { return rig.widget<FigureView>("overview-texture").figure() != nullptr; }));
+    rig.document().pause();
+
+    emit rig.workspace().request_page("Apply");
+    QVERIFY(eventually([&] { return rig.widget<QWidget>("restore").isEnabled(); }));
+    auto& canvas = rig.widget<PixelCanvas>("before");
+    QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.place_of({40, 40}).toPoint());
+    std::vector<QImage> answers;
+    for (const char* button : {"Fill In", "Draw Another Answer"}) {
+      QVERIFY(rig.press(button));
+      const QString note = QString("Answer %1").arg(answers.size() + 1);
+      QVERIFY(eventually([&] {
+        return std::ranges::any_of(
+            rig.widget<QWidget>("after").findChildren<QLabel*>(),
+            [&](const QLabel* label) { return label->text().startsWith(note); });
+      }));
+      answers.push_back(rig.widget<QWidget>("after").findChild<PixelCanvas*>()->grab().toImage());
+    }
+    QVERIFY(answers[0] != answers[1]);
+  }
+
   void features_are_classified_stacked_and_written() {
     WindowRig rig;
     write_stripes(rig.path("stripes"));

@@ -72,7 +72,7 @@ QImage to_qimage(const Image& image) {
 }
 
 std::vector<View> data_views(const Scene& scene) {
-  if (scene.run.preprocess->as_is) return {};
+  if (scene.run.preprocess->as_is || scene.run.preprocess->pixelwise) return {};
   return {{"eigenvalues", "Eigenvalues of the patches",
            "The variance of each principal component, and the fraction that whitening keeps.",
            [](const Scene& shown, const Progress&) {

@@ -12,7 +12,9 @@ Tiles node_tiles(const Run& run, const DiagramNode& node) {
   switch (node.kind) {
     case DiagramNode::Kind::bank:
       return bank_tiles(
-          run, {.vectors = node.values.row_range(0, std::min(kVectorsShown, node.values.rows()))},
+          run,
+          {.vectors = node.values.row_range(0, std::min(kVectorsShown, node.values.rows())),
+           .shape = node.shape},
           node.role);
     case DiagramNode::Kind::patch:
       return patch_tiles(run, node.values);

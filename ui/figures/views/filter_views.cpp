@@ -22,6 +22,10 @@
 namespace patchscope {
 namespace {
 
+PatchShape filter_shape(const BankStudy& study) {
+  return study.bank.shape.value_or(study.scene.run.preprocess->shape);
+}
+
 FigurePtr filter_beside_fit(const BankStudy& study, int filter, const GaborFit& fit) {
   const BankRole role = study.scene.options.role.value_or(study.bank.role);
   Mosaic mosaic{.tiles = study.tiles.select({&filter, 1}),
@@ -33,7 +37,7 @@ FigurePtr filter_beside_fit(const BankStudy& study, int filter, const GaborFit& 
   }
   if (fit.quality > 0) {
     Tiles fitted = mosaic.tiles;
-    std::ranges::copy(fit.picture(study.scene.run.preprocess->shape), fitted.pixels.data());
+    std::ranges::copy(fit.picture(filter_shape(study)), fitted.pixels.data());
     mosaic.tiles.append(fitted);
     mosaic.labels << QObject::tr("Gabor fit");
   }
@@ -150,7 +154,7 @@ FilterPortrait filter_portrait(const BankStudy& study, int filter) {
     throw InputError(fmt::format("There is no filter {}: {} has {}, numbered from 0.", filter,
                                  study.bank.symbol, study.tiles.count()));
   }
-  const PatchShape& shape = study.scene.run.preprocess->shape;
+  const PatchShape shape = filter_shape(study);
   FilterPortrait portrait{.fit = fit_gabor(study.tiles.pixels.row(filter), shape)};
   portrait.pictures = filter_beside_fit(study, filter, portrait.fit);
   portrait.spectrum = filter_spectrum(study.tiles.pixels.row(filter), shape);

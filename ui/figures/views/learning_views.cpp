@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/config/schema.h"
+#include "core/models/capabilities.h"
 #include "core/models/family.h"
+#include "core/models/image_model.h"
 #include "core/run/published.h"
 #include "core/training/likelihood_curve.h"
 #include "ui/figures/parts/numbers.h"
@@ -155,6 +157,10 @@ void note_hidden_references(Plot& plot) {
 Plot measure_plot(const Scene& scene, const Curve& curve) {
   Plot plot = timeline(scene);
   plot.y.label = to_qt(curve.title);
+  if (curve.id == kSampleDistance) {
+    plot.y.logarithmic = true;
+    plot.note = "Sliced Wasserstein distance of small windows; lower is better";
+  }
   const auto now = static_cast<double>(scene.moment().iteration);
   const auto shown = std::ranges::upper_bound(curve.iterations, now) - curve.iterations.begin();
   plot.series.push_back({.name = plot.y.label,
@@ -192,7 +198,8 @@ std::optional<Plot> prior_plot(const Snapshot& snapshot) {
 
 std::vector<View> learning_views(const Scene& scene) {
   std::vector<View> views;
-  if (!scene.run.likelihood.empty() || !scene.run.patches->held_out.empty()) {
+  const bool scored = scene.model().offers<Scorer>() && !scene.run.patches->held_out.empty();
+  if (!scene.run.likelihood.empty() || scored) {
     views.push_back(
         {"likelihood", "Held-out log-likelihood",
          "A quick estimate on a fixed set of held-out patches, as learning went on. "

@@ -142,8 +142,8 @@ FigurePtr compared_samples(const Lineup& lineup, const Progress& progress) {
   std::vector<Panel> panels;
   for (const Run* run : runs) {
     const double done = std::ssize(panels);
-    const Matrix samples = run->model().sample(tiles_for_each(runs), 0,
-                                               progress.part(done / count, (done + 1) / count));
+    const Matrix samples = run->model().sample(samples_to_show(run->model(), tiles_for_each(runs)),
+                                               0, progress.part(done / count, (done + 1) / count));
     panels.push_back({make_figure(patch_mosaic({*run}, samples, "Sample")), to_qt(run->name)});
   }
   return abreast(std::move(panels));

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/export/pictures.h"
+#include "core/models/image_model.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/parts/numbers.h"
 #include "ui/figures/views/group_choice.h"
@@ -19,7 +20,8 @@ constexpr int kUsualPatches = 100;
 constexpr int kContrastPatches = 256;
 
 int patch_count(const Scene& scene) {
-  return scene.options.count > 0 ? scene.options.count : kUsualPatches;
+  return scene.options.count > 0 ? scene.options.count
+                                 : samples_to_show(scene.model(), kUsualPatches);
 }
 
 Matrix first_held_out(const Scene& scene, int count) {
@@ -56,6 +58,11 @@ FigurePtr with_colour_bar(Mosaic mosaic) {
 }
 
 }  // namespace
+
+int samples_to_show(const Model& model, int usual) {
+  constexpr int kMostCrops = 16;
+  return model.offers<ImageModel>() ? std::min(usual, kMostCrops) : usual;
+}
 
 Mosaic bank_mosaic(const Scene& scene, int bank) {
   const FilterBank vectors = scene.model().banks().at(bank);

@@ -9,6 +9,9 @@
 
 namespace patchscope {
 
+/// `usual`, or fewer for a model of whole images, whose samples are large and slow.
+int samples_to_show(const Model& model, int usual);
+
 /// On its sheet, if the bank is topographic.
 Mosaic bank_mosaic(const Scene& scene, int bank);
 

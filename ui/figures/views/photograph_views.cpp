@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/resources.h"
+#include "core/data/bundled.h"
 #include "core/data/dataset.h"
 #include "ui/figures/views/gabor_views.h"
 #include "ui/figures/views/one_group_views.h"
@@ -43,13 +44,14 @@ QImage picture_of(const Image& image, const Preprocess& preprocess) {
 }
 
 Paths own_photographs(const Run& run) {
-  if (run.data.train.empty()) return {};
+  if (run.data.train.empty() && !run.preprocess->pixelwise) return {};
   try {
-    Paths files = list_files(run.data.train);
+    Paths files = list_files(or_bundled(run.data.train, run.settings()));
     files.resize(std::min(files.size(), kMostOwnPhotographs));
     if (files.empty()) return {};
     const Image first = load_image(files.front(), 0, *run.preprocess, run.settings());
-    return first.width > 4 * run.preprocess->shape.width ? files : Paths{};
+    const bool roomy = run.preprocess->pixelwise || first.width > 4 * run.preprocess->shape.width;
+    return roomy ? files : Paths{};
   } catch (const InputError&) {
     return {};  // A run is often opened far from its data.
   }

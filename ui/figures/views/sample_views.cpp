@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/analysis/sample_statistics.h"
+#include "core/models/image_model.h"
 #include "ui/figures/grid.h"
 #include "ui/figures/heat_map.h"
 #include "ui/figures/text_figure.h"
@@ -34,12 +35,21 @@ FigurePtr joint_panel(Matrix density) {
 
 }  // namespace
 
+Matrix samples_for_statistics(const Model& model, int count, std::uint64_t seed,
+                              const Progress& progress) {
+  constexpr int kCropsAcross = 4;
+  if (!model.offers<ImageModel>()) return model.sample(count, seed, progress);
+  return model.as<ImageModel>().crops_of_one_sample(count, kCropsAcross, seed, 0, progress);
+}
+
 FigurePtr contrast_figure(const Scene& scene, const Matrix& samples) {
   const std::vector<float> of_data = log_contrasts(scene.run.patches->training);
   // The range follows the data alone, so that it holds still while the model learns.
   const auto [least, most] = std::ranges::minmax(of_data);
-  const double low = std::floor(2 * least - 0.5) / 2;
-  const double high = std::ceil(2 * most + 0.5) / 2;
+  // Large crops of a texture differ far less in contrast than patches do.
+  const double round_to = scene.run.preprocess->pixelwise ? 0.1 : 0.5;
+  const double low = std::floor(least / round_to - 0.5) * round_to;
+  const double high = std::ceil(most / round_to + 0.5) * round_to;
   Series data = histogram(of_data, kContrastBins, low, high);
   data.name = QObject::tr("Data");
   data.colour = Style::kNeutral;
@@ -89,7 +99,8 @@ std::vector<View> sample_views(const Scene& scene) {
   const auto sampled = [](auto draw) {
     return [draw](const Scene& shown, const Progress& progress) {
       const int count = shown.options.count > 0 ? shown.options.count : kSamplesForStatistics;
-      return draw(shown, shown.model().sample(count, shown.options.seed, progress));
+      return draw(shown,
+                  samples_for_statistics(shown.model(), count, shown.options.seed, progress));
     };
   };
   return {

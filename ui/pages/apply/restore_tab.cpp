@@ -1,9 +1,13 @@
 #include "ui/pages/apply/restore_tab.h"
 
 #include <QPainter>
+#include <mutex>
 
 #include "core/data/image_writer.h"
+#include "core/data/options.h"
+#include "core/models/image_model.h"
 #include "ui/figures/style.h"
+#include "ui/figures/views/photograph_views.h"
 #include "ui/pages/data/control_column.h"
 #include "ui/text.h"
 #include "ui/widgets/dialogs.h"
@@ -11,10 +15,16 @@
 
 namespace patchscope {
 
+/// The latest picture of an answer that a job is drawing.
+struct RestoreTab::Forming {
+  std::mutex mutex;
+  QImage picture;
+};
+
 RestoreTab::RestoreTab(Workspace& workspace)
     : Page(workspace, tr("Restore")),
       photographs_(new QComboBox),
-      form_(new OwnForm(restore_controls())),
+      form_(new OwnForm(restore_controls(false))),
       clear_(new QPushButton(tr("Clear Paint"))),
       restore_(new QPushButton(tr("Restore"))),
       save_(new QPushButton(tr("Save Result…"))),
@@ -46,6 +56,10 @@ RestoreTab::RestoreTab(Workspace& workspace)
   layout->addWidget(make_controls());
   layout->addLayout(views, 1);
 
+  connect(&restoring_, &Job::progressed, this, [this] {
+    const std::scoped_lock lock(forming_->mutex);
+    if (!forming_->picture.isNull()) after_->set_picture(forming_->picture);
+  });
   connect(before_, &PixelCanvas::touched, this, &RestoreTab::paint_at);
   connect(before_, &PixelCanvas::nudged, this,
           [this](const QPoint& step) { move_brush(brush_ + step); });
@@ -60,9 +74,6 @@ QWidget* RestoreTab::make_controls() {
       tooltip(tr("For a fair PSNR, open a photograph that the model has not seen.")));
   restore_->setObjectName("restore");
   restore_->setProperty("role", "primary");
-  restore_->setToolTip(
-      tooltip(tr("Replace each patch by its posterior mean under the model, and average where "
-                 "patches overlap.")));
   clear_->hide();
 
   connect(photographs_, &QComboBox::currentIndexChanged, this, &RestoreTab::load_subject);
@@ -92,21 +103,45 @@ void RestoreTab::add_photograph(const std::filesystem::path& file) {
 }
 
 void RestoreTab::restart() {
+  const bool whole_images = model()->offers<ImageModel>();
+  const bool was_whole_images = std::exchange(whole_images_, whole_images);
   forget_result();
   advice_->setText(
       run().preprocess->log
           ? tr("This model was trained on logs. One trained without them denoises better.")
           : QString());
-  if (!files_.empty()) return;
-  for (const std::filesystem::path& file : list_files({})) add_photograph(file);
+  restore_->setToolTip(
+      tooltip(whole_images ? tr("Draw the painted pixels from the model, given all the others.")
+                           : tr("Use the model of patches as a prior on the whole photograph.")));
+  if (!files_.empty() && !whole_images && !was_whole_images) return;
+
+  form_->declare(restore_controls(whole_images));
+  clear_->setVisible(whole_images);
+  downscale_ = whole_images ? DataOptions(run().settings()).downscale : 0;
+  files_.clear();
+  photographs_->clear();
+  listing_.cancel();
+  if (!whole_images) {
+    for (const std::filesystem::path& file : list_files({})) add_photograph(file);
+    return;
+  }
+  advice_->setText(
+      tr("A field fills a hole with the texture that it has learned. To remove noise, "
+         "use a model of patches."));
+  listing_.start([run = run()](const Progress&) { return list_photographs(run); },
+                 [this](const Paths& files) {
+                   for (const std::filesystem::path& file : files) add_photograph(file);
+                 });
 }
 
 void RestoreTab::forget_result() {
   restoring_.cancel();
   restored_ = nullptr;
+  answers_ = 0;
+  restore_->setText(whole_images_ ? tr("Fill In") : tr("Restore"));
   save_->setEnabled(false);
   after_->set_picture({});
-  after_card_->set_note(tr("Press Restore"));
+  after_card_->set_note(tr("Press %1").arg(restore_->text()));
   before_card_->set_note(fills_in(form_->values()) ? tr("Paint out a region") : QString());
   if (!subject_ || subject_->shrunk_by == 1) return before_card_->set_title(tr("Before"));
   before_card_->set_title(tr("Before, at 1/%1 size").arg(subject_->shrunk_by));
@@ -116,9 +151,11 @@ void RestoreTab::load_subject() {
   subject_ = nullptr;
   restore_->setEnabled(false);
   forget_result();
+  if (photographs_->currentIndex() < 0) return loading_.cancel();
   loading_.start(
-      [file = files_[photographs_->currentIndex()], values = form_->values()](const Progress&) {
-        return std::make_shared<const Subject>(prepare_subject(file, values));
+      [file = files_[photographs_->currentIndex()], values = form_->values(),
+       downscale = downscale_](const Progress&) {
+        return std::make_shared<const Subject>(prepare_subject(file, values, downscale));
       },
       [this](const std::shared_ptr<const Subject>& subject) {
         subject_ = subject;
@@ -183,11 +220,16 @@ void RestoreTab::show_painting() {
 
 void RestoreTab::start_restoring() {
   after_card_->set_note({});
+  forming_ = std::make_shared<Forming>();
   restoring_.start(
       [subject = subject_, painted = painted_, run = document().shown_run(),
-       values = form_->values()](const Progress& progress) {
+       values = form_->values(), seed = answers_, forming = forming_](const Progress& progress) {
+        const auto watch = [&](QImage picture) {
+          const std::scoped_lock lock(forming->mutex);
+          forming->picture = std::move(picture);
+        };
         return std::make_shared<const Restored>(
-            restore_subject(*subject, painted, run, values, progress));
+            restore_subject(*subject, painted, run, values, seed, watch, progress));
       },
       [this](const std::shared_ptr<const Restored>& restored) {
         restored_ = restored;
@@ -195,6 +237,9 @@ void RestoreTab::start_restoring() {
         before_card_->set_note(restored->before_note);
         after_card_->set_note(restored->after_note);
         save_->setEnabled(true);
+        if (!whole_images_) return;
+        ++answers_;
+        restore_->setText(tr("Draw Another Answer"));
       });
 }
 

@@ -18,6 +18,8 @@ class RestoreTab : public Page {
   explicit RestoreTab(Workspace& workspace);
 
  private:
+  struct Forming;
+
   void restart() override;
   void refresh() override {}
   void resizeEvent(QResizeEvent* event) override;
@@ -48,9 +50,14 @@ class RestoreTab : public Page {
   std::vector<std::filesystem::path> files_;
   std::shared_ptr<const Subject> subject_;
   std::shared_ptr<const Restored> restored_;
+  std::shared_ptr<Forming> forming_;
+  bool whole_images_ = false;  ///< Whether the controls and the files are for a model of those.
+  int downscale_ = 0;          ///< Such a model knows its texture at one scale only.
+  std::uint64_t answers_ = 0;  ///< How many such a model has given for the present paint.
   QImage painted_;
   QPoint brush_;
   QElapsedTimer since_touch_;
+  Job listing_;
   Job loading_;
   Job restoring_;
   Job saving_;

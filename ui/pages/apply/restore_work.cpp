@@ -4,6 +4,7 @@
 
 #include "core/analysis/restoration/restoration.h"
 #include "core/base/error.h"
+#include "core/models/image_model.h"
 #include "core/storage/data_files.h"
 #include "ui/figures/views/data_views.h"
 
@@ -31,8 +32,8 @@ Image mask_of(const QImage& painted) {
 
 bool fills_in(const Settings& values) { return values.text("restore.task") == "fill in"; }
 
-std::vector<Setting> restore_controls() {
-  return {
+std::vector<Setting> restore_controls(bool whole_images) {
+  std::vector<Setting> controls{
       {.key = "restore.task",
        .label = "Task",
        .initial = "denoise",
@@ -76,15 +77,30 @@ std::vector<Setting> restore_controls() {
        .low = 0.1,
        .high = 30,
        .logarithmic = true,
-       .help = "Multiplies the sampling of each patch.",
+       .help = "Multiplies the length of the sampling.",
        .advanced = true}};
+  if (!whole_images) return controls;
+  constexpr int kTextureBrush = 32;
+  const auto never = [](const Settings&) { return false; };
+  for (Setting& control : controls) {
+    if (control.key == "restore.task") control.initial = "fill in";
+    if (control.key == "restore.grey") control.initial = false;
+    if (control.key == "restore.brush") {
+      control.initial = kTextureBrush;
+      control.high = 4 * kTextureBrush;
+    } else if (control.key != "restore.effort") {
+      control.applies = never;
+    }
+  }
+  return controls;
 }
 
-Subject prepare_subject(const std::filesystem::path& file, const Settings& values) {
+Subject prepare_subject(const std::filesystem::path& file, const Settings& values, int downscale) {
   Subject subject{.original = load_whole_image(file), .protection = protect_inputs({file})};
   Image& image = subject.original.image;
+  const int longest = std::max(image.height, image.width);
   subject.shrunk_by =
-      (std::max(image.height, image.width) - 1) / values.integer("restore.size") + 1;
+      downscale > 0 ? downscale : (longest - 1) / values.integer("restore.size") + 1;
   image = downscaled(std::move(image), subject.shrunk_by);
   if (values.flag("restore.grey")) image = with_channels(std::move(image), 1);
   subject.noise_added = denoises(values) && values.integer("restore.noise") > 0;
@@ -96,14 +112,16 @@ Subject prepare_subject(const std::filesystem::path& file, const Settings& value
 }
 
 Restored restore_subject(const Subject& subject, const QImage& painted, const Run& run,
-                         const Settings& values, const Progress& progress) {
-  const Restoring options{static_cast<int>(values.integer("restore.stride")),
-                          values.number("restore.effort")};
+                         const Settings& values, std::uint64_t seed,
+                         const std::function<void(QImage)>& watch, const Progress& progress) {
+  Restoring options{static_cast<int>(values.integer("restore.stride")),
+                    values.number("restore.effort"), seed};
   Restored result;
   Image damaged = subject.damaged;
   if (fills_in(values)) {
     const Image mask = mask_of(painted);
     damaged = painted_out(std::move(damaged), mask);
+    options.watch = [&](const Image& now) { watch(to_qimage(subject.range.apply(now))); };
     result.image = fill_in(damaged, mask, run.model(), *run.preprocess, options, progress);
   } else {
     const double noise =
@@ -111,7 +129,10 @@ Restored restore_subject(const Subject& subject, const QImage& painted, const Ru
     result.image = denoise(damaged, noise, run.model(), *run.preprocess, options, progress);
     result.before_note = QObject::tr("Noise of about %1 in 255").arg(255 * noise, 0, 'f', 1);
   }
-  if (fills_in(values) || subject.noise_added) {
+  // A sample is not meant to match the lost pixels, so a PSNR would mislead.
+  if (run.model().offers<ImageModel>()) {
+    result.after_note = QObject::tr("Answer %1, drawn from the model given the rest").arg(seed + 1);
+  } else if (fills_in(values) || subject.noise_added) {
     result.before_note = decibels(damaged, subject.original.image);
     result.after_note = decibels(result.image, subject.original.image);
   }

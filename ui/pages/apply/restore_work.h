@@ -10,7 +10,8 @@
 
 namespace patchscope {
 
-std::vector<Setting> restore_controls();
+/// `whole_images` for a model of those, which fills in and does not denoise.
+std::vector<Setting> restore_controls(bool whole_images);
 bool fills_in(const Settings& values);
 
 /// A photograph, ready to be restored.
@@ -23,7 +24,8 @@ struct Subject {
   QImage picture;                                    ///< Of `damaged`.
   std::shared_ptr<const ProtectedFiles> protection;  ///< Of the photograph's file.
 };
-Subject prepare_subject(const std::filesystem::path& file, const Settings& values);
+/// A `downscale` of 0 shrinks it to the size that `values` allow.
+Subject prepare_subject(const std::filesystem::path& file, const Settings& values, int downscale);
 
 struct Restored {
   Image image;
@@ -32,8 +34,10 @@ struct Restored {
   QString before_note;
   QString after_note;
 };
-/// `painted` is the mask, opaque where it is painted.
+/// `painted` is the mask, opaque where it is painted. A model of whole images draws its answer by
+/// `seed`, and `watch` sees that answer form, on the job's thread.
 Restored restore_subject(const Subject& subject, const QImage& painted, const Run& run,
-                         const Settings& values, const Progress& progress);
+                         const Settings& values, std::uint64_t seed,
+                         const std::function<void(QImage)>& watch, const Progress& progress);
 
 }  // namespace patchscope

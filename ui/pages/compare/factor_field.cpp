@@ -4,7 +4,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 
-#include "core/base/resources.h"
+#include "core/data/bundled.h"
 #include "ui/text.h"
 #include "ui/widgets/labels.h"
 
@@ -79,7 +79,7 @@ void FactorField::suggest_values() {
   add_folder_->setVisible(key() == kDataFactor);
   // A value is a single file or folder.
   if (key() == kDataFactor && data_.train.size() <= 1) {
-    add_paths(data_.train.empty() ? PathList{resource_folder("photos")} : data_.train);
+    add_paths(or_bundled(data_.train, base_));
   }
   emit edited();
 }

@@ -4,8 +4,10 @@
 #include <QStackedWidget>
 
 #include "core/base/quantities.h"
+#include "core/config/schema.h"
 #include "core/data/survey.h"
 #include "core/training/trainable.h"
+#include "ui/figures/text_figure.h"
 #include "ui/figures/views/data_views.h"
 #include "ui/pages/data/control_column.h"
 #include "ui/text.h"
@@ -57,7 +59,6 @@ DataPage::DataPage(Workspace& workspace)
       stages_(new FigureView),
       histogram_(new FigureView),
       eigenvalues_(new FigureView) {
-  form_->set_declarations(data_settings());
   reload_->setProperty("role", "primary");
   reload_->setToolTip(
       tooltip(tr("Cut new patches with these choices, and start a new model on them.")));
@@ -140,7 +141,10 @@ void DataPage::restart() {
   files_card_->set_note({});
   stages_->set_figure(nullptr);
   histogram_->set_figure(nullptr);
-  eigenvalues_->set_figure(eigenvalue_figure(*run().preprocess));
+  eigenvalues_->set_figure(
+      run().preprocess->pixelwise
+          ? message_figure(tr("A model of whole images keeps every pixel, and drops no component."))
+          : eigenvalue_figure(*run().preprocess));
   if (document().dataset()) return show_dataset(*document().dataset());
   notice_->inform(tr("This run was opened without its files."));
   notice_->offer(tr("Read Them"), [this] { read_again(); });
@@ -205,6 +209,11 @@ void DataPage::show_readings() {
 void DataPage::refresh() {
   show_readings();
   paths_->set_paths(document().data_paths());
+  std::vector<Setting> declared = declarations(document().settings().text("model.kind"));
+  std::erase_if(declared, [](const Setting& setting) {
+    return setting.section != Section::data || setting.key == "data.source";
+  });
+  form_->set_declarations(declared);
   form_->show_values(document().settings(), &run().settings());
   reload_->setEnabled(document().needs_reset());
   show_memory();

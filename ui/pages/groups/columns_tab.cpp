@@ -58,7 +58,8 @@ void ColumnsTab::restart() {
 }
 
 int ColumnsTab::room(int groups) const {
-  const PatchShape& shape = run().preprocess->shape;
+  const PatchShape shape =
+      banks()[groupings()[grouping()].bank].shape.value_or(run().preprocess->shape);
   const GroupColumns all{.tiles = {.height = shape.height, .width = shape.width},
                          .grouping = {.depth = groupings()[grouping()].depth},
                          .groups = std::vector<int>(groups),

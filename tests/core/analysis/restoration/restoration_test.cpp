@@ -4,6 +4,7 @@
 
 #include "core/data/dataset.h"
 #include "core/data/image_writer.h"
+#include "core/data/pixelwise.h"
 #include "core/models/family.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/product.h"
@@ -63,8 +64,11 @@ class RestorationTest : public QObject {
       write_image(folder_ / fmt::format("{}.png", i), test::dead_leaves(40, 40, i));
   }
 
-  void every_kind_of_model_restores() {
-    for (const Family& each : families()) check_restores(fitted(each.kind), clean_, each.kind);
+  void every_model_of_patches_restores() {
+    for (const Family& each : families()) {
+      if (is_pixelwise(default_settings(each.settings))) continue;
+      check_restores(fitted(each.kind), clean_, each.kind);
+    }
   }
 
   void every_preprocessing_is_undone() {
@@ -111,7 +115,7 @@ class RestorationTest : public QObject {
     std::ranges::fill(all.pixels, 1);
     QVERIFY(test::refusal([&] {
               fill_in(clean_, all, *fit.model, fit.preprocess);
-            }).contains("Too little"));
+            }).contains("covers the whole image"));
     QVERIFY(test::refusal([&] {
               fill_in(clean_, Image(9, 9, 1), *fit.model, fit.preprocess);
             }).contains("mask"));
