@@ -20,6 +20,8 @@ PROGRAM = """
 import sys
 from importlib.metadata import version
 
+import numpy as np
+from PIL import Image
 from sklearn.model_selection import GridSearchCV
 
 import patchscope
@@ -31,11 +33,13 @@ model: patchscope.Bilinear = patchscope.Bilinear(
 model.save("run.h5")
 loaded = patchscope.load("run.h5").resume(max_iter=5)
 assert (loaded.components_ == model.resume(max_iter=5).components_).all()
-samples = loaded.sample(500)
-assert loaded.transform(samples).shape[0] == 500
+photo = np.asarray(Image.open(patchscope.PHOTOS / "grass.jpg").convert("L"))
+patches = photo[:160, :160].reshape(20, 8, 20, 8).swapaxes(1, 2).reshape(400, 8, 8)
+assert loaded.transform(patches).shape == (400, 40)
+assert loaded.sample(5).shape == (5, 8, 8)
 assert loaded.filters_image().width > 100
 search = GridSearchCV(patchscope.Gaussian(), {"components": [2, 20]}, cv=2, n_jobs=2)
-assert search.fit(samples).best_params_ == {"components": 20}
+assert search.fit(patches).best_params_ == {"components": 20}
 wrong = patchscope.McRBM(size="many")  # type: ignore[arg-type]
 """
 
