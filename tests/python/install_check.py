@@ -7,6 +7,7 @@
 dependencies, so set PIP_NO_INDEX and PIP_FIND_LINKS to work offline.
 """
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,17 @@ assert search.fit(patches).best_params_ == {"components": 20}
 wrong = patchscope.McRBM(size="many")  # type: ignore[arg-type]
 """
 
+# All that a wheel may take from the system.
+BASIC_LIBRARIES = {"libc", "libm", "libresolv", "libgcc_s", "libstdc++", "libz"}
+
+
+def check_self_contained(environment: Path) -> None:
+    [module] = environment.glob("lib/*/site-packages/patchscope/_core.*.so")
+    listing = subprocess.check_output(["ldd", module], text=True)
+    found = re.findall(r"(\S+?)\.so\S* => (.*)", listing)
+    outside = {name for name, place in found if "patchscope.libs" not in place}
+    assert outside <= BASIC_LIBRARIES, outside - BASIC_LIBRARIES
+
 
 def check(requirement: str) -> None:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -53,6 +65,8 @@ def check(requirement: str) -> None:
         venv.create(Path(folder, "environment"), with_pip=True)
         python = Path(folder, "environment/bin/python")
         run(python, "-m", "pip", "install", "--no-compile", requirement)
+        if requirement.endswith(".whl"):
+            check_self_contained(Path(folder, "environment"))
         Path(folder, "use.py").write_text(PROGRAM)
         run(python, "use.py")
         run("mypy", "--python-executable", python, "--warn-unused-ignores",
