@@ -35,14 +35,16 @@ class LinearModel final : public DirectedModel {
 
   Matrix encode(const Matrix& data, Encoding encoding, const Progress& progress) const override {
     if (encoding == Encoding::mean) return mean_coefficients(parameters(), data, progress);
-    Matrix codes = activations(0, data);
+    // Applied tile by tile, so that a patch's start is rounded alike wherever the patch stands.
+    const Matrix filters = activations(0, Matrix::identity(dimension(), dimension()));
+    Matrix codes(data.rows(), filters.cols());
     const int tiles = tile_count(data.rows());
     std::atomic<int> done = 0;
     parallel_for(tiles, [&](int tile, int /*worker*/) {
       Tile patches = make_tile(dimension());
       load_tile(data, tile * kLanes, patches);
       Tile found = make_tile(codes.cols());
-      load_tile(codes, tile * kLanes, found);
+      multiply_tile(transpose(filters), patches.data(), found.data());
       find_sparse_codes(parameters().phi, parameters().sigma, patches, 600, found);
       store_tile(found, tile * kLanes, codes);
       progress.report(static_cast<double>(++done) / tiles);

@@ -205,7 +205,9 @@ void AdaptedPosterior::place(const Latents& latents, Tile& position, Random& ran
 Latents AdaptedPosterior::latents(const Tile& position) {
   forward(position, Precision::full);
   frame_.coupling.precision.multiply(rotation_.f.data(), rotation_.by_f.data(), Precision::full);
-  return {product(transpose(frame_.coupling.theta), rotation_.by_f), d_};
+  Tile c = make_tile(frame_.coupling.theta.cols());
+  multiply_tile(transpose(frame_.coupling.theta), rotation_.by_f.data(), c.data());
+  return {std::move(c), d_};
 }
 
 void AdaptedPosterior::gradient_in_patches(float* out) {

@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <functional>
 
 #include "core/models/bilinear/inference/direct_posterior.h"
 #include "core/models/bilinear/inference/inference.h"
+#include "core/numeric/lane_math.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/descent.h"
@@ -33,25 +36,66 @@ Matrix encode_tiles(const PosteriorSource& source, const Matrix& data, int code_
   return codes;
 }
 
+/// (count, dimension) normal draws, with each column scaled to a mean square of 1. Every patch gets
+/// these, so a column that was large by chance would bias that latent in all of them.
+Matrix matched_momenta(int count, int dimension, Random& random) {
+  Matrix momenta = random.normal_matrix(count, dimension);
+  std::vector<float> factors = column_norms(momenta);
+  for (float& factor : factors) factor = std::sqrt(count) / factor;
+  scale_columns(momenta, factors);
+  return momenta;
+}
+
+/// A Hamiltonian transition in which every lane has the same momentum and random numbers, so that
+/// a patch's chain does not depend on its lane. Returns the probabilities of acceptance.
+Lanes shared_transition(Energy& target, Chains& chains, const Lanes& usual_step, int steps,
+                        std::span<const float> shared_momentum, Random& random) {
+  const Chains start = chains;
+  Tile momentum = make_tile(target.dimension());
+  for (int i = 0; i < momentum.rows(); ++i) std::ranges::fill(momentum.row(i), shared_momentum[i]);
+  Lanes step = usual_step;
+  scale(step, jittered(Lanes(1), random)[0]);
+
+  Lanes fall = chains.energy;
+  add_lane_dots(momentum.data(), momentum.data(), momentum.rows(), 0.5F, fall);
+  leapfrog(target, chains, momentum, step, steps);
+  add_lane_dots(momentum.data(), momentum.data(), momentum.rows(), -0.5F, fall);
+  add_scaled(fall, chains.energy, -1);
+
+  Lanes acceptance;
+  for (int lane = 0; lane < kLanes; ++lane)
+    acceptance[lane] = std::isfinite(fall[lane]) ? std::exp(std::min(0.F, fall[lane])) : 0;
+  Lanes rejected(random.uniform());
+  add_scaled(rejected, acceptance, -1);
+  put_back(start, chains, rejected);
+  return acceptance;
+}
+
+/// Over two chains with opposite momenta. Their errors would cancel exactly in a Gaussian
+/// posterior, and the adapted coordinates make it nearly one.
 Matrix posterior_average(const Parameters& parameters, const Matrix& data, int code_size,
                          const std::function<Tile(const Latents&)>& of_sample,
                          const Progress& progress) {
-  constexpr int kBurnIn = 30;
-  constexpr int kSamples = 100;
+  constexpr int kBurnIn = 8;
+  constexpr int kSamples = 16;
   const PosteriorSource source(parameters);
-  const auto encoder = [&](const Tile& /*patches*/, Posterior& posterior, Chains& chains) {
-    Random random(0, "bilinear means");
-    Hmc hmc(posterior.dimension());
-    Lanes step(0.1F);
+  const auto encoder = [&](const Tile& /*patches*/, Posterior& posterior, const Chains& start) {
     Tile mean = make_tile(code_size);
-    for (int i = 0; i < kBurnIn + kSamples; ++i) {
-      progress.check();
-      const Lanes acceptance = hmc.transition(posterior, chains, jittered(step, random),
-                                              source.leapfrog_steps(), random);
-      adapt_steps(step, acceptance, 0.8F, i < kBurnIn ? 0.6F : 0.05F);
-      if (i < kBurnIn) continue;
-      add_scaled(mean.values(), of_sample(posterior.latents(chains.position)).values(),
-                 1.F / kSamples);
+    for (const float sign : {1.F, -1.F}) {
+      Random random(0, "bilinear means");
+      Matrix momenta = matched_momenta(kBurnIn + kSamples, posterior.dimension(), random);
+      scale(momenta.values(), sign);
+      Chains chains = start;
+      Lanes step(0.1F);
+      for (int i = 0; i < kBurnIn + kSamples; ++i) {
+        progress.check();
+        const Lanes acceptance = shared_transition(posterior, chains, step, source.leapfrog_steps(),
+                                                   momenta.row(i), random);
+        adapt_steps(step, acceptance, 0.8F, i < kBurnIn ? 0.6F : 0.05F);
+        if (i < kBurnIn) continue;
+        add_scaled(mean.values(), of_sample(posterior.latents(chains.position)).values(),
+                   0.5F / kSamples);
+      }
     }
     return mean;
   };
