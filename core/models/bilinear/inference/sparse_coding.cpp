@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "core/base/error.h"
 #include "core/numeric/lane_math.h"
@@ -60,6 +61,17 @@ Matrix tight_frame(Matrix basis) {
   return basis;
 }
 
+/// To coordinates of Φ's span in which ΦΦᵀ is I, and back.
+std::pair<Matrix, Matrix> whitening_of(const Matrix& phi) {
+  if (phi.cols() < phi.rows()) {
+    const Inverse gram = of_full_rank(invert_positive(product(transpose(phi), phi)));
+    return {product(gram.matrix, transpose(phi)), phi};
+  }
+  const Matrix covariance = product(phi, transpose(phi));
+  const Matrix whiten = of_full_rank(inverse_cholesky(covariance)).matrix;
+  return {whiten, product(covariance, transpose(whiten))};
+}
+
 /// Components of about unit variance, so that one threshold suits every patch.
 Tile at_unit_contrast(Tile patches) {
   const double floor = 0.01 * dot(patches.values(), patches.values()) / patches.size();
@@ -87,8 +99,9 @@ Matrix sparser_basis(const Matrix& phi, std::span<const Tile> batch, float rate,
   constexpr int kEvaluations = 10;
   const int features = phi.cols();
   // Unless they are whitened, all the columns crowd toward the leading components.
-  const Matrix covariance = product(phi, transpose(phi));
-  const Matrix whiten = of_full_rank(inverse_cholesky(covariance)).matrix;
+  Matrix whiten;
+  Matrix dewhiten;
+  std::tie(whiten, dewhiten) = whitening_of(phi);
   Matrix basis = product(whiten, phi);
   const std::vector<float> lengths = column_norms(basis);
   std::vector<float> shrink = lengths;
@@ -104,7 +117,7 @@ Matrix sparser_basis(const Matrix& phi, std::span<const Tile> batch, float rate,
     multiply(basis, codes[i], residuals[i], -1, 1);
   });
 
-  Matrix change(phi.rows(), features);
+  Matrix change(basis.rows(), features);
   // The 1 keeps a column that was barely used from leaping.
   std::vector<float> use(features, 1);
   for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -115,7 +128,7 @@ Matrix sparser_basis(const Matrix& phi, std::span<const Tile> batch, float rate,
   scale_columns(change, use);
   add_scaled(basis.values(), change.values());
   scale_columns(basis, lengths);
-  return product(product(covariance, transpose(whiten)), tight_frame(std::move(basis)));
+  return product(dewhiten, tight_frame(std::move(basis)));
 }
 
 }  // namespace patchscope::bilinear

@@ -15,7 +15,7 @@ void find_sparse_codes(const Matrix& phi, float sigma, const Tile& patches, int 
 
 /// Φ with its columns turned to code these patches more sparsely. ΦΦᵀ, which should be in
 /// proportion to the data's covariance, stays as it is. At a rate of 1, each column goes about as
-/// far as least squares would take it. Throws Cancelled, and Diverged unless Φ spans the data.
+/// far as least squares would take it. Throws Cancelled, and Diverged unless Φ has full rank.
 Matrix sparser_basis(const Matrix& phi, std::span<const Tile> batch, float rate,
                      const std::stop_token& stop);
 

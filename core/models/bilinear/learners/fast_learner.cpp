@@ -2,12 +2,14 @@
 #include <cmath>
 #include <deque>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/models/bilinear/inference/adapted_posterior.h"
 #include "core/models/bilinear/inference/sparse_coding.h"
 #include "core/models/bilinear/learners/batch_update.h"
+#include "core/models/bilinear/learners/initial_parameters.h"
 #include "core/models/bilinear/learners/learners.h"
 #include "core/models/bilinear/learners/patch_tiles.h"
 #include "core/numeric/parallel.h"
@@ -41,7 +43,7 @@ class FastLearner final : public Learner {
                    AdaptedPosterior(frame_).dimension() * kLanes),
         steps_(pool_size(), kLanes),
         needs_(pool_size(), static_cast<float>(Need::start)),
-        sparse_coding_(!start.model && parameters_.features() >= parameters_.inputs()) {}
+        sparse_coding_(!start.model) {}
 
   int step(const Step& step, const std::stop_token& stop) override {
     if (sparse_coding_) {
@@ -52,7 +54,14 @@ class FastLearner final : public Learner {
     visits_.resize(count);
     if (samples_.count() != count * kLanes) samples_ = PosteriorSamples(parameters_, count);
     while (std::ssize(workers_) < thread_count()) workers_.emplace_back(frame_);
-    frame_ = AdaptedFrame(parameters_);
+    const Rates rates = rates_at(step);
+    // A copy, since a cancelled step must change nothing.
+    std::optional<Parameters> coupled;
+    if (sparse_coding_ && parameters_.features() < parameters_.inputs() && rates.phi > 0 &&
+        rates.theta > 0) {
+      move_covariance_to_theta(coupled.emplace(parameters_));
+    }
+    frame_ = AdaptedFrame(coupled ? *coupled : parameters_);
 
     parallel_for(count, [&](int slot, int worker) {
       if (stop.stop_requested()) throw Cancelled();
@@ -61,11 +70,11 @@ class FastLearner final : public Learner {
       visit(step, slot, workers_[worker]);
     });
     sparse_coding_ = false;
+    if (coupled) parameters_ = std::move(*coupled);
     parallel_for(count, [&](int slot, int /*worker*/) { keep(visits_[slot]); });
     pass_ += (next_ + count) / pool_size();
     next_ = (next_ + count) % pool_size();
 
-    const Rates rates = rates_at(step);
     update_.apply(samples_, frame_, rates, parameters_);
     if (rates.psi > 0 && state_.equal_groups()) equalise_groups(parameters_.psi);
     if (!options_.frozen.theta) renormalise(parameters_, rates.phi > 0, rates.psi > 0);

@@ -97,6 +97,26 @@ Parameters initial_parameters(const Options& options, const Matrix& data,
   return parameters;
 }
 
+void move_covariance_to_theta(Parameters& model) {
+  // Added to each variance, as a fraction of their mean, to keep ΘΘᵀ well conditioned.
+  constexpr double kShrinkage = 0.05;
+  std::vector<float> amplitudes = row_norms(model.theta);
+  scale_columns(model.phi, amplitudes);
+  for (float& value : amplitudes) value = 1 / value;
+  scale_rows(model.theta, amplitudes);
+
+  const Eigensystem gram = symmetric_eigensystem(product(transpose(model.phi), model.phi));
+  const double added = kShrinkage * dot(model.phi.values(), model.phi.values()) / model.features();
+  Matrix shrunk = gram.vectors;
+  Matrix stretched = gram.vectors;
+  for (int m = 0; m < model.features(); ++m) {
+    scale(shrunk.row(m), 1 / std::sqrt(std::max(gram.values[m], 1e-6 * added)));
+    scale(stretched.row(m), std::sqrt(gram.values[m] + added));
+  }
+  model.phi = product(model.phi, product(transpose(gram.vectors), shrunk));
+  model.theta = product(product(transpose(gram.vectors), stretched), model.theta);
+}
+
 void add_contrast_groups(Parameters& model, std::uint64_t seed) {
   const PriorTraits traits = model.prior->traits();
   if (traits.models_contrast) return;

@@ -20,4 +20,9 @@ Parameters initial_parameters(const Options& options, const Matrix& data,
 /// learning is slow to find those. Under such a prior, this adds a few to Ψ.
 void add_contrast_groups(Parameters& model, std::uint64_t seed);
 
+/// For M ≤ L and an uncoupled Θ: replaces Φ by the nearest orthonormal basis of its span, and
+/// couples Θ so that it carries the data's covariance. The broad components of unwhitened data
+/// otherwise spread every feature over the patch, and learning takes very long to undo that.
+void move_covariance_to_theta(Parameters& model);
+
 }  // namespace patchscope::bilinear

@@ -299,6 +299,35 @@ class BilinearLearningTest : public QObject {
     QVERIFY2(matched >= 20, qPrintable(QString::number(matched)));
   }
 
+  void an_undercomplete_model_starts_orthogonal_with_the_covariance_in_theta() {
+    constexpr int kSources = 6;
+    Random random(0, "test");
+    Matrix mixing = random.normal_matrix(10, kSources);
+    for (int l = 0; l < 10; ++l) scale(mixing.row(l), std::pow(0.7F, l));
+    data_ =
+        std::make_shared<Matrix>(product(random.normal_matrix(2000, kSources), transpose(mixing)));
+    const std::unique_ptr<Learner> learner =
+        started({{"model.size", kSources}, {"model.prior", "exponential"}, {"train.hold", 0.0}});
+    learner->step({.iteration = 0}, {});
+    const auto largest_correlation = [&](const char* name, bool of_columns) {
+      const Matrix vectors = learner->model()->record().matrix(name);
+      Matrix pairs = correlations(of_columns ? vectors.transposed() : vectors);
+      for (int m = 0; m < kSources; ++m) pairs(m, m) = 0;
+      return std::max(std::ranges::max(pairs.values()), -std::ranges::min(pairs.values()));
+    };
+    QVERIFY(largest_correlation("Phi", true) > 0.5);
+    QVERIFY(largest_correlation("Theta", false) < 1e-4);
+    // The first step after sparse coding. A cancelled attempt must not couple Θ a first time.
+    const Record before = learner->state();
+    std::stop_source stop;
+    stop.request_stop();
+    QVERIFY_THROWS_EXCEPTION(Cancelled, learner->step({.iteration = 1000}, stop.get_token()));
+    QVERIFY(learner->state() == before);
+    learner->step({.iteration = 1000}, {});
+    QVERIFY(largest_correlation("Phi", true) < 0.1);
+    QVERIFY(largest_correlation("Theta", false) > 0.5);
+  }
+
   void a_frozen_matrix_stays_as_it_is() {
     for (const std::string learner_name : {"fast", "paper"}) {
       for (const auto& [key, name] :
