@@ -15,34 +15,62 @@ namespace {
 constexpr std::array kReadingKeys = {"data.layout",   "data.item_order", "data.item_width",
                                      "data.variable", "data.full_scale", "data.downscale"};
 
+std::vector<std::string> choices_of(const std::string& key) {
+  const std::vector<Setting> settings = feature_settings();
+  return std::ranges::find(settings, key, &Setting::key)->choices;
+}
+
 }  // namespace
 
 void FeatureArguments::declare(Options& declared, Use use) {
+  Option mean = declared.add("--mean", &mean_,
+                             "Take posterior means: the default, unless the run's settings differ");
+  Option mode = declared.add("--mode", &mode_, "Take posterior modes").excludes(mean);
+  const Option pool =
+      declared.add("--pool", &pool_, "Pool each image's grid to this many cells a side, or 0")
+          .range(0, 64);
   const std::array shaping = {
-      declared.add("--mean", &options.posterior_mean, "Take posterior means in place of modes"),
-      declared.add("--stride", &options.stride, "Pixels between patches; half a patch by default")
-          .range(1, 4096),
-      declared.add("--pool", &options.pool, "Pool each image's grid to this many cells a side")
-          .range(1, 64),
-      declared.add("--pooling", &options.pooling, "What a cell keeps")
-          .choices({"mean", "max", "magnitude"})
-          .show_default()};
-  declare_reading(declared, &assignments);
+      mean,
+      mode,
+      pool,
+      declared.add("--rectified", &rectified_, "Take the filters' responses above a threshold")
+          .excludes(mean)
+          .excludes(mode),
+      declared.add("--threshold", &threshold_, "For rectified responses").range(0, 10),
+      declared.add("--stride", &stride_, "Pixels between patches").range(1, 4096),
+      declared.add("--pooling", &pooling_, "What a cell keeps")
+          .choices(choices_of("features.pooling")),
+      declared.add("--scaling", &scaling_, "Give each row a norm of 1, perhaps after square roots")
+          .choices(choices_of("features.scaling"))};
+  declare_reading(declared, &assignments_);
   Option from_stack =
       use == Use::stack
-          ? declared.add("--keep", &layer, "Build on this many layers of the run's stack")
-          : declared.add("--layer", &layer, "Take this layer of the run's stack of RBMs");
+          ? declared.add("--keep", &layer_, "Build on this many layers of the run's stack")
+          : declared.add("--layer", &layer_, "Take this layer of the run's stack of RBMs");
   from_stack.range(1, 16);
   for (const Option& option : shaping) from_stack.excludes(option);
   if (use != Use::write) return;
-  declared.add("--per-patch", &options.per_patch, "Write a row for each patch, not for each image")
+  declared.add("--per-patch", &per_patch_, "Write a row for each patch, not for each image")
       .excludes(from_stack)
-      .excludes(shaping[2]);
+      .excludes(pool);
 }
 
 FeatureMap FeatureArguments::map(const Run& run) const {
-  FeatureMap result = feature_map(run, options, layer);
-  result.settings = reading_settings(result.settings, assignments, run);
+  FeatureOptions options(run.settings());
+  if (mean_) options.encoding = "mean";
+  if (mode_) options.encoding = "mode";
+  if (rectified_) options.encoding = "rectified";
+  if (threshold_ >= 0) {
+    if (options.encoding != "rectified") throw InputError("--threshold needs --rectified.");
+    options.threshold = threshold_;
+  }
+  if (stride_ >= 0) options.stride = stride_;
+  if (pool_ >= 0) options.pool = pool_;
+  if (!pooling_.empty()) options.pooling = pooling_;
+  if (!scaling_.empty()) options.scaling = scaling_;
+  options.per_patch = per_patch_;
+  FeatureMap result = feature_map(run, options, layer_);
+  result.settings = reading_settings(result.settings, assignments_, run);
   return result;
 }
 

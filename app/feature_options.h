@@ -9,15 +9,27 @@
 namespace patchscope {
 
 /// What `features`, `stack` and `classify` share: how files are read, and how features are made.
-struct FeatureArguments {
-  FeatureOptions options;
-  int layer = 0;
-  std::vector<std::string> assignments;
-
+class FeatureArguments {
+ public:
   /// `--keep`, `--layer` and `--per-patch` are offered only where they make sense.
   enum class Use { stack, classify, write };
   void declare(Options& declared, Use use);
+  /// The run's own `features.*` settings, under the options that were given.
   FeatureMap map(const Run& run) const;
+
+ private:
+  bool mean_ = false;
+  bool mode_ = false;
+  bool rectified_ = false;
+  // A negative number or an empty text was not given.
+  double threshold_ = -1;
+  int stride_ = -1;
+  int pool_ = -1;
+  std::string pooling_;
+  std::string scaling_;
+  bool per_patch_ = false;
+  int layer_ = 0;
+  std::vector<std::string> assignments_;
 };
 
 /// `--set`, for the `data.*` keys that say how later files are read.

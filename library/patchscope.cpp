@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/analysis/features/patch_coder.h"
 #include "core/config/schema.h"
 #include "core/experiment/blocking_experiment.h"
 #include "core/models/capabilities.h"
 #include "core/numeric/vector_math.h"
+#include "core/run/applied.h"
 #include "core/run/contender.h"
 #include "core/storage/run_writer.h"
 
@@ -128,9 +130,12 @@ Array TrainedModel::whiten(const Array& pixels) const {
   return array_of(preprocess.apply(matrix_of(pixels, preprocess.shape.size())));
 }
 
-Array TrainedModel::features(const Array& whitened) const {
-  const Model& model = state_->run.model();
-  return array_of(model.as<Encoder>().encode(matrix_of(whitened, model.dimension())));
+Array TrainedModel::features(const Array& whitened, const std::string& encoding) const {
+  const Run& run = state_->run;
+  Settings settings = run.settings();
+  if (!encoding.empty()) settings.set("features.encoding", encoding);
+  const PatchCoder coder(feature_map(run, FeatureOptions(settings)));
+  return array_of(coder.encode(matrix_of(whitened, run.model().dimension())));
 }
 
 Array TrainedModel::sample(int count, std::uint64_t seed) const {

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "core/analysis/features/feature_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/data/dataset.h"
@@ -46,6 +47,7 @@ std::vector<Setting> declare_all(const Family& kind) {
                  .help = "Decides the learner's random numbers, but not the patches.",
                  .section = Section::learning,
                  .advanced = true});
+  std::ranges::move(feature_settings(), std::back_inserter(all));
   return all;
 }
 
@@ -112,7 +114,8 @@ bool carries_over(const std::string& key, const std::string& from, const std::st
   const auto is_own = [&](const std::string& kind) {
     return std::ranges::count(family(kind).settings, key, &Setting::key) > 0;
   };
-  return key == "train.seed" || (is_data_key(key) && !is_own(from) && !is_own(to));
+  return key == "train.seed" || is_feature_key(key) ||
+         (is_data_key(key) && !is_own(from) && !is_own(to));
 }
 
 /// Does `work`, and names the layer in any complaint.

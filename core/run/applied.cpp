@@ -49,6 +49,8 @@ FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth)
   return map;
 }
 
+FeatureMap feature_map(const Run& run) { return feature_map(run, FeatureOptions(run.settings())); }
+
 std::shared_ptr<const Record> stack_extra(const Run& run, const RbmStack& stack,
                                           const FeatureOptions& options) {
   Record record = stack.record();

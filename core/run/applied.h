@@ -23,6 +23,8 @@ const Record* current_extra(const Run& run, const char* name);
 /// with the options that the stack was trained under. Throws InputError if there is no such layer,
 /// or if the model has changed since.
 FeatureMap feature_map(const Run& run, const FeatureOptions& options, int depth = 0);
+/// The features that the run's own settings ask for, which every front gives by default.
+FeatureMap feature_map(const Run& run);
 
 std::shared_ptr<const Record> stack_extra(const Run& run, const RbmStack& stack,
                                           const FeatureOptions& options);

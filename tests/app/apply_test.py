@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import scipy.io
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from support import SOURCE, ProgramTest
@@ -56,6 +57,77 @@ class ApplyTest(ProgramTest):
         self.assert_refused("--pool", "features", "run.h5", "--data", "images.npy", "other.png",
                             "--out", "out.npy")
         np.testing.assert_equal(np.load(self.folder / "out.npy"), pooled)
+
+    def test_features_depend_on_the_image_alone(self):
+        images = idx(CLOTHES, 16).reshape(-1, 28, 28)[:150]
+        chosen = np.random.default_rng(0).permutation(150)[:77]
+        np.save(self.folder / "all.npy", images)
+        np.save(self.folder / "some.npy", images[chosen])
+        np.save(self.folder / "one.npy", images[[149]])
+        for model in (["model.prior=exponential", "model.size=24"], ["model.size=12"],
+                      ["model.kind=linear", "model.size=24"]):
+            self.train("data.patch_size=28", "data.components=16", *model, iterations=10)
+            for flags in ([], ["--mode"], ["--rectified"]):
+                with self.subTest(model=model, flags=flags):
+                    whole = self.features("all.npy", *flags)
+                    for name, rows in (("some.npy", chosen), ("one.npy", [149])):
+                        part = self.features(name, *flags, "--threads", 1)
+                        np.testing.assert_allclose(part, whole[rows], atol=1e-5)
+
+    def test_the_default_is_the_posterior_mean(self):
+        self.train("data.patch_size=28", "data.components=8", iterations=10)
+        np.save(self.folder / "images.npy", idx(CLOTHES, 16).reshape(-1, 28, 28)[:20])
+        default = self.features("images.npy")
+        np.testing.assert_equal(self.features("images.npy", "--mean"), default)
+        self.assertGreater(np.abs(self.features("images.npy", "--mode") - default).max(), 0.1)
+        unit = default / np.linalg.norm(default, axis=1, keepdims=True)
+        np.testing.assert_allclose(self.features("images.npy", "--scaling", "unit"), unit,
+                                   atol=1e-6)
+        for flags in (["--mean", "--mode"], ["--threshold", 1]):
+            self.assert_refused(flags[0], "features", "run.h5", "--data", "images.npy", *flags,
+                                "--out", "out.npy")
+
+    def test_a_run_brings_its_own_rectified_and_pooled_features(self):
+        self.train("data.patch_size=7", "data.components=12", "model.kind=linear", "model.size=18",
+                   "features.encoding=rectified", "features.threshold=0.5", "features.stride=1",
+                   "features.pool=3", "features.pooling=smooth", "features.scaling=root",
+                   iterations=5)
+        images = idx(CLOTHES, 16).reshape(-1, 28, 28)[:20]
+        np.save(self.folder / "images.npy", images)
+        with h5py.File(self.folder / "run.h5") as file:
+            phi, whiten, mean = (file[name][()] for name in
+                                 ("model/Phi", "preprocess/whiten", "preprocess/mean"))
+        patches = sliding_window_view(images / 255, (7, 7), (1, 2)).reshape(20, 22, 22, 49)
+        x = (patches - patches.mean(-1, keepdims=True) - mean) @ whiten.T
+        contrast = np.sqrt(np.mean(x**2, -1, keepdims=True) + 0.1)
+        y = x @ (phi / np.linalg.norm(phi, axis=0)) / contrast
+        codes = np.maximum(np.concatenate([y, -y], -1) - 0.5, 0)
+        np.testing.assert_allclose(self.features("images.npy", "--pool", 0, "--scaling", "none"),
+                                   codes.reshape(20, -1), atol=1e-4)
+
+        tents = np.maximum(1 - np.abs((np.arange(22)[:, None] + 0.5) * 3 / 22 - [0.5, 1.5, 2.5]), 0)
+        tents /= tents.sum(0)
+        pooled = np.einsum("nijf,iy,jx->nyxf", codes, tents, tents, optimize=True).reshape(20, -1)
+        np.testing.assert_allclose(self.features("images.npy") ** 2,
+                                   pooled / pooled.sum(1, keepdims=True), atol=1e-6)
+        labels = ["classify", "run.h5", "--labels", 200, "--test-images", 200]
+        result = self.report(*labels)
+        self.assertEqual(result["features"], 3 * 3 * 36)
+        self.assertGreater(result["accuracy"], 0.6)
+        self.report("stack", "run.h5", "--data", "images.npy", "--layers", 4, "--epochs", 1)
+        self.assertEqual(self.features("images.npy", "--layer", 1).shape, (20, 4))
+
+    def test_a_stack_of_version_0_1_keeps_its_modes(self):
+        self.train("data.patch_size=28", "data.components=8", iterations=10)
+        np.save(self.folder / "images.npy", idx(CLOTHES, 16).reshape(-1, 28, 28)[:40])
+        self.report("stack", "run.h5", "--data", "images.npy", "--layers", 4, "--mode")
+        expected = self.features("images.npy", "--layer", 1)
+        with h5py.File(self.folder / "run.h5", "r+") as file:
+            stored = file["extras/stack"].attrs
+            for name in ("contents", "encoding", "threshold", "scaling"):
+                del stored[name]
+            stored.update(posterior_mean=False, per_patch=False)
+        np.testing.assert_equal(self.features("images.npy", "--layer", 1), expected)
 
     def test_a_bare_model_takes_vectors_as_they_are(self):
         weights = np.random.default_rng(0).normal(size=(9, 4))

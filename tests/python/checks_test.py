@@ -64,7 +64,7 @@ class ChecksTest(unittest.TestCase):
             with self.subTest(kind):
                 model = small(estimator_type).set_params(score_effort=1).fit(rows)
                 np.testing.assert_allclose(model.transform(rows[some]), model.transform(rows)[some],
-                                           atol=0.05 if kind in DIRECTED else 1e-4)
+                                           atol=1e-5)
                 np.testing.assert_allclose(
                     model.score_samples(rows[some]), model.score_samples(rows)[some],
                     atol=1e-4 if model.evaluate(count=1).exact else 1)

@@ -62,6 +62,19 @@ class CommandLineTest(ModuleTest):
                 self.assertEqual(model.settings_, loaded.settings_)
                 self.assertIn("<img", loaded._repr_mimebundle_()["text/html"])
 
+    def test_a_presets_features_and_changes_to_them_are_the_command_lines(self):
+        images = np.random.default_rng(0).integers(0, 256, (40, 12, 12), np.uint8)
+        np.save("images.npy", images)
+        model = patchscope.Linear.from_preset("mnist-patches", size=16, patches=500, max_iter=3,
+                                              feature_pool=2).fit(images)
+        model.save("run.h5")
+        for flags, changes in (([], {}), (["--mode"], {"feature_encoding": "mode"})):
+            self.report("features", "run.h5", "--data", "images.npy", *flags, "--out", "out.npy")
+            for estimator in (model, patchscope.load("run.h5")):
+                assert_array_equal(estimator.set_params(**changes).transform(images),
+                                   np.load("out.npy"))
+        self.assertEqual(np.load("out.npy").shape, (40, 2 * 2 * 16))
+
     def test_an_array_gives_the_same_model_features_scores_and_samples(self):
         np.save("train.npy", PATCHES)
         np.save("new.npy", PATCHES[:30])

@@ -3,7 +3,8 @@
 #include <deque>
 #include <functional>
 
-#include "core/analysis/features/feature_map.h"
+#include "core/analysis/features/patch_coder.h"
+#include "core/analysis/features/pooled_grid.h"
 #include "core/data/image_stream.h"
 
 namespace patchscope {
@@ -27,18 +28,22 @@ class ImageEncoder {
  private:
   /// An image whose patches are not all encoded yet.
   struct Pending {
-    int rows = 0;  ///< Of its grid of patches.
-    int columns = 0;
-    int encoded = 0;
+    int patches_left = 0;
     std::string label;
-    std::vector<float> features;
+    PooledGrid grid;
+  };
+  /// The rows of the batch that are of one image.
+  struct Stretch {
+    int first = 0;
+    int count = 0;
   };
 
-  void check_grid(const Pending& image, const StreamedImage& item);
-  void pool(std::span<const float> code, Pending& image) const;
+  void check_grid(int rows, int columns, const StreamedImage& item);
+  void pool(const Matrix& raw, std::span<const Stretch> stretches);
   void encode_batch();
 
   FeatureMap map_;
+  PatchCoder coder_;
   FeatureSink sink_;
   Progress progress_;
   std::deque<Pending> pending_;
@@ -46,5 +51,8 @@ class ImageEncoder {
   Matrix batch_;
   int filled_ = 0;
 };
+
+/// Applies the options' `scaling` to each row.
+void scale_features(Matrix& rows, const FeatureOptions& options);
 
 }  // namespace patchscope

@@ -112,7 +112,7 @@ class Worker {
                                   .classifier = protocol.classifier,
                                   .labels = protocol.labels};
     const Progress progress = stage("Classifying with", trial);
-    const Classification result = classify(feature_map(run, {}), task, progress.part(0, 0.9));
+    const Classification result = classify(feature_map(run), task, progress.part(0, 0.9));
     run.extras[kClassificationExtra] =
         classification_extra(run, task, result, progress.part(0.9, 1));
     writer.save(run);

@@ -6,8 +6,8 @@
 
 #include <span>
 
-#include "core/analysis/features/feature_map.h"
 #include "core/base/settings.h"
+#include "core/numeric/matrix.h"
 
 // The module patchscope._core, which patchscope/_core.pyi describes. It names no kind of model.
 
@@ -24,8 +24,6 @@ void bind_run(py::module_& module);
 void bind_training(py::module_& module);
 
 Settings unchecked_settings(const Assignments& assignments);
-/// From the `feature.*` keys.
-FeatureOptions feature_options(const Assignments& assignments);
 
 /// A copy. It is made through NumPy's Python interface, so one build suits every NumPy.
 template <typename Number>

@@ -92,8 +92,9 @@ Settings later_settings(const Run& run, const Assignments& reading) {
 }
 
 py::tuple run_features(const Run& run, const Paths& paths, const Assignments& reading,
-                       const Assignments& options, const py::object& watch) {
-  FeatureMap map = feature_map(run, feature_options(options));
+                       const Assignments& options, bool per_patch, const py::object& watch) {
+  FeatureMap map = feature_map(run, FeatureOptions(resolve({{"", unchecked_settings(options)}})));
+  map.options.per_patch = per_patch;
   map.settings = later_settings(run, reading);
   std::vector<float> values;
   int columns = 0;

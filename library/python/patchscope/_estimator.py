@@ -66,6 +66,7 @@ class Estimator(TransformerMixin, BaseEstimator):
     """
 
     kind: ClassVar[str]
+    feature_per_patch: bool
     max_iter: int | None
     max_seconds: float | None
     random_state: int | RandomState | None
@@ -79,7 +80,7 @@ class Estimator(TransformerMixin, BaseEstimator):
     def from_preset(cls: type[Self], preset: str, **changes: Any) -> Self:
         """An estimator with the values of a preset, such as "vanhateren", and then `changes`.
 
-        A preset for another kind of model gives only its data settings and its seed.
+        A preset for another kind of model gives only its data settings, features and seed.
         """
         return cls(**named_values(cls.kind, _core.preset_values(preset, cls.kind)) | changes)
 
@@ -173,7 +174,8 @@ class Estimator(TransformerMixin, BaseEstimator):
         data = self._later_data(X, required=True)
         with self._working("Encoding") as (folder, show):
             features, notes = run.features(
-                data.write(folder), self._reading(data), self._texts("feature"), show)
+                data.write(folder), self._reading(data), self._texts("features"),
+                bool(self.feature_per_patch), show)
         self._tell(notes)
         if len(features) < len(data.paths) and all(path.is_file() for path in data.paths):
             raise InputError(f"X names {len(data.paths)} files, but only {len(features)} gave "
@@ -420,7 +422,7 @@ class Estimator(TransformerMixin, BaseEstimator):
                 if each.key.partition(".")[0] in tables}
 
     def _settings(self) -> dict[str, str]:
-        """All but the seed, which is drawn once for a run."""
+        """Those that training reads, but for the seed, which is drawn once for a run."""
         settings = self._texts("model", "train", "data")
         del settings["train.seed"]
         if settings["data.patch_size"] == "None":
@@ -429,7 +431,7 @@ class Estimator(TransformerMixin, BaseEstimator):
 
     def _settings_for(self, train: Data) -> dict[str, str]:
         """For a new run, with the defaults that depend on an array's shape."""
-        settings = self._settings()
+        settings = self._settings() | self._texts("features")
         usual = {setting.key: setting.default for setting in _core.settings_of(self.kind)}
         settings["model.kind"] = self.kind
         settings["train.seed"] = str(_seed(self.random_state))

@@ -21,6 +21,8 @@ class Parameter:
 
 
 OWN = [
+    Parameter("feature_per_patch", False, "bool",
+              "Whether transform gives a row for each patch, in place of one for each image."),
     Parameter("max_iter", None, "int | None",
               "How many steps fit takes. With no budget, it takes the learner's usual number."),
     Parameter("max_seconds", None, "float | None",
@@ -34,7 +36,7 @@ OWN = [
     Parameter("verbose", False, "bool", "Show progress bars."),
 ]
 # The order of an estimator's parameters. A name that two tables share goes to the earlier.
-TABLES = ["model", "train", "data", "feature"]
+TABLES = ["model", "train", "data", "features"]
 
 
 def _parameter(setting: _core.Setting, name: str, whole_images: bool) -> Parameter:
@@ -57,7 +59,7 @@ def _parameter(setting: _core.Setting, name: str, whole_images: bool) -> Paramet
 
 @cache
 def parameters(kind: str) -> list[Parameter]:
-    settings = _core.settings_of(kind) + _core.feature_settings()
+    settings = _core.settings_of(kind)
     whole_images = any(setting.default == "pixelwise" for setting in settings)
     found: list[Parameter] = []
     taken = {parameter.name for parameter in OWN}
@@ -65,7 +67,9 @@ def parameters(kind: str) -> list[Parameter]:
         table, name = setting.key.split(".")
         if setting.key == "model.kind":
             continue
-        if table == "feature" or name in taken:
+        if table == "features":
+            name = f"feature_{name}"
+        elif name in taken:
             name = f"{table}_{name}"
         taken.add(name)
         found.append(_parameter(setting, name, whole_images))

@@ -7,52 +7,36 @@
 namespace patchscope {
 namespace {
 
+/// A layer of the stack takes the features that it was trained on, so the other choices then hide.
 bool from_the_model(const Settings& values) { return values.integer("features.layer") == 0; }
-bool pools(const Settings& values) {
-  return from_the_model(values) && values.integer("features.pool") > 0;
+bool pools(const Settings& values) { return from_the_model(values) && is_pooled(values); }
+bool takes_threshold(const Settings& values) {
+  return from_the_model(values) && is_rectified(values);
 }
 
 }  // namespace
 
 std::vector<Setting> feature_controls() {
-  return {
-      {.key = "features.stride",
-       .label = "Stride",
-       .initial = 0,
-       .high = 64,
-       .help = "Pixels between the patches of an image. 0 is half a patch.",
-       .applies = from_the_model},
-      {.key = "features.pool",
-       .label = "Pool to",
-       .initial = 0,
-       .high = 16,
-       .help = "Pool each image's grid of patches to this many cells a side. 0 pools nothing, and "
-               "needs images of one size.",
-       .applies = from_the_model},
-      {.key = "features.pooling",
-       .label = "Pool by",
-       .initial = "mean",
-       .choices = {"mean", "max", "magnitude"},
-       .help = "What a cell keeps. Magnitude, the mean absolute value, suits codes whose signs "
-               "would cancel.",
-       .applies = pools},
-      {.key = "features.mean",
-       .label = "Posterior means",
-       .initial = false,
-       .help = "Take the latents' posterior means in place of their mode.",
-       .applies = from_the_model},
+  std::vector<Setting> controls = feature_settings();
+  for (Setting& control : controls) {
+    control.applies = control.key == "features.threshold" ? takes_threshold
+                      : control.key == "features.pooling" ? pools
+                                                          : from_the_model;
+  }
+  controls.push_back(
       {.key = "features.layer",
        .label = "Layer of the stack",
        .initial = 0,
        .high = 16,
-       .help = "0 takes the model's own features. Train a stack of RBMs to use a higher layer."}};
+       .help = "0 takes the model's own features. Train a stack of RBMs to use a higher layer."});
+  return controls;
 }
 
 FeatureOptions chosen_features(const Settings& values) {
-  return {.posterior_mean = values.flag("features.mean"),
-          .stride = static_cast<int>(values.integer("features.stride")),
-          .pool = static_cast<int>(values.integer("features.pool")),
-          .pooling = pools(values) ? values.text("features.pooling") : "mean"};
+  FeatureOptions options(values);
+  // The form hides this choice while nothing is pooled.
+  if (options.pool == 0) options.pooling = "mean";
+  return options;
 }
 
 std::vector<Setting> stack_controls() {

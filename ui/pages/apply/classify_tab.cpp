@@ -120,6 +120,9 @@ void ClassifyTab::restart() {
   // Work under way goes on: it has its own copy of the run, and stores its result in that run.
   result_ = nullptr;
   notice_->clear();
+  for (const auto& [key, value] : run().settings().values) {
+    if (is_feature_key(key)) features_->set(key, value);
+  }
   features_->set("features.layer", 0);
   const bool labelled = !document().dataset() || !document().dataset()->classes.empty();
   if (labelled && !run().data.train.empty()) paths_->set_paths(run().data);
