@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Table 1 of Ranzato and Hinton (2010), and a denser grid with pooling.
+"""Table 1 of Ranzato and Hinton (2010), and the pooled features of small patches.
 
 The models learn from CIFAR-10's training images without their labels, in place of Tiny Images.
 """
@@ -7,7 +7,7 @@ The models learn from CIFAR-10's training images without their labels, in place 
 import argparse
 import pathlib
 
-from common import experiment, headings, patchscope, percent, row, settings, trained
+from common import experiment, headings, patchscope, percent, row, settings, train_once, trained
 
 # Each gives 225 features a patch, and so 11,025 on a 7 × 7 grid.
 MODELS: dict[str, tuple[dict[str, object], str]] = {
@@ -23,13 +23,6 @@ MODELS: dict[str, tuple[dict[str, object], str]] = {
         "64.7%",
     ),
     "mcrbm": ({}, "68.2%"),
-}
-# Smaller patches and 776 features for each, which did best on a validation batch.
-DENSE: dict[str, object] = {
-    "data.patch_size": 6,
-    "model.stride": 1,
-    "model.window": 2,
-    "model.mean_units": 200,
 }
 
 
@@ -51,8 +44,9 @@ def models(options: argparse.Namespace) -> None:
 
 
 def pooled(options: argparse.Namespace) -> None:
-    run = model(options, "dense", DENSE)
-    report(options, "dense, stride 1, pooled to 4 × 4", "", run, "--stride", 1, "--pool", 4)
+    run = train_once(options.out / "cifar10-patches.h5", "--data", options.data,
+                     "--preset", "cifar10-patches", "--iterations", 200)
+    report(options, "cifar10-patches", "", run)
 
 
 def stacks(options: argparse.Namespace) -> None:

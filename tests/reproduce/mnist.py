@@ -1,77 +1,120 @@
 #!/usr/bin/python3
-"""The MNIST experiments of Culpepper, Sohl-Dickstein and Olshausen (2011)."""
+"""The MNIST experiments of Culpepper, Sohl-Dickstein and Olshausen (2011), and pooled patches."""
 
 import argparse
+import gzip
 import pathlib
+from typing import Any
 
 import h5py
 import numpy as np
+from sklearn.svm import LinearSVC
 
-from common import evaluate, experiment, headings, patchscope, percent, row, settings, trained
+from common import Array, evaluate, headings, patchscope, percent, row, settings, train_once
 
 FACTORIAL = settings({"train.freeze_psi": "true", "train.freeze_theta": "true"})
+FEW_LABELS = 2500
 
 
-def limits(options: argparse.Namespace, labels: int) -> list[object]:
-    return ["--labels", min(labels, options.images), "--test-images", options.images]
+def model(options: argparse.Namespace, name: str, steps: int, *choices: object) -> pathlib.Path:
+    # The paper too scored 100 of the test digits.
+    return train_once(options.out / f"{name}.h5", "--data", options.data, *choices,
+                      "--set", "data.held_out=100", "--iterations", round(options.longer * steps))
+
+
+def accuracy(options: argparse.Namespace, run: pathlib.Path, classifier: str,
+             labels: int = 60000) -> Any:
+    return patchscope("classify", run, "--classifier", classifier, "--test-images", options.images,
+                      "--labels", min(labels, options.images))["accuracy"]
+
+
+def digits(options: argparse.Namespace, part: str, count: int) -> tuple[Array, Array]:
+    """The first images of "train" or "t10k", and their labels."""
+    def values(name: str, header: int) -> Array:
+        packed = (options.data / f"{part}-{name}-ubyte.gz").read_bytes()
+        return np.frombuffer(gzip.decompress(packed), np.uint8, offset=header)
+
+    count = min(count, options.images)
+    return values("images-idx3", 16).reshape(-1, 28, 28)[:count], values("labels-idx1", 8)[:count]
+
+
+def accuracy_in_scikit_learn(options: argparse.Namespace, run: pathlib.Path) -> Any:
+    """Of LinearSVC with its defaults, on the files as `features` writes them."""
+    def written(part: str, count: int) -> tuple[Array, Array]:
+        images, labels = digits(options, part, count)
+        source, features = options.out / "digits.npy", options.out / "features.npy"
+        np.save(source, images)
+        patchscope("features", run, "--data", source, "--out", features)
+        return np.load(features), labels
+
+    fitted = LinearSVC(random_state=0).fit(*written("train", FEW_LABELS))
+    return fitted.score(*written("t10k", 10000))
+
+
+def patches(options: argparse.Namespace) -> None:
+    run = model(options, "mnist-patches", 200, "--preset", "mnist-patches")
+    headings("Labels", "Classifier", "Accuracy")
+    row(FEW_LABELS, "scikit-learn", percent(accuracy_in_scikit_learn(options, run)))
+    for labels, classifier in ((FEW_LABELS, "linear"), (FEW_LABELS, "rbf"), (60000, "rbf")):
+        row(labels, classifier, percent(accuracy(options, run, classifier, labels)))
+
+
+def whole_digits(options: argparse.Namespace) -> pathlib.Path:
+    return model(options, "mnist", 1500, "--preset", "mnist")
 
 
 def kernels(options: argparse.Namespace) -> None:
-    run = trained(options, "mnist", "--data", options.data, "--preset", "mnist")
+    run = whole_digits(options)
     headings("Kernel", "Error", "The paper")
-    codes = ["--mean"] if options.mean else []
     for kernel, paper in (("rbf", "0.96%"), ("intersection", "1.72%")):
-        choices = ["--classifier", kernel, *codes, *limits(options, 60000)]
-        row(kernel, percent(1 - patchscope("classify", run, *choices)["accuracy"]), paper)
+        row(kernel, percent(1 - accuracy(options, run, kernel)), paper)
 
 
-def stroke_radius(run: pathlib.Path) -> float:
-    """The median over Φ's columns of the RMS distance of their energy from its centre."""
+def stroke_radii(run: pathlib.Path) -> Any:
+    """For each column of Φ, the RMS distance of its energy from its centre."""
     with h5py.File(run) as file:
         energy = (file["preprocess/dewhiten"][()] @ file["model/Phi"][()]).T ** 2
     energy /= energy.sum(axis=1, keepdims=True)
     places = np.indices((28, 28)).reshape(2, -1).T
-    variances = energy @ places**2 - (energy @ places) ** 2
-    return float(np.median(np.sqrt(variances.sum(axis=1))))
+    return np.sqrt((energy @ places**2 - (energy @ places) ** 2).sum(axis=1))
 
 
-def stages(options: argparse.Namespace) -> None:
-    """The first run is the first half of the second, in which Ψ and Θ then learn too."""
-    digits = ["--data", options.data, "--preset", "mnist"]
-    runs = {
-        "Φ alone": trained(options, "mnist-phi-alone", *digits, *FACTORIAL, share=0.5),
-        "Then Ψ and Θ too": trained(options, "mnist-staged", *digits, "--set", "train.hold=0.5"),
-    }
-    headings("Stage", "Radius of Φ's strokes (pixels)", "Picture")
-    for stage, run in runs.items():
+def strokes(options: argparse.Namespace) -> None:
+    runs = {"Φ alone": model(options, "mnist-phi-alone", 400, "--preset", "mnist", *FACTORIAL),
+            "Ψ and Θ too": whole_digits(options)}
+    headings("What learns", "Median radius of Φ's columns (pixels)", "Picture")
+    for name, run in runs.items():
         patchscope("figure", run, "filters-phi", "--out", run.with_suffix(".png"))
-        row(stage, f"{stroke_radius(run):.2f}", run.with_suffix(".png"))
+        row(name, f"{np.median(stroke_radii(run)):.2f}", run.with_suffix(".png"))
 
 
 def few_labels(options: argparse.Namespace) -> None:
-    models: tuple[tuple[str, list[str], str, float], ...] = (
-        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], "81.9%", -161.5),
-        ("full-144", ["--set", "model.size=144"], "92.5%", -107.2),
-        ("full-256", [], "94.0%", -92.2),
+    models: tuple[tuple[str, list[str], int, str, float], ...] = (
+        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], 600, "81.9%", -161.5),
+        ("full-144", ["--set", "model.size=144"], 1200, "92.5%", -107.2),
+        ("full-144-free", settings({"model.size": 144, "model.group_strengths": "free"}), 1200,
+         "92.5%", -107.2),
+        ("full-256", [], 1600, "94.0%", -92.2),
     )
-    headings("Model", "From modes", "From means", "The paper", "Log-likelihood", "The paper")
-    for name, choices, accuracy, likelihood in models:
-        # The paper too scored 100 of the test digits.
-        digits = ["--data", options.data, "--preset", "mnist-pca", "--set", "data.held_out=100"]
-        run = trained(options, f"mnist-pca-{name}", *digits, *choices)
-        linear = ["classify", run, "--classifier", "linear", *limits(options, 2500)]
-        results = patchscope(*linear), patchscope(*linear, "--mean")
-        score = evaluate(run)
-        nats = f"{score['log_likelihood']:.1f} ± {score['standard_error']:.1f}"
-        row(name, *(percent(result["accuracy"]) for result in results), accuracy, nats, likelihood)
+    headings("Model", "Accuracy", "The paper", "Log-likelihood", "Settled", "The paper")
+    for name, choices, steps, papers_accuracy, papers_nats in models:
+        run = model(options, f"mnist-pca-{name}", steps, "--preset", "mnist-pca", *choices)
+        score = evaluate(run, "--effort", options.effort, "--no-cross-check")
+        row(name, percent(accuracy(options, run, "linear", FEW_LABELS)), papers_accuracy,
+            f"{score['log_likelihood']:.1f} ± {score['standard_error']:.1f}", score["settled"],
+            papers_nats)
+    print(f"\nThe last in scikit-learn: {percent(accuracy_in_scikit_learn(options, run))}")
 
 
 def main() -> None:
-    parts = {"few-labels": few_labels, "kernels": kernels, "stages": stages}
-    parser = experiment(__doc__, seconds=300)
+    parts = {"patches": patches, "few-labels": few_labels, "kernels": kernels, "strokes": strokes}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=pathlib.Path, help="the folder of MNIST's gzipped files")
+    parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
     parser.add_argument("--only", choices=parts, help="one of the experiments")
     parser.add_argument("--images", type=int, default=60000, help="fewer make a quick trial")
-    parser.add_argument("--mean", action="store_true", help="give the kernels posterior means")
+    parser.add_argument("--longer", type=float, default=1, help="multiplies the training steps")
+    parser.add_argument("--effort", type=float, default=2, help="of the annealing")
     options = parser.parse_args()
     for name, part in parts.items():
         if options.only in (None, name):
