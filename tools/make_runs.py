@@ -24,7 +24,8 @@ EXAMPLES = {
     "texture": ("Gravel", "--preset", "texture", "--set", "data.held_out=16",
                 "--iterations", "3000"),
 }
-KINDS = "bilinear linear mcrbm crbm grbm student field ica isa tica gaussian gsm mogsm".split()
+KINDS = """bilinear bilinear-mixture linear mcrbm crbm grbm student field ica isa tica
+           gaussian gsm mogsm""".split()
 TINY = {"data.patch_size": 2, "data.patches": 200, "data.held_out": 8, "model.size": 3,
         "model.mean_units": 2}
 TINY_FIELD = TINY | {"data.patch_size": 4, "model.filter_size": 3}

@@ -10,6 +10,7 @@ namespace patchscope {
 // One line registers a folder of models: the function in it that returns its families.
 #define PATCHSCOPE_FAMILIES(REGISTER) \
   REGISTER(bilinear_families)         \
+  REGISTER(bilinear_mixture_families) \
   REGISTER(rbm_families)              \
   REGISTER(student_families)          \
   REGISTER(field_families)            \

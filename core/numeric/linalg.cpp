@@ -3,8 +3,11 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
+#include <algorithm>
+#include <cmath>
 
 #include "core/numeric/eigen.h"
+#include "core/numeric/product.h"
 
 namespace patchscope {
 namespace {
@@ -25,6 +28,13 @@ Eigensystem symmetric_eigensystem(const Matrix& symmetric) {
     for (int j = 0; j < size; ++j) result.vectors(i, j) = static_cast<float>(sign * vector(j));
   }
   return result;
+}
+
+bool is_orthonormal(const Matrix& rows) {
+  constexpr float kTolerance = 1e-3F;
+  Matrix excess = Matrix::identity(rows.rows(), rows.rows());
+  multiply(rows, transpose(rows), excess, 1, -1);
+  return std::ranges::all_of(excess.values(), [](float v) { return std::abs(v) < kTolerance; });
 }
 
 std::optional<Matrix> cholesky(const Matrix& a) {

@@ -15,6 +15,9 @@ struct Eigensystem {
 };
 Eigensystem symmetric_eigensystem(const Matrix& symmetric);
 
+/// Whether the rows have unit length and are at right angles, to 0.001.
+bool is_orthonormal(const Matrix& rows);
+
 /// The lower-triangular R with R Rᵀ = a, or nothing unless `a` is positive definite.
 std::optional<Matrix> cholesky(const Matrix& a);
 

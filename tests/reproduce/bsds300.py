@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """The density benchmark on BSDS300, in nats per patch of the pixels.
 
-    tests/reproduce/bsds300.py FOLDER_WITH_TRAIN_AND_TEST OUT [--steps N] [--best-steps N]
+    tests/reproduce/bsds300.py FOLDER_WITH_TRAIN_AND_TEST OUT [--steps N]
 
 Exact models score a million test patches. An annealed one scores fewer, and its paired gain over
 the Gaussian scale mixture is added to that model's figure.
@@ -17,7 +17,8 @@ from common import evaluate, headings, patchscope, row, settings, train_once
 
 EXACT_PATCHES = 1_000_000
 ANNEALED_PATCHES = 10_000
-BEST = {"model.prior": "mixture-lognormal", "model.sigma": 0.02, "train.particles": 20_000}
+BILINEAR = {"model.kind": "bilinear"}
+MIXTURE_PRIOR = {"model.prior": "mixture-lognormal", "model.sigma": 0.02, "train.particles": 20_000}
 
 
 def main(options: argparse.Namespace) -> None:
@@ -34,11 +35,12 @@ def main(options: argparse.Namespace) -> None:
 
     headings("Model", "Nats per patch", "Estimate")
     exact_row(trained("gaussian", 1, {"model.kind": "gaussian"}))
+    exact_row(trained("bilinear-mixture", options.steps, {}))
     gsm = trained("gsm", 60, {"model.kind": "gsm"})
     nats, error = exact_row(gsm)
     reference = evaluate(gsm, "--count", ANNEALED_PATCHES)["per_item_pixels"]
-    for run in (trained("default", options.steps, {}),
-                trained("mixture", options.best_steps, dict(BEST))):
+    for run in (trained("bilinear", 8_000, {**BILINEAR}),
+                trained("mixture-prior", 12_000, {**BILINEAR, **MIXTURE_PRIOR})):
         result = evaluate(run, "--count", ANNEALED_PATCHES)
         gains = np.subtract(result["per_item_pixels"], reference)
         spread = math.hypot(error, gains.std(ddof=1) / len(gains) ** 0.5)
@@ -49,6 +51,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=pathlib.Path)
     parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
-    parser.add_argument("--steps", type=int, default=8_000, help="of the default model")
-    parser.add_argument("--best-steps", type=int, default=12_000, help="of the mixture prior")
+    parser.add_argument("--steps", type=int, default=2_500, help="of the preset's own model")
     main(parser.parse_args())
