@@ -1,63 +1,51 @@
 #!/usr/bin/python3
-"""Denoising at 25/255 against OpenCV's non-local means (python3-opencv), in grey.
+"""Denoising on BSD68, in mean PSNR.
 
-Every tenth Berkeley photograph is tested, and the model learns from the others. Both methods get
-the same 8-bit noisy file. Non-local means is given the setting that is best on the test
-photographs themselves, which favours it.
+    tests/reproduce/denoising.py BSDS300_TRAIN_FOLDER BSD68_FOLDER OUT [--steps N] [--noise S...]
+
+The noise is added to the grey image as floats, and is neither rounded nor clipped. The script fails
+if σ = 25 falls short of its target.
 """
 
-import itertools
+import argparse
+import pathlib
+import resource
+import statistics
+import sys
 
-import cv2
-import numpy as np
+from common import headings, patchscope, row, train_once
 
-from common import Array, experiment, headings, patchscope, row, trained
-
-NOISE = 25
-
-
-def non_local_means(pairs: list[tuple[Array, Array]]) -> tuple[tuple[int, ...], list[float]]:
-    """Climbs in strength for each pair of window sizes."""
-    scores: dict[tuple[int, ...], list[float]] = {}
-    for windows in itertools.product((3, 5, 7, 9), (5, 7, 11, 15, 21)):
-        last = 0.0
-        for strength in range(16, 60, 2):
-            tried = [cv2.PSNR(clean, cv2.fastNlMeansDenoising(noisy, None, strength, *windows))
-                     for clean, noisy in pairs]
-            scores[(strength, *windows)] = tried
-            if sum(tried) < last:
-                break
-            last = sum(tried)
-    return max(scores.items(), key=lambda item: sum(item[1]))
+TARGET_AT_25 = 28.70
 
 
-def main() -> None:
-    parser = experiment(__doc__, seconds=60)
-    parser.add_argument("--images", type=int, default=10, help="fewer make a quick trial")
-    options = parser.parse_args()
-    photographs = sorted(options.data.glob("*.jpg"))
-    others = [path for path in photographs if path not in photographs[::10]]
-    run = trained(options, "denoise", "--data", *others, "--preset", "denoise")
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    tested = photographs[::10][: options.images]
-    random = np.random.default_rng(0)
-    pairs, ours = [], []
-    for path in tested:
-        clean = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-        noisy = np.clip(np.rint(random.normal(clean, NOISE)), 0, 255).astype(np.uint8)
-        before = str(options.out / f"{path.stem}-noisy.png")
-        after = str(options.out / f"{path.stem}-restored.png")
-        cv2.imwrite(before, noisy)
-        patchscope("restore", run, "--data", before, "--noise", NOISE, "--out", after)
-        pairs.append((clean, noisy))
-        ours.append(cv2.PSNR(clean, cv2.imread(after, cv2.IMREAD_GRAYSCALE)))
 
-    setting, theirs = non_local_means(pairs)
-    table = np.array([[cv2.PSNR(*pair) for pair in pairs], theirs, ours]).T
-    headings("Photograph", "Noisy", "Non-local means (h {}, {}, {})".format(*setting), "Patchscope")
-    for name, values in zip([*(path.stem for path in tested), "Mean"], [*table, table.mean(0)]):
-        row(name, *(f"{value:.2f}" for value in values))
+def main(options: argparse.Namespace) -> int:
+    run = train_once(options.out / "denoise.h5", "--preset", "denoise", "--data", options.train,
+                     "--iterations", options.steps)
+    print(f"Training took {cpu_seconds():.0f} CPU-seconds.\n")
+    photographs = sorted(options.test.glob("*.png"))
+    headings("σ", "Images", "PSNR, dB", "CPU-seconds an image")
+    restored = {}
+    for noise in options.noise:
+        start = cpu_seconds()
+        reports = [patchscope("restore", run, "--data", path, "--add-noise", noise, "--seed", seed,
+                              "--out", options.out / f"{path.stem}-{noise}.png")
+                   for seed, path in enumerate(photographs)]
+        restored[noise] = statistics.mean(report["psnr"] for report in reports)
+        row(noise, len(reports), f"{restored[noise]:.2f}",
+            f"{(cpu_seconds() - start) / len(reports):.1f}")
+    return int(25 in restored and restored[25] < TARGET_AT_25)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("train", type=pathlib.Path)
+    parser.add_argument("test", type=pathlib.Path)
+    parser.add_argument("out", type=pathlib.Path, help="a folder for the run, which is reused")
+    parser.add_argument("--steps", type=int, default=1500)
+    parser.add_argument("--noise", type=int, nargs="+", default=[15, 25, 50], help="in 255ths")
+    sys.exit(main(parser.parse_args()))

@@ -1,181 +1,124 @@
-// In principal components of unit variance, a noisy patch is z = s + noise, where the noise of
-// component i has the variance σ²/λᵢ. A component that whitening drops is Gaussian, so its
-// posterior mean is z λ / (λ + σ²). The others are sampled under the model.
+// The patch prior serves as a prior on the whole image, as in Zoran and Weiss's (2011) EPLL. A pass
+// restores every patch and averages the patches. The next pass starts from that estimate with some
+// of the noisy image mixed back in, and assumes less noise.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
+#include <opencv2/imgproc.hpp>
 
-#include "core/analysis/restoration/overlap.h"
-#include "core/analysis/restoration/patch_posterior.h"
+#include "core/analysis/restoration/patch_denoiser.h"
 #include "core/base/error.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
 namespace {
 
-/// prepared = gain · raw + offset, for one patch. The log and sRGB are replaced by their tangents
-/// at the patch's mean, which keeps the noise white and Gaussian and lets pixels be negative.
-struct Tangent {
-  float gain = 1;
-  float offset = 0;
+struct Pass {
+  float noisy_fraction;  ///< Of the pass's input. The rest is the last estimate.
+  float assumed_noise;   ///< Relative to the image's.
+  GridShift shift;       ///< Each pass sees other patches.
 };
 
-Tangent tangent_at(std::span<const float> raw, float noise, const Preprocess& preprocess) {
-  const double size = raw.size();
-  const float mean = std::accumulate(raw.begin(), raw.end(), 0.0) / size;
-  Tangent line;
-  if (preprocess.log || preprocess.srgb_to_linear) {
-    const float at = std::max({mean, noise, 1e-4F, 2 * static_cast<float>(preprocess.log_floor)});
-    std::array<float, 2> toned{at, 1.01F * at};
-    preprocess.apply_tone(toned);
-    line.gain = std::max((toned[1] - toned[0]) / (0.01F * at), 1e-3F);
-    line.offset = toned[0] - line.gain * at;
+/// Chosen on validation images at σ = 25/255. A fourth pass gains less than 0.01 dB.
+constexpr std::array<Pass, 3> kPasses{
+    {{1, 1, {}}, {0.47F, 0.52F, {true, true}}, {0.26F, 0.35F, {false, true}}}};
+/// In pixels: the deviation of the blur that picks the frequencies taken from the half-size image.
+constexpr double kCoarseBlur = 2.3;
+/// Less noise than this is left alone.
+constexpr double kLeastNoise = 1e-6;
+
+/// Brightness, red against blue, and green against the two. They are at right angles and of one
+/// length, 1/√3, so independent noise in R, G and B stays independent.
+constexpr std::array<std::array<float, 3>, 3> kOpponentAxes{{{1 / 3.0F, 1 / 3.0F, 1 / 3.0F},
+                                                             {0.408248F, 0, -0.408248F},
+                                                             {0.235702F, -0.471404F, 0.235702F}}};
+
+Image doubled_and_blurred(const Image& half, const PatchShape& shape) {
+  Image whole(shape.height, shape.width, shape.channels);
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      const std::size_t from =
+          half.offset(std::min(y / 2, half.height - 1), std::min(x / 2, half.width - 1));
+      std::copy_n(&half.pixels[from], shape.channels, &whole.at(y, x));
+    }
   }
-  if (preprocess.remove_patch_mean) line.offset = -line.gain * mean;
-  if (preprocess.patch_norm > 0) {
-    double squares = 0;
-    for (const float value : raw) squares += std::pow(line.gain * value + line.offset, 2);
-    const double of_noise = size * std::pow(line.gain * noise, 2);
-    const float factor =
-        preprocess.patch_norm / std::sqrt(std::max(squares - of_noise, 0.05 * of_noise));
-    line = {line.gain * factor, line.offset * factor};
-  }
-  return line;
+  const cv::Mat pixels(shape.height, shape.width, CV_32FC(shape.channels), whole.pixels.data());
+  cv::GaussianBlur(pixels, pixels, {}, kCoarseBlur);
+  return whole;
 }
 
-/// The variance v of the clean components, if all had the same, by the fixed point of the
-/// likelihood's slope. It only places and scales the chain's start.
-float likely_contrast(std::span<const float> seen, std::span<const float> noise) {
-  double contrast = 1;
-  for (int pass = 0; pass < 4; ++pass) {
-    double excess = 0;
-    double total = 0;
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      const double weight = 1 / std::pow(contrast + noise[i], 2);
-      excess += weight * (seen[i] * seen[i] - noise[i]);
-      total += weight;
-    }
-    contrast = std::max(excess / total, 0.01);
-  }
-  return contrast;
-}
-
-/// s = centre + width · t, with the energy E(s) + Σ (s − z)² / 2n.
-class NoisyPatches : public PatchPosterior {
- public:
-  /// `seen` and `noise` are z and n, (count, kept).
-  NoisyPatches(const Model& model, const Matrix& to_model, const Matrix& seen, const Matrix& noise)
-      : PatchPosterior(model, seen.cols()),
-        to_model_(to_model),
-        from_model_(to_model.transposed()),
-        clean_(make_tile(seen.cols())) {
-    Matrix centre = seen;
-    Matrix width = seen;
-    for (int r = 0; r < seen.rows(); ++r) {
-      const float contrast = likely_contrast(seen.row(r), noise.row(r));
-      for (int i = 0; i < seen.cols(); ++i) {
-        const float share = contrast / (contrast + noise(r, i));
-        centre(r, i) *= share;
-        width(r, i) = std::sqrt(share * noise(r, i));
-      }
-    }
-    seen_ = precision_ = centre_ = width_ = clean_;
-    load_tile(seen, 0, seen_);
-    load_tile(noise, 0, precision_);
-    load_tile(centre, 0, centre_);
-    load_tile(width, 0, width_);
-    for (float& value : precision_.values()) value = 1 / value;
-  }
-
-  const Tile& clean(const float* own) {
-    for (int i = 0; i < clean_.rows(); ++i) {
-      Lanes row;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        row[lane] = centre_(i, lane) + width_(i, lane) * own[i * kLanes + lane];
-      }
-      std::ranges::copy(row, lanes(clean_, i));
-    }
-    return clean_;
-  }
-
- private:
-  void to_model(const float* own, Tile& inputs) override {
-    multiply_tile(to_model_, lanes(clean(own)), lanes(inputs));
-  }
-
-  void from_model(const float* input_gradient, float* own_gradient, Lanes* energy) override {
-    multiply_tile(from_model_, input_gradient, own_gradient);
-    Lanes misfit;
-    for (int i = 0; i < clean_.rows(); ++i) {
-      Lanes row;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        const float residual = clean_(i, lane) - seen_(i, lane);
-        const float pull = residual * precision_(i, lane);
-        misfit[lane] += residual * pull;
-        row[lane] = (own_gradient[i * kLanes + lane] + pull) * width_(i, lane);
-      }
-      std::ranges::copy(row, own_gradient + i * kLanes);
-    }
-    if (energy != nullptr) add_scaled(*energy, misfit, 0.5F);
-  }
-
-  const Matrix& to_model_;
-  Matrix from_model_;
-  Tile clean_;
-  Tile seen_;
-  Tile precision_;
-  Tile centre_;
-  Tile width_;
-};
-
-struct Denoiser {
+struct ImageDenoiser {
   const Model& model;
   const Preprocess& preprocess;
   const Restoring& options;
-  float noise;
-  Components components{preprocess};
 
-  /// From noisy components to clean ones, (count, D), in the units of prepared patches.
-  void shrink(Matrix& values, std::span<const Tangent> lines, Random& random) const {
-    Matrix seen(values.rows(), components.kept);
-    Matrix variances = seen;
-    for (int r = 0; r < values.rows(); ++r) {
-      for (int i = 0; i < values.cols(); ++i) {
-        const float variance = std::pow(lines[r].gain * noise / components.deviations[i], 2);
-        if (i < components.kept) {
-          seen(r, i) = values(r, i) / components.deviations[i];
-          variances(r, i) = variance;
-        } else {
-          values(r, i) /= 1 + variance;
+  Image in_passes(const Image& noisy, float noise, const Progress& progress) const {
+    Image estimate = noisy;
+    for (int number = 0; number < std::ssize(kPasses); ++number) {
+      const Pass& pass = kPasses[number];
+      add_scaled(estimate.pixels, noisy.pixels, pass.noisy_fraction, 1 - pass.noisy_fraction);
+      const float assumed = pass.assumed_noise * noise;
+      std::unique_ptr<PatchDenoiser> denoiser = wiener_denoiser(model, preprocess, assumed);
+      if (!denoiser) denoiser = sampling_denoiser(model, preprocess, assumed, options.effort);
+      const auto restore = [&](std::span<const Corner> corners, int index) {
+        Matrix patches(corners.size(), preprocess.shape.size());
+        for (int r = 0; r < patches.rows(); ++r) {
+          estimate.copy_patch(corners[r].y, corners[r].x, preprocess.shape, patches.row(r));
         }
-      }
+        Random random(options.seed, "denoise", number, index);
+        return denoiser->denoise(std::move(patches), random);
+      };
+      const int stride = options.stride > 0 ? options.stride : denoiser->usual_stride();
+      const double passes = kPasses.size();
+      estimate = restore_and_average(
+          noisy, preprocess.shape, covering_grid(noisy, preprocess.shape, stride, pass.shift),
+          restore, progress.part(number / passes, (number + 1) / passes), denoiser->batch_size());
     }
-    NoisyPatches posterior(model, components.to_model, seen, variances);
-    const Tile mean = posterior.mean(options.effort, random);
-    store_tile(posterior.clean(lanes(mean)), 0, seen);
-    scale_columns(seen, std::span(components.deviations).first(components.kept));
-    values.set_block(0, 0, seen);
+    return estimate;
   }
 
-  Matrix restore(const Image& image, std::span<const Corner> corners, int index) const {
-    Matrix patches(corners.size(), preprocess.shape.size());
-    std::vector<Tangent> lines;
-    for (int r = 0; r < patches.rows(); ++r) {
-      image.copy_patch(corners[r].y, corners[r].x, preprocess.shape, patches.row(r));
-      const Tangent line = lines.emplace_back(tangent_at(patches.row(r), noise, preprocess));
-      for (float& value : patches.row(r)) value = line.gain * value + line.offset;
-      add_scaled(patches.row(r), preprocess.mean, -1);
+  /// Small patches leave the noise's low frequencies in, as blotches. They reach twice as far in
+  /// the image at half its size, so the low frequencies come from there.
+  Image at_two_scales(const Image& noisy, float noise, const Progress& progress) const {
+    if (noise < kLeastNoise) return noisy;
+    if (noisy.height < 2 * preprocess.shape.height || noisy.width < 2 * preprocess.shape.width) {
+      return in_passes(noisy, noise, progress);
     }
-    Matrix values = product(patches, transpose(preprocess.eigenvectors));
-    Random random(options.seed, "denoise", 0, index);
-    shrink(values, lines, random);
-    patches = product(values, preprocess.eigenvectors);
-    for (int r = 0; r < patches.rows(); ++r) {
-      add_scaled(patches.row(r), preprocess.mean);
-      for (float& value : patches.row(r)) value = (value - lines[r].offset) / lines[r].gain;
+    constexpr double kFineWork = 0.8;
+    Image fine = in_passes(noisy, noise, progress.part(0, kFineWork));
+    Image change = in_passes(downscaled(noisy, 2), noise / 2, progress.part(kFineWork, 1));
+    add_scaled(change.pixels, downscaled(fine, 2).pixels, -1);
+
+    add_scaled(fine.pixels, doubled_and_blurred(change, fine.shape()).pixels);
+    return fine;
+  }
+
+  /// A grey model does far better on brightness and two colour differences than on R, G and B,
+  /// since the differences have little detail to lose.
+  Image in_opponent_colours(const Image& noisy, float noise, const Progress& progress) const {
+    std::array<Image, 3> planes;
+    std::array<float, 3> noises{};
+    for (int p = 0; p < 3; ++p) {
+      planes[p] = Image(noisy.height, noisy.width, 1);
+      for (std::size_t i = 0; i < noisy.pixels.size(); ++i) {
+        planes[p].pixels[i / 3] += kOpponentAxes[p][i % 3] * noisy.pixels[i];
+      }
+      // A camera's noise, or that of a grey picture saved as RGB, lies mostly in the brightness.
+      noises[p] = estimate_noise(planes[p]) + kLeastNoise / 2;
     }
-    return patches;
+    scale(noises, noise / norm(noises));
+
+    Image result = noisy;
+    std::ranges::fill(result.pixels, 0);
+    for (int p = 0; p < 3; ++p) {
+      const Image plane =
+          at_two_scales(planes[p], noises[p], progress.part(p / 3.0, (p + 1) / 3.0));
+      for (std::size_t i = 0; i < result.pixels.size(); ++i) {
+        result.pixels[i] += 3 * kOpponentAxes[p][i % 3] * plane.pixels[i / 3];
+      }
+    }
+    return result;
   }
 };
 
@@ -187,21 +130,19 @@ Image denoise(const Image& noisy, double noise, const Model& model, const Prepro
     throw InputError(
         "The image has NaN or infinite pixels. Fill them in, with a mask, before denoising it.");
   }
-  const std::vector<Corner> corners = covering_grid(noisy, preprocess.shape, options.stride);
-  if (noise < 1e-6) return noisy;
+  require_patch_fits(noisy, preprocess.shape);
+  if (noise < kLeastNoise) return noisy;
+  const ImageDenoiser denoiser{model, preprocess, options};
+  const int channels = preprocess.shape.channels;
+  if (noisy.channels > channels && is_linear(preprocess) && preprocess.remove_patch_mean) {
+    return denoiser.in_opponent_colours(noisy, noise, progress);
+  }
   // Copied into three channels, a grey image's noise adds up in their sum.
-  const double copies = std::max(1, preprocess.shape.channels / noisy.channels);
-  const Denoiser denoiser{model, preprocess, options,
-                          static_cast<float>(noise * std::sqrt(copies))};
+  const double copies = std::max(1, channels / noisy.channels);
   const auto restore = [&](const Image& image, const Progress& part) {
-    return restore_and_average(
-        image, preprocess.shape, corners,
-        [&](std::span<const Corner> some, int index) {
-          return denoiser.restore(image, some, index);
-        },
-        part);
+    return denoiser.at_two_scales(image, noise * std::sqrt(copies), part);
   };
-  return in_model_channels(noisy, preprocess.shape.channels, restore, progress);
+  return in_model_channels(noisy, channels, restore, progress);
 }
 
 }  // namespace patchscope

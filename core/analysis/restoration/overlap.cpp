@@ -8,15 +8,17 @@
 
 #include "core/base/error.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/tile.h"
+#include "core/numeric/vector_math.h"
 
 namespace patchscope {
 namespace {
 
-std::vector<int> starts_along(int length, int patch, int stride) {
-  std::vector<int> starts;
-  for (int start = 0; start < length - patch; start += stride) starts.push_back(start);
-  starts.push_back(length - patch);
+std::vector<int> starts_along(int length, int patch, int stride, bool shifted) {
+  std::vector<int> starts{0};
+  for (int start = shifted ? stride / 2 : 0; start < length - patch; start += stride) {
+    if (start > 0) starts.push_back(start);
+  }
+  if (length > patch) starts.push_back(length - patch);
   return starts;
 }
 
@@ -36,48 +38,61 @@ std::vector<float> taper(const PatchShape& patch) {
 
 }  // namespace
 
-std::vector<Corner> covering_grid(const Image& image, const PatchShape& patch, int stride) {
+void require_patch_fits(const Image& image, const PatchShape& patch) {
   if (image.height < patch.height || image.width < patch.width) {
     throw InputError(
         fmt::format("The image has {} × {} pixels, too few for the model's patch of {} × {}.",
                     image.width, image.height, patch.width, patch.height));
   }
+}
+
+std::vector<Corner> covering_grid(const Image& image, const PatchShape& patch, int stride,
+                                  GridShift shift) {
+  require_patch_fits(image, patch);
   stride =
       std::clamp(stride > 0 ? stride : patch.width / 4, 1, std::min(patch.height, patch.width));
   std::vector<Corner> corners;
-  for (const int y : starts_along(image.height, patch.height, stride)) {
-    for (const int x : starts_along(image.width, patch.width, stride)) corners.push_back({y, x});
+  for (const int y : starts_along(image.height, patch.height, stride, shift.down)) {
+    for (const int x : starts_along(image.width, patch.width, stride, shift.right))
+      corners.push_back({y, x});
   }
   return corners;
 }
 
 Image restore_and_average(const Image& like, const PatchShape& patch,
-                          std::span<const Corner> corners, const TileRestorer& restore,
-                          const Progress& progress) {
+                          std::span<const Corner> corners, const PatchRestorer& restore,
+                          const Progress& progress, int batch_size) {
   Image sums(like.height, like.width, like.channels);
   std::vector<float> totals(sums.pixels.size());
-  const std::vector<float> weights = taper(patch);
+  const std::vector<float> window = taper(patch);
   const int run = patch.width * patch.channels;
-  const auto add_patch = [&](const Corner& corner, std::span<const float> values) {
-    for (int i = 0; i < patch.size(); ++i) {
-      const std::size_t pixel = sums.offset(corner.y + i / run, corner.x) + i % run;
-      sums.pixels[pixel] += weights[i] * values[i];
-      totals[pixel] += weights[i];
+  const auto add_patch = [&](const Corner& corner, const float* values, const float* weights) {
+    for (int y = 0; y < patch.height; ++y) {
+      const std::size_t first = sums.offset(corner.y + y, corner.x);
+      for (int i = 0; i < run; ++i) {
+        sums.pixels[first + i] += weights[y * run + i] * values[y * run + i];
+        totals[first + i] += weights[y * run + i];
+      }
     }
   };
 
-  const int tiles = tile_count(corners.size());
-  const int wave = 16 * thread_count();
-  for (int first = 0; first < tiles; first += wave) {
-    std::vector<Matrix> restored(std::min(wave, tiles - first));
+  const int batches = (corners.size() + batch_size - 1) / batch_size;
+  const int wave = 8 * thread_count();
+  for (int first = 0; first < batches; first += wave) {
+    std::vector<RestoredPatches> restored(std::min(wave, batches - first));
     parallel_for(restored.size(), [&](int i, int /*worker*/) {
-      progress.report(1.0 * (first + i) / tiles);
-      const auto rest = corners.subspan((first + i) * kLanes);
-      restored[i] = restore(rest.first(std::min<std::size_t>(kLanes, rest.size())), first + i);
+      progress.report(1.0 * (first + i) / batches);
+      const auto rest = corners.subspan(static_cast<std::size_t>(first + i) * batch_size);
+      restored[i] = restore(rest.first(std::min<std::size_t>(batch_size, rest.size())), first + i);
+      Matrix& weights = restored[i].weights;
+      if (weights.empty()) weights = Matrix(restored[i].values.rows(), patch.size(), 1);
+      scale_columns(weights, window);
     });
-    const Corner* corner = &corners[first * kLanes];
-    for (const Matrix& tile : restored) {
-      for (int r = 0; r < tile.rows(); ++r) add_patch(*corner++, tile.row(r));
+    const Corner* corner = &corners[static_cast<std::size_t>(first) * batch_size];
+    for (const auto& [values, weights] : restored) {
+      for (int r = 0; r < values.rows(); ++r) {
+        add_patch(*corner++, values.row(r).data(), weights.row(r).data());
+      }
     }
   }
   for (std::size_t i = 0; i < totals.size(); ++i) {

@@ -6,10 +6,10 @@
 #include "core/data/image.h"
 #include "core/models/model.h"
 
-// Restoring whole photographs from overlapping patches, under any model. Each patch is replaced
-// by its posterior mean, and each pixel by the mean over the patches that cover it.
+// Restoring whole photographs from overlapping patches, under any model. Patches are replaced by
+// their posterior means, and averaged where they overlap.
 //
-// Images are in shares of full scale. A grey model restores a colour image one channel at a time.
+// Images are in fractions of full scale, and may have other channels than the model.
 // These throw InputError or Cancelled, and may run on any thread.
 
 namespace patchscope {

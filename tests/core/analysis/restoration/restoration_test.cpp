@@ -7,8 +7,6 @@
 #include "core/data/pixelwise.h"
 #include "core/models/family.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/product.h"
-#include "core/numeric/vector_math.h"
 #include "tests/core/data/made_data.h"
 #include "tests/support/suite.h"
 
@@ -81,21 +79,6 @@ class RestorationTest : public QObject {
     for (const auto& [key, value] : choices)
       check_restores(fitted("gsm", Settings().set(key, value)), clean_, key);
     check_restores(fitted("gsm"), with_channels(clean_, 3), "a colour image");
-  }
-
-  void a_gaussian_model_gives_the_wiener_filter() {
-    const Fitted fit = fitted("gaussian", Settings().set("data.remove_patch_mean", false));
-    const Preprocess& steps = fit.preprocess;
-    const Image noisy = with_noise(test::dead_leaves(5, 5, 0), 0.1, 0);
-    Matrix patch(1, 25, noisy.pixels);
-    add_scaled(patch.values(), steps.mean, -1);
-    Matrix components = product(patch, transpose(steps.eigenvectors));
-    for (int i = 0; i < 25; ++i)
-      components(0, i) *= steps.eigenvalues[i] / (steps.eigenvalues[i] + 0.01);
-    patch = product(components, steps.eigenvectors);
-    const Image restored = denoise(noisy, 0.1, *fit.model, steps, {.effort = 400});
-    for (int i = 0; i < 25; ++i)
-      COMPARE_NEAR(restored.pixels[i], patch(0, i) + steps.mean[i], 0.01);
   }
 
   void threads_do_not_change_the_result() {
