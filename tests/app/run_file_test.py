@@ -9,7 +9,8 @@ from scipy import special
 from support import SOURCE, ProgramTest
 
 FIXTURES = SOURCE / "tests/app/format1"
-KINDS = "bilinear bilinear-mixture linear mcrbm crbm grbm student ica isa tica gaussian gsm mogsm".split()
+KINDS = """bilinear bilinear-mixture linear mcrbm crbm grbm student field ica isa tica
+           gaussian gsm mogsm""".split()
 
 
 class RunFileTest(ProgramTest):

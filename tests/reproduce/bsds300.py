@@ -51,5 +51,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=pathlib.Path)
     parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
-    parser.add_argument("--steps", type=int, default=2_500, help="of the preset's own model")
+    parser.add_argument("--steps", type=int, default=3_000, help="of the preset's own model")
     main(parser.parse_args())

@@ -27,6 +27,8 @@ constexpr double kLeastVariance = 1e-6;
 constexpr float kLeastMembership = 0.03F;
 /// The weight of a batch in the running means, relative to `train.rate`.
 constexpr float kForgetting = 0.2F;
+/// A new component must move far, whatever its weight.
+constexpr float kBoldSteps = 100;
 constexpr int kStepsBetweenSplits = 25;
 /// Halves need time to settle, so splitting ends once the rates have fallen this far.
 constexpr float kCoolestSplit = 0.55F;
@@ -129,6 +131,7 @@ class OnlineLearner final : public Learner {
     const EmRates rates{.forgetting = std::max(kForgetting * rate, 1.0F / (step.iteration + 3)),
                         .rotation = rate,
                         .added_variance = added_variance_,
+                        .caution = std::min(1.0F, step.iteration / kBoldSteps),
                         .least_variance = least_variance_};
     std::vector<Component> components(densities.size());
     parallel_for(components.size(), [&](int k, int /*worker*/) {

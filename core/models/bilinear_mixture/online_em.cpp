@@ -13,6 +13,12 @@ namespace {
 
 /// Patches that every group is given in each batch, so that an unused one stays as it is.
 constexpr float kPseudoCount = 0.002F;
+/// A step is divided by the patches that a component or a group had in the batch, but by at least
+/// these. Otherwise a rare one takes noisy steps, fits worse, and loses the rest of its patches.
+constexpr float kLeastComponentCount = 200;
+constexpr float kLeastGroupCount = 4;
+/// Added to a component's count, for the first steps.
+constexpr float kStiffness = 8;
 constexpr float kLowestNu = 2;
 constexpr float kHighestNu = 200;
 
@@ -97,14 +103,14 @@ SufficientStatistics::SufficientStatistics(const Density& density, const Matrix&
 
 Component maximise(const Component& old, const SufficientStatistics& statistics, int batch_size,
                    const EmRates& rates) {
-  // A component with few patches in a batch takes a shorter step.
-  constexpr float kStiffness = 8;
   const int size = old.dimension();
   const float seen = std::accumulate(statistics.patches.begin(), statistics.patches.end(), 0.0F);
+  const float least_count = rates.caution * kLeastGroupCount;
   Component next = old;
-  next.phi =
-      turned_basis(old, statistics.rotation,
-                   rates.rotation / (std::max(seen, old.weight() * batch_size) + kStiffness));
+  next.phi = turned_basis(
+      old, statistics.rotation,
+      rates.rotation / (kStiffness + std::max({seen, old.weight() * batch_size,
+                                               rates.caution * kLeastComponentCount})));
   for (int j = 0; j < old.groups(); ++j) {
     const float nu = old.nu[j];
     const float past = (1 - rates.forgetting) * old.weights[j] * batch_size;
@@ -114,7 +120,8 @@ Component maximise(const Component& old, const SufficientStatistics& statistics,
     // Dividing by the sum of E[1/τ], and not by the count, lets the scale settle much sooner (Kent,
     // Tyler and Vardi 1994).
     const float mass = statistics.squares(j, size) / nu;
-    const float gain = rates.forgetting / (past + rates.forgetting * (mass + kPseudoCount));
+    const float gain =
+        rates.forgetting / std::max(least_count, past + rates.forgetting * (mass + kPseudoCount));
     for (int i = 0; i < size; ++i) {
       const float variance = old.psi(j, i) * old.psi(j, i);
       const float excess = statistics.squares(j, i) / nu + mass * (rates.added_variance - variance);
@@ -125,7 +132,8 @@ Component maximise(const Component& old, const SufficientStatistics& statistics,
     const double slope =
         statistics.tails[j] +
         statistics.patches[j] * (1 + log_less_digamma(nu / 2) - log_less_digamma((nu + size) / 2));
-    const double change = slope * nu * (nu + size) / size / (count + 10 * kPseudoCount);
+    const double change =
+        slope * nu * (nu + size) / size / std::max(least_count, count + 10 * kPseudoCount);
     next.nu[j] = std::clamp<float>(nu * std::exp(rates.forgetting * std::clamp(change, -1.0, 1.0)),
                                    kLowestNu, kHighestNu);
   }

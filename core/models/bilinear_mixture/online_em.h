@@ -22,6 +22,7 @@ struct EmRates {
   float forgetting = 0;      ///< The weight of a batch in the running means.
   float rotation = 0;        ///< The fraction of a Newton step that Φ takes.
   float added_variance = 0;  ///< As for Density.
+  float caution = 0;  ///< Rises from 0 to 1, and shortens the steps of rare components and groups.
   float least_variance = 0;
 };
 
