@@ -25,7 +25,12 @@ void Segments::set_labels(const QStringList& labels, const QStringList& tooltips
     setTabToolTip(index, tooltip(tooltips.value(index)));
     if (label == chosen) setCurrentIndex(index);
   }
-  setVisible(count() > 1);
+  if (isWindow() && count() > 1) {
+    // Showing it now would flash up a window. This lets it appear with the parent that it will get.
+    setAttribute(Qt::WA_WState_ExplicitShowHide, false);
+  } else {
+    setVisible(count() > 1);
+  }
 }
 
 }  // namespace patchscope

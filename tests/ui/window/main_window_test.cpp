@@ -60,6 +60,21 @@ class MainWindowTest : public QObject {
     QVERIFY(rig.document().modified());
   }
 
+  void no_other_window_flashes_up_at_the_start() {
+    struct : QObject {
+      int windows = 0;
+      bool eventFilter(QObject* object, QEvent* event) override {
+        if (event->type() == QEvent::Show && object->isWindowType()) ++windows;
+        return false;
+      }
+    } shown;
+    QApplication::instance()->installEventFilter(&shown);
+    test::WindowRig rig;
+    QCOMPARE(shown.windows, 1);
+    const QWidget* choice = rig.window().findChild<QWidget*>("data-view");
+    QVERIFY(choice->isVisibleTo(choice->parentWidget()));
+  }
+
   void a_change_is_undone_and_an_absurd_value_is_refused() {
     test::WindowRig rig;
     QVERIFY(rig.train_tiny_model());
