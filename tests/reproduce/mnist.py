@@ -4,6 +4,8 @@
 import argparse
 import gzip
 import pathlib
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import h5py
@@ -60,14 +62,13 @@ def patches(options: argparse.Namespace) -> None:
 
 
 def whole_digits(options: argparse.Namespace) -> pathlib.Path:
-    return model(options, "mnist", 1500, "--preset", "mnist")
+    return model(options, "mnist", 1000, "--preset", "mnist")
 
 
-def kernels(options: argparse.Namespace) -> None:
+def kernel(name: str, paper: str, options: argparse.Namespace) -> None:
     run = whole_digits(options)
     headings("Kernel", "Error", "The paper")
-    for kernel, paper in (("rbf", "0.96%"), ("intersection", "1.72%")):
-        row(kernel, percent(1 - accuracy(options, run, kernel)), paper)
+    row(name, percent(1 - accuracy(options, run, name)), paper)
 
 
 def stroke_radii(run: pathlib.Path) -> Any:
@@ -90,11 +91,9 @@ def strokes(options: argparse.Namespace) -> None:
 
 def few_labels(options: argparse.Namespace) -> None:
     models: tuple[tuple[str, list[str], int, str, float], ...] = (
-        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], 600, "81.9%", -161.5),
-        ("full-144", ["--set", "model.size=144"], 1200, "92.5%", -107.2),
-        ("full-144-free", settings({"model.size": 144, "model.group_strengths": "free"}), 1200,
-         "92.5%", -107.2),
-        ("full-256", [], 1600, "94.0%", -92.2),
+        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], 500, "81.9%", -161.5),
+        ("full-144", ["--set", "model.size=144"], 700, "92.5%", -107.2),
+        ("full-256", [], 1000, "94.0%", -92.2),
     )
     headings("Model", "Accuracy", "The paper", "Log-likelihood", "Settled", "The paper")
     for name, choices, steps, papers_accuracy, papers_nats in models:
@@ -107,7 +106,13 @@ def few_labels(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"patches": patches, "few-labels": few_labels, "kernels": kernels, "strokes": strokes}
+    parts: dict[str, Callable[[argparse.Namespace], None]] = {
+        "patches": patches,
+        "few-labels": few_labels,
+        "rbf": partial(kernel, "rbf", "0.96%"),
+        "intersection": partial(kernel, "intersection", "1.72%"),
+        "strokes": strokes,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=pathlib.Path, help="the folder of MNIST's gzipped files")
     parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
