@@ -22,7 +22,7 @@ EXAMPLES = {
     "mcrbm": ("Means and covariances", "--preset", "demo-mcrbm", "--set", "data.colour=true",
               "--iterations", "10000"),
     "texture": ("Gravel", "--preset", "texture", "--set", "data.held_out=16",
-                "--iterations", "3000"),
+                "--iterations", "2000"),
 }
 KINDS = """bilinear bilinear-mixture linear mcrbm crbm grbm student field ica isa tica
            gaussian gsm mogsm""".split()

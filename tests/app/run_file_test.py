@@ -57,7 +57,7 @@ class RunFileTest(ProgramTest):
     def test_the_examples_train_on_from_their_parameters(self):
         examples = sorted((SOURCE / "resources/examples").glob("*.h5"))
         self.assertEqual([example.stem for example in examples],
-                         ["bilinear", "linear", "mcrbm"])
+                         ["bilinear", "linear", "mcrbm", "texture"])
         for example, filters in zip(examples, ("model/Phi", "model/Phi", "model/C", "model/W")):
             self.report("train", "--resume", example, "--iterations", 1, "--overwrite",
                         "--out", "more.h5")

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Synthesis and inpainting of four Brodatz textures, by Kivinen and Williams's (2012) protocol.
 
-    tests/reproduce/textures.py BRODATZ_FOLDER OUT [--seconds S] [--only D6...]
+    tests/reproduce/textures.py BRODATZ_FOLDER OUT [--seconds S | --steps N] [--only D6...]
 
 The top half of each texture trains a field, and the bottom half tests it. The folder holds D6.gif,
 D21.gif, D53.gif and D77.gif. OUT gets a picture of each texture beside a sample and some fillings.
@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from common import Array, experiment, headings, patchscope, row, trained
+from common import Array, experiment, headings, patchscope, row, train_once
 
 SIDES = {"D6": 320, "D21": 480, "D53": 320, "D77": 480}
 SAMPLE, WINDOW, WINDOWS = 120, 19, 128
@@ -71,8 +71,9 @@ def measure(name: str, options: argparse.Namespace) -> None:
     for half, file in zip((top, bottom), halves):
         Image.fromarray(half).save(file)
     # Held-out crops are only shown. Naming some leaves all of the top half to learn from.
-    run = trained(options, name, "--preset", "texture", "--data", halves[0], "--test-data",
-                  halves[1])
+    budget = ["--iterations", options.steps] if options.steps else ["--seconds", options.seconds]
+    run = train_once(options.out / f"{name}.h5", "--preset", "texture", "--data", halves[0],
+                     "--test-data", halves[1], *budget)
 
     mean = float(texture.mean())
     row(name, "The training half", f"{best_matches([top], bottom, mean).mean():.3f}", "", "", "")
@@ -98,6 +99,7 @@ def measure(name: str, options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = experiment(__doc__, seconds=600)
+    parser.add_argument("--steps", type=int, help="of training, in place of --seconds")
     parser.add_argument("--only", nargs="+", choices=SIDES, default=list(SIDES))
     parser.add_argument("--forms", nargs="+", choices=["raw", "smooth"], default=["raw", "smooth"])
     parser.add_argument("--samples", type=int, default=WINDOWS, help="fewer share the 128 windows")

@@ -57,8 +57,13 @@ ChosenPicture chosen_bank(const Scene& scene, int index) {
   return chosen;
 }
 
+/// A large sample takes the place of the groups.
+std::vector<Grouping> shown_groupings(const Model& model) {
+  return model.offers<ImageModel>() ? std::vector<Grouping>() : model.groupings();
+}
+
 ChosenPicture chosen_grouping(const Scene& scene, int index) {
-  const std::vector<Grouping> groupings = scene.model().groupings();
+  const std::vector<Grouping> groupings = shown_groupings(scene.model());
   ChosenPicture chosen = choice_among(groupings, index, "groups-");
   if (groupings.empty()) return chosen;
   chosen.note = to_qt(groupings[index].meaning);
@@ -82,7 +87,7 @@ QString key_to(const Scene& scene) {
     symbols << "<b>" + to_qt(symbol).toHtmlEscaped() + "</b>&nbsp;" + text.toHtmlEscaped();
   };
   const Model& model = scene.model();
-  const std::vector<Grouping> groupings = model.groupings();
+  const std::vector<Grouping> groupings = shown_groupings(model);
   for (const FilterBank& bank : model.banks()) add(bank.symbol, bank.title);
   for (const Grouping& grouping : groupings) add(grouping.symbol, grouping.title);
   if (model.offers<Encoder>()) {
@@ -129,8 +134,6 @@ OverviewPage::OverviewPage(Workspace& workspace)
       samples_card_(new Card(tr("Samples beside data"), samples_)),
       curve_card_(new Card(tr("Progress"), curve_)),
       texture_(new GrowingSample("overview-texture")),
-      rows_(new QVBoxLayout),
-      upper_row_(new QHBoxLayout),
       bank_(new Segments(tr("Bank"))),
       grouping_(new Segments(tr("Grouping"))),
       key_(hint_label()),
@@ -150,18 +153,20 @@ OverviewPage::OverviewPage(Workspace& workspace)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(8);
-  const auto add_row = [this](QBoxLayout* row, Card* left, Card* right, int stretch) {
+  auto* rows = new QVBoxLayout;
+  const auto add_row = [rows](Card* left, Card* right, int stretch) {
+    auto* row = new QHBoxLayout;
     for (Card* card : {left, right})
       card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     row->addWidget(left, 9);
     row->addWidget(right, 11);
-    rows_->addLayout(row, stretch);
+    rows->addLayout(row, stretch);
   };
-  add_row(upper_row_, filters_card_, groups_card_, 8);
-  add_row(new QHBoxLayout, samples_card_, curve_card_, 6);
+  add_row(filters_card_, groups_card_, 8);
+  add_row(samples_card_, curve_card_, 6);
   auto* cards = new QHBoxLayout;
   cards->addWidget(texture_, 3);
-  cards->addLayout(rows_, 2);
+  cards->addLayout(rows, 2);
   layout->addLayout(cards, 1);
   texture_->hide();
   layout->addLayout(make_key());
@@ -220,12 +225,10 @@ FigureView* OverviewPage::make_view(const QString& name) {
   return view;
 }
 
-/// A large sample takes the left of the page, and the other cards stand in a column beside it.
+/// A large sample takes the left of the page, and the filters and the curve stand beside it.
 void OverviewPage::arrange(bool whole_images) {
   texture_->setVisible(whole_images);
   samples_card_->setVisible(!whole_images);
-  upper_row_->setDirection(whole_images ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-  rows_->setStretchFactor(upper_row_, whole_images ? 14 : 8);
 }
 
 void OverviewPage::restart() {

@@ -44,8 +44,6 @@ class OverviewPage : public Page {
   Card* samples_card_;
   Card* curve_card_;
   GrowingSample* texture_;
-  QBoxLayout* rows_;
-  QBoxLayout* upper_row_;
   Segments* bank_;
   Segments* grouping_;
   QLabel* key_;

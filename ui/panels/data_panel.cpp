@@ -61,6 +61,13 @@ QString patches_in_words(const Run& run) {
     return QObject::tr("None: this file holds only a model of %L1 dimensions.")
         .arg(run.model().dimension());
   }
+  if (run.preprocess->pixelwise) {
+    return (shape.channels == 3 ? QObject::tr("%L1 colour crops of %2 × %3")
+                                : QObject::tr("%L1 crops of %2 × %3"))
+        .arg(run.patches->training_count)
+        .arg(shape.width)
+        .arg(shape.height);
+  }
   return (shape.channels == 3 ? QObject::tr("%L1 colour patches of %2 × %3, in %L4 dimensions")
                               : QObject::tr("%L1 patches of %2 × %3, in %L4 dimensions"))
       .arg(run.patches->training_count)

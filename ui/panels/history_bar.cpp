@@ -28,7 +28,8 @@ QString status_in_words(const Document& document) {
   } else {
     parts << state_in_words(document) << QObject::tr("iteration %L1").arg(moment.iteration);
     if (document.training() && moment.patches_per_second > 0) {
-      parts << QObject::tr("%L1 patches/s").arg(100 * qRound64(moment.patches_per_second / 100));
+      const int unit = moment.patches_per_second < 1000 ? 1 : 100;
+      parts << QObject::tr("%L1 patches/s").arg(unit * qRound64(moment.patches_per_second / unit));
     }
   }
   parts << to_qt(duration_text(moment.seconds));

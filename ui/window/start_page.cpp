@@ -159,13 +159,13 @@ QLayout* StartPage::make_beginnings() {
     connect(tile, &QPushButton::clicked, this, action);
     row->addWidget(tile);
   };
-  add("play", tr("Try the demo"), tr("See photographs turn into filters within seconds."),
+  add("play", tr("Try the demo"), tr("See photographs turn into filters in seconds."),
       [this] { opener_.start_demo(); });
   add("open", tr("Open a folder"), tr("Train on all the images in it and in its subfolders."),
       [this] { opener_.open(ask_for_data_folder(*this)); });
-  add("images", tr("Open images"), tr("Image files, or NumPy, MATLAB and HDF5 arrays."),
+  add("images", tr("Open images"), tr("Pictures, or NumPy and MATLAB arrays."),
       [this] { opener_.open(ask_for_data_files(*this)); });
-  add("texture", tr("Learn a texture"), tr("Open one picture, and watch a sample grow into it."),
+  add("texture", tr("Learn a texture"), tr("Watch a sample grow from one picture."),
       [this] { opener_.start_texture(ask_for_data_files(*this)); });
   add("run", tr("Open a run"), tr("Explore a saved model, or train it further."),
       [this] { opener_.open_runs(ask_for_runs(*this)); });

@@ -55,7 +55,14 @@ constexpr float kRegularRate = 0.3F;
 /// How quickly ρ and κ follow the units' statistics on the data.
 constexpr float kTrendRate = 0.1F;
 /// The largest norm of a filter. Longer ones make the energy so stiff that the chains stop mixing.
-constexpr float kLongestFilter = 8;
+constexpr double kLongestFilter = 8;
+/// κ's fraction of a mean unit's curvature, for an irregular texture. The rest adds power, which A
+/// cannot do once the covariance units have taken over its precision.
+constexpr float kCurvatureRemoved = 0.8F;
+/// The parameters swing about their goal, because the chains lag behind them. The model is
+/// therefore their running average, over this many steps while the rates are full and fewer as they
+/// cool.
+constexpr float kAveragedSteps = 80;
 
 struct LiveOptions {
   explicit LiveOptions(const Settings& settings)
@@ -140,6 +147,7 @@ class FieldLearner : public Learner {
     Random places(0, "field windows");
     whitening_ = window_whitening(random_windows(planes, p_.side, kWindowsForWhitening, places));
     if (!start.model) initialise(start.settings);
+    average_ = p_;
 
     for (int cohort = 0; cohort < kCohorts; ++cohort) {
       for (int i = 0; i < cohort_size_; ++i) {
@@ -167,11 +175,12 @@ class FieldLearner : public Learner {
     learn_units(parts, rate);
     learn_gaussian(parts, rate);
     if (!p_.finite()) throw Diverged("The field's parameters are no longer finite.");
+    average_.move_toward(p_, 1 / (1 + kAveragedSteps * step.cooling));
     return cohort_size_ * kCropsForEachChain;
   }
 
   void configure(const Settings& settings) override { options_ = LiveOptions(settings); }
-  ModelPtr model() const override { return make_model(p_); }
+  ModelPtr model() const override { return make_model(average_); }
   std::int64_t settling_steps() const override { return kSettlingSteps; }
 
   std::vector<Measure> measures() const override {
@@ -185,6 +194,9 @@ class FieldLearner : public Learner {
 
   Record state() const override {
     Record state = p_.record();
+    const Record average = average_.record();
+    for (const auto& [name, matrix] : average.matrices) state.matrices["average_" + name] = matrix;
+    for (const auto& [name, vector] : average.vectors) state.vectors["average_" + name] = vector;
     for (const auto& [name, adam] : adams_) state.matrices["adam_" + name] = adam.moments;
     for (std::size_t i = 0; i < chains_.size(); ++i) {
       const ImageChain& chain = chains_[i];
@@ -203,6 +215,14 @@ class FieldLearner : public Learner {
     const Parameters stored = Parameters::from(state);
     if (stored.crop != p_.crop) throw InputError("Its crops have another shape.");
     p_ = stored;
+    Record average = p_.record();
+    for (auto& [name, matrix] : average.matrices) {
+      matrix = state.matrix("average_" + name, matrix.rows(), matrix.cols());
+    }
+    for (auto& [name, vector] : average.vectors) {
+      vector = state.vector("average_" + name, static_cast<int>(vector.size()));
+    }
+    average_ = Parameters::from(average);
     for (auto& [name, adam] : adams_) adam.moments = state.matrix("adam_" + name);
     for (std::size_t i = 0; i < chains_.size(); ++i) {
       ImageChain& chain = chains_[i];
@@ -294,6 +314,8 @@ class FieldLearner : public Learner {
     if (options_.learns_p) {
       ascend("P", p_.pools.values(), gradient.pools.values(), kPoolRate);
       normalise_pools();
+    } else {
+      p_.pools = average_.pools;
     }
 
     Matrix change = product(gradient.filters, whitening_);
@@ -305,11 +327,14 @@ class FieldLearner : public Learner {
       if (filter < p_.mean_units() ? options_.learns_w : options_.learns_c) {
         add_scaled(p_.filters.row(filter), change.row(filter));
         scale(p_.filters.row(filter), std::min(1.0, kLongestFilter / norm(p_.filters.row(filter))));
+      } else {
+        std::ranges::copy(average_.filters.row(filter), p_.filters.row(filter).begin());
       }
     }
     const float follow = std::min(1.0F, kTrendRate * rate);
     add_scaled(p_.slope, data.mean_units, follow, 1 - follow);
-    add_scaled(p_.curvature, data.variances, follow, 1 - follow);
+    add_scaled(p_.curvature, data.variances, follow * (regular_ ? 1 : kCurvatureRemoved),
+               1 - follow);
     // Rounding can take a saturated unit's variance below zero.
     for (float& value : p_.curvature) value = std::max(value, 0.0F);
   }
@@ -351,6 +376,7 @@ class FieldLearner : public Learner {
   bool regular_ = false;
 
   Parameters p_;
+  Parameters average_;  ///< What is frozen holds at its value here, which the user has seen.
   std::map<std::string, Adam> adams_{{"filters", {}}, {"P", {}}, {"bm", {}}, {"bc", {}}};
   std::vector<ImageChain> chains_;
 };

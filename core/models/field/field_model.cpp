@@ -39,7 +39,7 @@ class FieldModel : public ImageModel, public Groups, public Diagrammed {
   }
 
   std::vector<FilterBank> banks() const override {
-    return {{"w", "W", "Mean filters", BankRole::basis, filters_of(kMeanBank), 0, p_.window()},
+    return {{"w", "W", "Mean filters", BankRole::filter, filters_of(kMeanBank), 0, p_.window()},
             {"c", "C", "Covariance filters", BankRole::filter, filters_of(kCovarianceBank), 0,
              p_.window()}};
   }
@@ -113,13 +113,13 @@ class FieldModel : public ImageModel, public Groups, public Diagrammed {
          0,
          {0}},
         {"W",
-         "Mean filters: the patterns that may be added at any position.",
+         "Mean filters: the patterns that are favoured wherever a unit is on.",
          Kind::bank,
          filters_of(kMeanBank),
          1,
          1,
          {0},
-         BankRole::basis,
+         BankRole::filter,
          p_.window()},
         {"hᵐ",
          "The probability of each mean unit at the middle of the crop.",

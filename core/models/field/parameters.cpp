@@ -61,6 +61,21 @@ Parameters Parameters::from(const Record& record) {
   return p;
 }
 
+void Parameters::move_toward(const Parameters& other, float fraction) {
+  const auto blend = [fraction](std::span<float> own, std::span<const float> target) {
+    std::ranges::transform(own, target, own.begin(), [fraction](float from, float to) {
+      return from + fraction * (to - from);
+    });
+  };
+  for (const auto array : {&Parameters::filters, &Parameters::pools, &Parameters::cepstrum}) {
+    blend((this->*array).values(), (other.*array).values());
+  }
+  for (const auto array : {&Parameters::mean_bias, &Parameters::slope, &Parameters::curvature,
+                           &Parameters::covariance_bias, &Parameters::pixel_bias}) {
+    blend(this->*array, other.*array);
+  }
+}
+
 bool Parameters::finite() const {
   return std::ranges::all_of(
       std::initializer_list<std::span<const float>>{filters.values(), pools.values(), mean_bias,

@@ -39,6 +39,8 @@ struct Parameters {
   /// Throws InputError.
   static Parameters from(const Record& record);
   bool finite() const;
+  /// Moves every learned array this `fraction` of the way to `other`'s.
+  void move_toward(const Parameters& other, float fraction);
 };
 
 }  // namespace patchscope::field

@@ -159,7 +159,8 @@ Plot measure_plot(const Scene& scene, const Curve& curve) {
   plot.y.label = to_qt(curve.title);
   if (curve.id == kSampleDistance) {
     plot.y.logarithmic = true;
-    plot.note = "Sliced Wasserstein distance of small windows; lower is better";
+    plot.y.label = "Sliced Wasserstein";
+    plot.note = "Lower is better";
   }
   const auto now = static_cast<double>(scene.moment().iteration);
   const auto shown = std::ranges::upper_bound(curve.iterations, now) - curve.iterations.begin();

@@ -263,8 +263,9 @@ ComparisonCard::Draw ComparisonCard::drawing() {
                 score_plot(lineup, subject.toString().toStdString(), axis.toString().toStdString()),
                 tr("Scores appear here once the runs are evaluated."));
           case kCurves:
-            return plot_or(overlaid_curves(lineup, static_cast<Timeline>(axis.toInt())),
-                           tr("A run’s curve appears here once it has trained."));
+            return plot_or(
+                overlaid_curves(lineup, static_cast<Timeline>(axis.toInt())),
+                tr("A model that has a likelihood gets its curve here once it has trained."));
           case kPatches:
             if (!subject.isValid()) {
               return message_figure(

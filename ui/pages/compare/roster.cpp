@@ -1,6 +1,7 @@
 #include "ui/pages/compare/roster.h"
 
 #include "core/experiment/pooling/scores.h"
+#include "core/models/capabilities.h"
 #include "core/run/applied.h"
 #include "core/storage/merge.h"
 #include "ui/state/open_study.h"
@@ -15,6 +16,7 @@ QString state_of(const Document& document) {
     return document.training() ? QObject::tr("Loading") : QObject::tr("Not started");
   }
   if (document.training()) return QObject::tr("Training");
+  if (!run.model().offers<Scorer>()) return QObject::tr("This model has no likelihood");
   if (run.patches->held_out.empty()) return QObject::tr("No held-out patches");
   if (!wants_evaluation(run)) return {};
   return run.evaluation ? QObject::tr("Changed since it was evaluated")
