@@ -46,7 +46,7 @@ class Restore : public Command {
     options.add("--grey", &grey_, "Turn colour to grey first");
     options
         .add("--stride", &options_.stride,
-             "Pixels between patches; a quarter of a patch by default")
+             "Pixels between patches; by default, a quarter to a half of a patch")
         .range(1, 64);
     options.add("--effort", &options_.effort, "Multiplies the length of the sampling")
         .range(0.1, 100)

@@ -15,7 +15,7 @@
 namespace patchscope {
 
 struct Restoring {
-  int stride = 0;     ///< Between patches. 0 is a quarter of a patch.
+  int stride = 0;     ///< Between patches. 0 chooses a quarter to a half of a patch.
   double effort = 1;  ///< Multiplies the length of each patch's Markov chain.
   std::uint64_t seed = 0;
 

@@ -69,7 +69,7 @@ std::vector<Setting> restore_controls(bool whole_images) {
        .label = "Stride",
        .initial = 0,
        .high = 32,
-       .help = "Pixels between patches; closer is better and slower. 0 is a quarter of a patch.",
+       .help = "Pixels between patches; closer is better and slower. 0 lets the model choose.",
        .advanced = true},
       {.key = "restore.effort",
        .label = "Effort",
