@@ -74,6 +74,7 @@ QWidget* RestoreTab::make_controls() {
       tooltip(tr("For a fair PSNR, open a photograph that the model has not seen.")));
   restore_->setObjectName("restore");
   restore_->setProperty("role", "primary");
+  restore_->setEnabled(false);  // Until a photograph has been read.
   clear_->hide();
 
   connect(photographs_, &QComboBox::currentIndexChanged, this, &RestoreTab::load_subject);
