@@ -58,7 +58,7 @@ constexpr float kTrendRate = 0.1F;
 constexpr double kLongestFilter = 8;
 /// κ's fraction of a mean unit's curvature, for an irregular texture. The rest adds power, which A
 /// cannot do once the covariance units have taken over its precision.
-constexpr float kCurvatureRemoved = 0.8F;
+constexpr float kCurvatureRemoved = 0.9F;
 /// The parameters swing about their goal, because the chains lag behind them. The model is
 /// therefore their running average, over this many steps while the rates are full and fewer as they
 /// cool.
