@@ -39,6 +39,11 @@ std::string common_settings_table() {
   for (const Setting& setting : declarations(first.kind)) {
     if (std::ranges::count(first.settings, setting.key, &Setting::key) > 0) continue;
     table += fmt::format("| `{}` | {} |\n", setting.key, reference_cells(setting));
+    for (const Family& family : families()) {
+      const auto own = std::ranges::find(family.settings, setting.key, &Setting::key);
+      if (own == family.settings.end()) continue;
+      table += fmt::format("| for the kind `{}` | {} |\n", family.kind, reference_cells(*own));
+    }
   }
   return table;
 }
@@ -111,7 +116,6 @@ and defaults of one kind.
   for (const Family& family : families()) {
     page += fmt::format("| `{}` | {} |\n", family.kind, family.title);
   }
-  page += "\n## Data settings that a kind replaces\n\n" + family_settings_table("data.");
   page += "\n## The model\n\n" + family_settings_table("model.");
   page += "\n## Training\n\n" + family_settings_table("train.");
   return {.json = {{"markdown", page}}, .text = page};

@@ -22,7 +22,7 @@ class SettingsTest(ProgramTest):
 
     def test_the_reference_page_has_each_key_once(self):
         page = self.call("settings", "--reference")[1]
-        kinds = re.findall(r"^\| `(\w+)`", page.split("## Kinds of model")[1], re.MULTILINE)
+        kinds = re.findall(r"^\| `([\w-]+)`", page.split("## Kinds of model")[1], re.MULTILINE)
         keys = {key for kind in kinds
                 for key in self.report("settings", "--set", f"model.kind={kind}")}
         self.assertIn("model.scales", keys)
