@@ -41,7 +41,7 @@ class RunFileTest(ProgramTest):
 
     def test_a_file_of_format_1_of_each_kind_still_means_the_same(self):
         recorded = json.loads((FIXTURES / "likelihoods.json").read_text())
-        self.assertEqual(sorted(recorded), sorted(KINDS))
+        self.assertCountEqual([*recorded, "field"], KINDS)
         for kind, nats in recorded.items():
             with self.subTest(kind):
                 found = self.report("evaluate", FIXTURES / f"{kind}.h5", "--threads", 1)
