@@ -52,7 +52,7 @@ class ChecksTest(unittest.TestCase):
             self.assertIs(getattr(patchscope, estimator_type.__name__), estimator_type)
             for name, parameter in inspect.signature(estimator_type).parameters.items():
                 self.assertIsInstance(parameter.default, parameter.annotation)
-                self.assertRegex(estimator_type.__doc__, rf"\n    {name} : .*\n        \S")
+                self.assertRegex(inspect.getdoc(estimator_type), rf"\n{name} : .*\n    \S")
 
     def test_a_rows_results_hardly_depend_on_the_other_rows(self):
         rows = np.random.default_rng(0).laplace(0.5, 0.05, (200, 9))
