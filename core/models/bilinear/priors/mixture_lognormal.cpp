@@ -22,6 +22,9 @@ namespace {
 
 constexpr int kMixtureAxes = 16;
 constexpr int kMixtureComponents = 24;
+/// A particle stays near its component from one step to the next. Full M-steps, as the paper's
+/// learner takes, would let each component fit the noise of its own particles.
+constexpr float kFastestMixtureUpdate = 0.1F;
 
 Inverse of_regular_axes(std::optional<Inverse> inverse) {
   if (!inverse) throw Diverged("The axes of the mixture became linearly dependent.");
@@ -149,7 +152,8 @@ class MixtureLognormal final : public Prior {
     Matrix axes = regression_on(axes_, covariance.omega);
     add_scaled(axes.values(), axes_.values(), 1 - fraction, fraction);
     axes = orthonormal_rows(axes);
-    GaussianMixture mixture = mixture_.updated(product(axes, u), fraction);
+    GaussianMixture mixture =
+        mixture_.updated(product(axes, u), std::min(fraction, kFastestMixtureUpdate));
     return std::make_shared<MixtureLognormal>(std::move(covariance), std::move(axes),
                                               std::move(mixture));
   }

@@ -196,7 +196,7 @@ class BilinearLearningTest : public QObject {
     draw_data(settings_with(changes).text("model.prior"), 1);
     const std::unique_ptr<Learner> learner = started(changes);
     const double before = held_out_score(*learner->model());
-    train(*learner, 500);
+    train(*learner, 300);
     const double after = held_out_score(*learner->model());
     QVERIFY2(after > before + 0.1, qPrintable(QString("from %1 to %2").arg(before).arg(after)));
   }
