@@ -51,7 +51,8 @@ Tile PatchPosterior::mean(double effort, Random& random) {
   Lanes step(0.1F);
   Tile sum = make_tile(own_);
   for (int i = -burn_in; i < draws; ++i) {
-    const Lanes acceptance = sampler.transition(*this, chains, step, kLeapfrogSteps, random);
+    const Lanes acceptance =
+        sampler.transition(*this, chains, jittered(step, random), kLeapfrogSteps, random);
     adapt_steps(step, acceptance, kAcceptance, i < 0 ? 1.0F : 0.2F);
     if (i >= 0) add_scaled(sum.values(), chains.position.values().first(sum.size()), 1.0F / draws);
   }
