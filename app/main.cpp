@@ -65,4 +65,10 @@ int run_program(int argc, char** argv) {
 }  // namespace
 }  // namespace patchscope
 
-int main(int argc, char** argv) { return patchscope::run_program(argc, argv); }
+int main(int argc, char** argv) try {
+  return patchscope::run_program(argc, argv);
+} catch (const std::exception& error) {
+  // Setting up the signals can fail before there is a console to say so.
+  std::cerr << "patchscope: " << error.what() << '\n';
+  return 1;
+}
