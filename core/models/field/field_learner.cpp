@@ -50,7 +50,9 @@ constexpr float kSpectrumRate = 0.03F;
 constexpr float kMeanRate = 0.2F;
 /// The most by which one periodogram may claim that a frequency has too much power.
 constexpr float kMostExcessPower = 8;
-/// A regular texture's chain responds to a change as one piece, and overshoots at the full rates.
+/// Factors on all the rates. If the parameters outrun the chains, samples swing between stripes and
+/// faint noise. A regular texture's chain responds as one piece, and overshoots sooner.
+constexpr float kIrregularRate = 0.5F;
 constexpr float kRegularRate = 0.3F;
 /// How quickly ρ and κ follow the units' statistics on the data.
 constexpr float kTrendRate = 0.1F;
@@ -171,7 +173,7 @@ class FieldLearner : public Learner {
       measure(moved[i], Random(seed_, "field crops", step.iteration, i), parts[i]);
     });
     std::ranges::move(moved, cohort.begin());
-    const float rate = options_.rate * step.cooling * (regular_ ? kRegularRate : 1);
+    const float rate = options_.rate * step.cooling * (regular_ ? kRegularRate : kIrregularRate);
     learn_units(parts, rate);
     learn_gaussian(parts, rate);
     if (!p_.finite()) throw Diverged("The field's parameters are no longer finite.");
