@@ -1,4 +1,4 @@
-"""Every patch model passes scikit-learn's own estimator checks, but for the exceptions stated here."""
+"""Every patch model passes scikit-learn's estimator checks, but for the exceptions stated here."""
 import inspect
 import unittest
 import warnings
