@@ -28,7 +28,7 @@ HEADLINES = [
     Headline("gsm", 120, -100.2, {"model.kind": "gsm"}),
     Headline("mogsm-32", 120, -88.8, {"model.kind": "mogsm", "model.size": 32}),
     Headline("bilinear", 30, -91.4, {}),
-    Headline("bilinear-best", 60, -87.6, {}, "vanhateren-best"),
+    Headline("bilinear-mixture", 30, -87.3, {}, "vanhateren-best"),
     Headline("mcrbm", 120, -85.5, {"model.kind": "mcrbm"}),
 ]
 
