@@ -54,6 +54,11 @@ class RunFileTest(ProgramTest):
         np.testing.assert_allclose(np.load(self.folder / "samples.npy"),
                                    np.load(FIXTURES / "field.npy"), atol=0.1)
 
+    def test_a_field_of_format_1_resumes_from_its_checkpoint(self):
+        report = self.report("train", "--resume", FIXTURES / "field.h5", "--iterations", 1,
+                             "--out", "more.h5")
+        self.assertEqual(report["iterations"], 101)
+
     def test_the_examples_train_on_from_their_parameters(self):
         examples = sorted((SOURCE / "resources/examples").glob("*.h5"))
         self.assertEqual([example.stem for example in examples],
