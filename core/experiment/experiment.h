@@ -168,6 +168,9 @@ class Experiment {
   using Command = std::function<void(Runner&)>;
   using Loader = std::function<Origin(const Progress&)>;
 
+  /// A count of edits that no experiment ever has.
+  static constexpr int kNeverSaved = -1;
+
   struct Saving {
     std::shared_ptr<RunWriter> writer;
     int edits = 0;  ///< How many the file will hold.
