@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/numeric/categorical.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -54,11 +55,8 @@ float NormalMixture::root_mean_square() const {
 }
 
 float NormalMixture::draw(Random& random) const {
-  int i = 0;
-  for (float left = random.uniform(); i + 1 < components_.rows(); ++i) {
-    left -= components_(i, kWeight);
-    if (left < 0) break;
-  }
+  const int i = draw_index(
+      components_.rows(), [&](int k) { return components_(k, kWeight); }, random);
   return components_(i, kMean) + components_(i, kDeviation) * random.normal();
 }
 

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/numeric/categorical.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/energy.h"
 
@@ -131,14 +131,12 @@ Matrix Mixture::weights() const {
 
 Matrix Mixture::draw(const Matrix& weights, int count, std::uint64_t seed,
                      const Progress& progress) const {
-  std::vector<double> cumulative(weights.values().begin(), weights.values().end());
-  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
   Matrix samples(count, dimension());
   parallel_for(count, [&](int n, int /*worker*/) {
     progress.check();
     Random random(seed, "bilinear mixture sample", 0, n);
-    const int chosen = std::ranges::lower_bound(cumulative, random.uniform() * cumulative.back()) -
-                       cumulative.begin();
+    const int chosen = draw_index(
+        weights.size(), [&](int i) { return weights.data()[i]; }, random);
     const Component& component = components_[chosen / groups_each()];
     const int j = chosen % groups_each();
     const Matrix c = random.normal_matrix(1, dimension());

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/numeric/categorical.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
-#include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 
 namespace patchscope {
@@ -120,14 +120,12 @@ Diagram MixtureModel::diagram(const Matrix& patch, const Matrix& code) const {
 
 Matrix MixtureModel::draw(const Matrix& weights, int count, std::uint64_t seed,
                           const Progress& progress) const {
-  std::vector<double> cumulative(weights.values().begin(), weights.values().end());
-  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
   Matrix samples(count, dimension());
   parallel_for(count, [&](int n, int /*worker*/) {
     progress.check();
     Random random(seed, "mixture sample", 0, n);
-    const auto chosen = std::ranges::lower_bound(cumulative, random.uniform() * cumulative.back()) -
-                        cumulative.begin();
+    const int chosen = draw_index(
+        weights.size(), [&](int i) { return weights.data()[i]; }, random);
     const Matrix& root = mixture_.components[chosen / weights.cols()].root;
     const Matrix noise =
         random.normal_matrix(1, dimension(), std::sqrt(mixture_.scales.data()[chosen]));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/numeric/categorical.h"
 #include "core/numeric/lane_math.h"
 #include "core/numeric/linalg.h"
 #include "core/numeric/vector_math.h"
@@ -89,10 +90,8 @@ Matrix GaussianMixture::draw(int count, Random& random) const {
   Matrix samples(dimension_, count);
   const Matrix normals = random.normal_matrix(count, dimension_);
   for (int n = 0; n < count; ++n) {
-    int c = 0;
-    for (float left = random.uniform() - weight(0); left >= 0 && c + 1 < this->count();) {
-      left -= weight(++c);
-    }
+    const int c = draw_index(
+        this->count(), [&](int k) { return weight(k); }, random);
     if (roots[c].empty()) roots[c] = root(c);
     for (int i = 0; i < dimension_; ++i) {
       samples(i, n) = components_(c, 1 + i) + dot(roots[c].row(i), normals.row(n));
