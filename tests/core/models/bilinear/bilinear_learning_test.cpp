@@ -1,14 +1,8 @@
 #include "core/base/error.h"
 #include "core/models/bilinear/directed_model.h"
-#include "core/models/bilinear/inference/adapted_posterior.h"
-#include "core/models/bilinear/inference/sparse_coding.h"
-#include "core/models/bilinear/learners/batch_update.h"
-#include "core/models/bilinear/learners/learners.h"
-#include "core/models/bilinear/learners/maximisation.h"
 #include "core/models/bilinear/recovery.h"
 #include "core/models/capabilities.h"
 #include "core/models/family.h"
-#include "core/numeric/linalg.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/bilinear/made_models.h"
@@ -16,12 +10,12 @@
 
 namespace patchscope::bilinear {
 
+using test::Changes;
+using test::settings_with;
 using test::train;
 
 class BilinearLearningTest : public QObject {
   Q_OBJECT
-
-  using Changes = std::vector<std::pair<std::string, Value>>;
 
   ModelPtr source_;
   std::shared_ptr<const Matrix> data_;
@@ -29,13 +23,6 @@ class BilinearLearningTest : public QObject {
   void draw_data(const std::string& prior, float shape) {
     source_ = make_bilinear_model(test::made_parameters({4, 4, 4, 4}, prior, shape));
     data_ = std::make_shared<Matrix>(source_->sample(2000, 1));
-  }
-
-  static Settings settings_with(const Changes& changes) {
-    Settings settings = default_settings(bilinear_settings());
-    settings.set("train.batch_size", 256).set("model.sigma", 0.3).set("train.learn_sigma", false);
-    for (const auto& [key, value] : changes) settings.set(key, value);
-    return settings;
   }
 
   std::unique_ptr<Learner> started(const Changes& changes) const {
@@ -78,116 +65,6 @@ class BilinearLearningTest : public QObject {
     // These models are too small to share out.
     set_thread_count(1);
     draw_data("lognormal", 1);
-  }
-
-  void the_misfits_gradients_match_finite_differences() {
-    Parameters model = test::made_parameters({3, 4, 5, 2}, "exponential");
-    const std::vector<CompletedTile> tiles = {
-        {Random(0, "test").normal_matrix(3, kLanes), draw_latents(model, kLanes, 0)}};
-    const Misfit misfit = mean_misfit(model, tiles);
-    for (const auto& [matrix, gradient] : {std::pair{&model.phi, &misfit.by_phi},
-                                           {&model.theta, &misfit.by_theta},
-                                           {&model.psi, &misfit.by_psi}}) {
-      for (std::size_t i = 0; i < matrix->size(); ++i) {
-        const float value = std::exchange(matrix->values()[i], matrix->values()[i] + 0.05F);
-        const double above = mean_misfit(model, tiles).value;
-        matrix->values()[i] = value - 0.05F;
-        const double below = mean_misfit(model, tiles).value;
-        matrix->values()[i] = value;
-        COMPARE_NEAR(gradient->values()[i], (above - below) / 0.1, 1e-3);
-      }
-    }
-  }
-
-  void the_fast_gradients_match_differences_of_the_exact_likelihood_data() {
-    QTest::addColumn<Parameters>("model");
-    for (const int inputs : {2, 3, 4}) {
-      QTest::addRow("%d inputs", inputs)
-          << test::made_parameters({inputs, 3, 3, 2}, "lognormal", 0.5F);
-    }
-  }
-  void the_fast_gradients_match_differences_of_the_exact_likelihood() {
-    QFETCH(Parameters, model);
-    const AdaptedFrame frame(model);
-    model.theta = frame.coupling.theta;
-    model.psi = frame.coupling.psi.values();
-    const Matrix patch = make_bilinear_model(model)->sample(1, 4);
-    Tile patches = make_tile(model.inputs());
-    load_tile(patch, 0, patches);
-    AdaptedPosterior posterior(frame);
-    posterior.observe(patches);
-    Chains chains(posterior.dimension());
-    chains.refresh(posterior);
-    Hmc hmc(posterior.dimension());
-    Random random(0, "test");
-    constexpr int kTiles = 3000;
-    PosteriorSamples batch(model, kTiles);
-    double by_log_sigma = 0;
-    for (int i = -50; i < kTiles; ++i) {
-      hmc.transition(posterior, chains, Lanes(0.1F + 0.2F * random.uniform()), 10, random);
-      if (i < 0) continue;
-      Tile position = chains.position;
-      posterior.to_stored(position, batch, i);
-      by_log_sigma += batch.by_log_sigma[i] / batch.count();
-    }
-
-    const auto slope = [&](const std::function<void(Parameters&, float)>& move) {
-      Parameters above = model;
-      Parameters below = model;
-      move(above, 0.01F);
-      move(below, -0.01F);
-      return (test::exact_log_likelihood(above, patch.row(0)) -
-              test::exact_log_likelihood(below, patch.row(0))) /
-             0.02;
-    };
-    COMPARE_NEAR(-by_log_sigma, slope([](Parameters& p, float h) { p.sigma *= std::exp(h); }),
-                 0.04);
-    const Matrix by_phi = relative_phi_gradient(batch);
-    const Matrix by_theta = relative_theta_gradient(batch);
-    const Matrix by_psi = log_psi_gradient(batch, frame);
-    for (const auto& entry : {std::pair{0, 0}, {2, 1}}) {
-      const int m = entry.first;
-      const int n = entry.second;
-      const auto move_phi = [&](Parameters& p, float h) {
-        for (int l = 0; l < p.inputs(); ++l) p.phi(l, n) += h * p.phi(l, m);
-      };
-      COMPARE_NEAR(by_phi(m, n), slope(move_phi), 0.04);
-      COMPARE_NEAR(by_theta(m, n), slope([&](Parameters& p, float h) {
-                     add_scaled(p.theta.row(m), model.theta.row(n), h);
-                   }),
-                   0.04);
-      COMPARE_NEAR(by_psi(m, n), slope([&](Parameters& p, float h) { p.psi(m, n) *= std::exp(h); }),
-                   0.04);
-    }
-  }
-
-  void biased_particles_do_not_carry_off_the_gain_of_a_signed_group() {
-    Parameters model = test::made_parameters({4, 4, 4, 2}, "laplace");
-    model.psi = Matrix(4, 2, std::vector<float>{1, 0, 1, 0, 0, 1, 0, 1});
-    const auto log_gain = [&](int group) {
-      const std::vector<float> lengths = column_norms(model.phi);
-      const std::vector<float> spreads = row_norms(model.theta);
-      double sum = 0;
-      for (const int m : {2 * group, 2 * group + 1}) {
-        sum += std::log(lengths[m] * spreads[m] * model.psi(m, group)) / 2;
-      }
-      return sum;
-    };
-    const AdaptedFrame frame(model);
-    AdaptedPosterior posterior(frame);
-    Random random(0, "test");
-    // Draws from the prior: d has the right size, but knows nothing of these loud patches.
-    PosteriorSamples batch(model, 16);
-    for (int tile = 0; tile < 16; ++tile) {
-      posterior.observe(random.normal_matrix(4, kLanes, 3));
-      Tile position = make_tile(posterior.dimension());
-      posterior.draw(position, random);
-      posterior.to_stored(position, batch, tile);
-    }
-    const std::array before = {log_gain(0), log_gain(1)};
-    BatchUpdate update;
-    for (int i = 0; i < 20; ++i) update.apply(batch, frame, {.phi = 0.01F, .psi = 0.04F}, model);
-    for (const int group : {0, 1}) COMPARE_NEAR(log_gain(group), before[group], 0.03);
   }
 
   void learning_raises_the_held_out_likelihood_data() { add_learners(); }
@@ -253,79 +130,6 @@ class BilinearLearningTest : public QObject {
       run(*second, pause, 14);
       QVERIFY(second->state() == plain->state());
     }
-  }
-
-  void sparse_coding_keeps_the_covariance_when_one_direction_draws_every_column() {
-    Random random(0, "test");
-    const Matrix phi = random.normal_matrix(20, 20);
-    std::vector<Tile> batch;
-    for (int i = 0; i < 4; ++i) {
-      Tile sources = random.normal_matrix(20, kLanes, 0.02F);
-      const Matrix shared = random.normal_matrix(1, kLanes);
-      for (int m = 0; m < 20; ++m) add_scaled(sources.row(m), shared.row(0));
-      batch.push_back(product(phi, sources));
-    }
-    Matrix moved = phi;
-    for (int i = 0; i < 30; ++i) moved = sparser_basis(moved, batch, 2, {});
-    const auto log_volume = [](const Matrix& basis) {
-      return invert(basis).value().log_determinant;
-    };
-    COMPARE_NEAR(log_volume(moved), log_volume(phi), 0.02);
-  }
-
-  void an_overcomplete_basis_finds_sparse_sources_without_whitening() {
-    constexpr int kInputs = 16;
-    constexpr int kSources = 24;
-    Random random(0, "test");
-    Matrix mixing = random.normal_matrix(kInputs, kSources);
-    for (int l = 0; l < kInputs; ++l) scale(mixing.row(l), std::pow(0.85F, l));
-    Matrix sources = random.normal_matrix(8000, kSources);
-    for (float& value : sources.values()) value *= random.uniform() < 0.12F ? 1.F : 0.02F;
-    data_ = std::make_shared<Matrix>(product(sources, transpose(mixing)));
-
-    const std::unique_ptr<Learner> learner = started({{"model.size", kSources}});
-    for (int i = 0; i < 120; ++i) learner->step({.iteration = i}, {});
-    const Matrix whiten = inverse_cholesky(product(mixing, transpose(mixing))).value().matrix;
-    const Matrix truth = product(whiten, mixing).transposed();
-    const Matrix found = product(whiten, learner->model()->record().matrix("Phi")).transposed();
-    int matched = 0;
-    for (int s = 0; s < kSources; ++s) {
-      double best = 0;
-      for (int m = 0; m < kSources; ++m) {
-        best = std::max(best, std::abs(dot(truth.row(s), found.row(m))) / norm(found.row(m)));
-      }
-      matched += best > 0.95 * norm(truth.row(s)) ? 1 : 0;
-    }
-    QVERIFY2(matched >= 20, qPrintable(QString::number(matched)));
-  }
-
-  void an_undercomplete_model_starts_orthogonal_with_the_covariance_in_theta() {
-    constexpr int kSources = 6;
-    Random random(0, "test");
-    Matrix mixing = random.normal_matrix(10, kSources);
-    for (int l = 0; l < 10; ++l) scale(mixing.row(l), std::pow(0.7F, l));
-    data_ =
-        std::make_shared<Matrix>(product(random.normal_matrix(2000, kSources), transpose(mixing)));
-    const std::unique_ptr<Learner> learner =
-        started({{"model.size", kSources}, {"model.prior", "exponential"}, {"train.hold", 0.0}});
-    learner->step({.iteration = 0}, {});
-    const auto largest_correlation = [&](const char* name, bool of_columns) {
-      const Matrix vectors = learner->model()->record().matrix(name);
-      Matrix pairs = correlations(of_columns ? vectors.transposed() : vectors);
-      for (int m = 0; m < kSources; ++m) pairs(m, m) = 0;
-      return std::max(std::ranges::max(pairs.values()), -std::ranges::min(pairs.values()));
-    };
-    QVERIFY(largest_correlation("Phi", true) > 0.5);
-    QVERIFY(largest_correlation("Theta", false) < 1e-4);
-    // The first step after sparse coding. A cancelled attempt must not couple Θ a first time.
-    const Record before = learner->state();
-    std::stop_source stop;
-    stop.request_stop();
-    QVERIFY_THROWS_EXCEPTION(Cancelled, learner->step({.iteration = 1000}, stop.get_token()));
-    QVERIFY(learner->state() == before);
-    learner->step({.iteration = 1000}, {});
-    QVERIFY(largest_correlation("Phi", true) < 0.1);
-    QVERIFY(largest_correlation("Theta", false) > 0.5);
   }
 
   void a_frozen_matrix_stays_as_it_is() {

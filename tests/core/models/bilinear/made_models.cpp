@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/models/bilinear/learners/options.h"
 #include "core/numeric/product.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/hmc.h"
@@ -184,6 +185,13 @@ double sampled_log_likelihood(const Parameters& model, std::span<const float> x)
 double linear_gaussian_log_likelihood(Parameters model, std::span<const float> x) {
   model.psi = Matrix(model.features(), 2, 0.5F);
   return std::log(density_given_d(model, x, 1, 1));
+}
+
+Settings settings_with(const Changes& changes) {
+  Settings settings = default_settings(bilinear::bilinear_settings());
+  settings.set("train.batch_size", 256).set("model.sigma", 0.3).set("train.learn_sigma", false);
+  for (const auto& [key, value] : changes) settings.set(key, value);
+  return settings;
 }
 
 void train(Learner& learner, int steps, int first) {

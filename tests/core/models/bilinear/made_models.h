@@ -22,6 +22,11 @@ double sampled_log_likelihood(const bilinear::Parameters& model, std::span<const
 /// log p(x) if Ψd were all ones.
 double linear_gaussian_log_likelihood(bilinear::Parameters model, std::span<const float> x);
 
+using Changes = std::vector<std::pair<std::string, Value>>;
+
+/// A bilinear model's settings, with small batches and σ held at 0.3, and then these changes.
+Settings settings_with(const Changes& changes);
+
 /// Takes steps from iteration `first` on, and cools over their second half.
 void train(Learner& learner, int steps, int first = 0);
 
