@@ -123,6 +123,8 @@ class DataAndApplyTest : public QObject {
 
     emit rig.workspace().request_page("Apply");
     QVERIFY(eventually([&] { return rig.widget<QWidget>("restore").isEnabled(); }));
+    // A field has no features to classify.
+    QVERIFY(eventually([&] { return !rig.widget<QTabWidget>("apply-tabs").isTabVisible(1); }));
     auto& canvas = rig.widget<PixelCanvas>("before");
     QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.place_of({40, 40}).toPoint());
     std::vector<QImage> answers;

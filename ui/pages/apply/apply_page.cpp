@@ -11,18 +11,24 @@ namespace patchscope {
 
 ApplyPage::ApplyPage(Workspace& workspace)
     : Page(workspace, tr("Apply"),
-           tr("Put the model to work: restore a photograph, or classify images by its features.")) {
-  auto* tabs = new QTabWidget;
-  tabs->setObjectName("apply-tabs");
-  tabs->setDocumentMode(true);
-  tabs->tabBar()->setDrawBase(false);
+           tr("Put the model to work: restore a photograph, or classify images by its features.")),
+      tabs_(new QTabWidget) {
+  tabs_->setObjectName("apply-tabs");
+  tabs_->setDocumentMode(true);
+  tabs_->tabBar()->setDrawBase(false);
   for (Page* tab :
        std::initializer_list<Page*>{new RestoreTab(workspace), new ClassifyTab(workspace)}) {
-    tabs->addTab(tab, tab->title());
+    tabs_->addTab(tab, tab->title());
   }
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->addWidget(tabs);
+  layout->addWidget(tabs_);
+}
+
+void ApplyPage::refresh() {
+  for (int index = 0; index < tabs_->count(); ++index) {
+    tabs_->setTabVisible(index, static_cast<Page*>(tabs_->widget(index))->applies(document()));
+  }
 }
 
 }  // namespace patchscope

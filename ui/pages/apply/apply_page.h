@@ -2,6 +2,8 @@
 
 #include "ui/pages/page.h"
 
+class QTabWidget;
+
 namespace patchscope {
 
 /// Holds the tabs that put a model to work, each of which follows the run on its own.
@@ -10,7 +12,9 @@ class ApplyPage : public Page {
   explicit ApplyPage(Workspace& workspace);
 
  private:
-  void refresh() override {}
+  void refresh() override;
+
+  QTabWidget* tabs_;
 };
 
 }  // namespace patchscope

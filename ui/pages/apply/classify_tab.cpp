@@ -8,6 +8,7 @@
 #include "core/analysis/features/features.h"
 #include "core/base/quantities.h"
 #include "core/export/feature_files.h"
+#include "core/models/capabilities.h"
 #include "core/run/applied.h"
 #include "core/storage/data_files.h"
 #include "ui/figures/views/classification_views.h"
@@ -57,6 +58,10 @@ ClassifyTab::ClassifyTab(Workspace& workspace)
   layout->setSpacing(8);
   layout->addWidget(make_controls());
   layout->addLayout(make_results(), 1);
+}
+
+bool ClassifyTab::applies(const Document& document) const {
+  return document.run().model().offers<Encoder>();
 }
 
 QWidget* ClassifyTab::make_controls() {

@@ -17,6 +17,8 @@ class ClassifyTab : public Page {
  public:
   explicit ClassifyTab(Workspace& workspace);
 
+  bool applies(const Document& document) const override;
+
  private:
   void restart() override;
   void refresh() override;
