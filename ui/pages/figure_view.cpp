@@ -13,6 +13,7 @@
 
 #include "ui/export/export_menu.h"
 #include "ui/export/figure_dialog.h"
+#include "ui/figures/pane_gestures.h"
 #include "ui/figures/text_figure.h"
 
 namespace patchscope {
@@ -22,22 +23,7 @@ constexpr int kViewMargin = 2;  // Room for a highlight.
 constexpr double kWheelNotch = 120;
 constexpr double kZoomPerNotch = 1.25;
 constexpr double kZoomPerKey = 2;
-constexpr double kSmallestBox = 6;
 constexpr QPoint kReadoutOffset(14, 18);
-
-void collect_leaves(const FigurePart& part, const Frame& frame, std::vector<FigurePart>& leaves) {
-  const std::vector<FigurePart> inner = part.figure->parts(frame.within(part.rect));
-  if (inner.empty()) leaves.push_back(part);
-  for (const FigurePart& each : inner) collect_leaves(each, frame, leaves);
-}
-
-/// A gesture on one axis of a plot moves that axis alone.
-Qt::Orientations directions_at(const Pane& pane, const QPointF& point) {
-  const QRectF area = pane.zoom_area();
-  if (pane.stretches() && point.x() < area.left()) return Qt::Vertical;
-  if (pane.stretches() && point.y() > area.bottom()) return Qt::Horizontal;
-  return Qt::Horizontal | Qt::Vertical;
-}
 
 }  // namespace
 
@@ -54,15 +40,15 @@ void FigureView::set_figure(FigurePtr figure) {
   const int before = natural ? heightForWidth(width()) : 0;
   figure_ = std::move(figure);
   if (natural && heightForWidth(width()) != before) updateGeometry();
-  if (!figure_) places_.clear();
-  arranged_for_.reset();
+  if (!figure_) panes_ = {};
+  panes_.forget_figure();
   if (under_pointer_) read_out(hit(pointer_));
   update();
 }
 
 void FigureView::set_placeholder(const QString& text) {
   if (std::exchange(placeholder_, text) == text || figure_) return;
-  arranged_for_.reset();
+  panes_.forget_figure();
   update();
 }
 
@@ -85,44 +71,17 @@ Frame FigureView::frame() const {
                     .font_size = std::max(11, fontInfo().pixelSize() - 1),
                     .family = font().family()},
           .pixel_ratio = devicePixelRatioF(),
-
           .highlighted = highlighted_};
 }
 
-const std::vector<FigureView::Place>& FigureView::places() const {
-  const Frame now = frame();
-  const auto look = [](const Frame& f) {
-    return std::tie(f.rect, f.style, f.pixel_ratio, f.highlighted);
-  };
-  if (arranged_for_ && look(*arranged_for_) == look(now)) return places_;
-  arranged_for_ = now;
-  picture_ = {};
-  std::vector<FigurePart> leaves;
-  if (!now.rect.isEmpty())
-    collect_leaves({figure_ ? figure_ : message_figure(placeholder_), now.rect}, now, leaves);
-  places_.resize(leaves.size());
-  for (std::size_t i = 0; i < leaves.size(); ++i) {
-    auto& [rect, pane] = places_[i];
-    rect = leaves[i].rect;
-    if (pane && pane->show(leaves[i].figure, now.within(rect))) continue;
-    pane = make_pane(leaves[i].figure, now.within(rect));
-  }
-  return places_;
+FigurePtr FigureView::shown() const { return figure_ ? figure_ : message_figure(placeholder_); }
+
+PaneSet& FigureView::panes() const {
+  if (const Frame now = frame(); !panes_.is_arranged_for(now)) panes_.arrange(shown(), now);
+  return panes_;
 }
 
-std::optional<Hit> FigureView::hit(const QPointF& point) const {
-  for (const auto& [rect, pane] : places()) {
-    if (rect.contains(point)) return pane->hit(point);
-  }
-  return std::nullopt;
-}
-
-Pane* FigureView::zoomable_at(const QPointF& point) const {
-  for (const auto& [rect, pane] : places()) {
-    if (rect.contains(point) && !pane->zoom_area().isEmpty()) return pane.get();
-  }
-  return nullptr;
-}
+std::optional<Hit> FigureView::hit(const QPointF& point) const { return panes().hit(point); }
 
 QSize FigureView::sizeHint() const { return {320, 200}; }
 QSize FigureView::minimumSizeHint() const { return {80, 40}; }
@@ -130,17 +89,14 @@ QSize FigureView::minimumSizeHint() const { return {80, 40}; }
 int FigureView::heightForWidth(int width) const {
   if (!sizePolicy().hasHeightForWidth()) return -1;
   const Frame wide = frame().within(QRectF(0, 0, std::max(width - 2 * kViewMargin, 1), 1));
-  const FigurePtr shown = figure_ ? figure_ : message_figure(placeholder_);
-  return qCeil(shown->natural_height(wide)) + 2 * kViewMargin;
+  return qCeil(shown()->natural_height(wide)) + 2 * kViewMargin;
 }
 
-bool FigureView::zoomed() const {
-  return std::ranges::any_of(places_, [](const Place& place) { return place.pane->zoomed(); });
-}
+bool FigureView::zoomed() const { return std::ranges::any_of(panes_.zoomable(), &Pane::zoomed); }
 
 void FigureView::zoom_to_fit() {
   if (!zoomed()) return;
-  for (const Place& place : places_) place.pane->zoom_to_fit();
+  for (Pane* pane : panes_.zoomable()) pane->zoom_to_fit();
   redraw();
 }
 
@@ -152,38 +108,15 @@ void FigureView::copy_to_clipboard() {
   if (figure_) copy_figure(*this, figure_, remembered_format());
 }
 
-void FigureView::zoom(Pane& pane, const QPointF& anchor, double factor) {
-  const QRectF area = pane.zoom_area();
-  const Qt::Orientations directions = directions_at(pane, anchor);
-  const QPointF fixed(std::clamp(anchor.x(), area.left(), area.right()),
-                      std::clamp(anchor.y(), area.top(), area.bottom()));
-  QTransform shrink = QTransform::fromTranslate(fixed.x(), fixed.y());
-  shrink.scale(directions & Qt::Horizontal ? 1 / factor : 1,
-               directions & Qt::Vertical ? 1 / factor : 1);
-  pane.look_at(shrink.mapRect(area.translated(-fixed)));
+void FigureView::zoom_all(double factor) {
+  for (Pane* pane : panes().zoomable()) zoom_about(*pane, pane->zoom_area().center(), factor);
   redraw();
 }
 
-void FigureView::zoom_all(double factor) {
-  for (const Place& place : places()) {
-    const QRectF area = place.pane->zoom_area();
-    if (!area.isEmpty()) zoom(*place.pane, area.center(), factor);
-  }
-}
-
 void FigureView::redraw() {
-  picture_ = {};
+  panes_.forget_picture();
   read_out(std::nullopt);
   update();
-}
-
-QRectF FigureView::dragged_box(const Pane& pane) const {
-  const QRectF area = pane.zoom_area();
-  QRectF box = QRectF(pressed_at_, pointer_).normalized();
-  const Qt::Orientations directions = directions_at(pane, pressed_at_);
-  if (!(directions & Qt::Horizontal)) box = {area.left(), box.top(), area.width(), box.height()};
-  if (!(directions & Qt::Vertical)) box = {box.left(), area.top(), box.width(), area.height()};
-  return box & area;
 }
 
 void FigureView::step_selection(int steps) {
@@ -227,21 +160,9 @@ void FigureView::leaveEvent(QEvent* /*event*/) { read_out(std::nullopt); }
 void FigureView::hideEvent(QHideEvent* /*event*/) { read_out(std::nullopt); }
 
 void FigureView::paintEvent(QPaintEvent* /*event*/) {
-  const std::vector<Place>& all = places();
-  if (picture_.isNull()) {
-    picture_ = QPixmap((QSizeF(size()) * devicePixelRatioF()).toSize());
-    picture_.setDevicePixelRatio(devicePixelRatioF());
-    picture_.fill(Qt::transparent);
-    QPainter painter(&picture_);
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (const Place& place : all) {
-      painter.save();
-      place.pane->paint(painter);
-      painter.restore();
-    }
-  }
+  const QPixmap& picture = panes().picture(size(), devicePixelRatioF());
   QPainter painter(this);
-  painter.drawPixmap(0, 0, picture_);
+  painter.drawPixmap(0, 0, picture);
   paint_overlay(painter);
 }
 
@@ -258,17 +179,17 @@ void FigureView::paint_overlay(QPainter& painter) const {
     painter.setPen(QPen(accent, 1, Qt::DotLine));
     painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
   }
-  if (const Pane* pane = drag_ == Drag::box ? zoomable_at(pressed_at_) : nullptr) {
+  if (const Pane* pane = drag_ == Drag::box ? panes().zoomable_at(pressed_at_) : nullptr) {
     painter.setPen(QPen(accent, 1));
     accent.setAlphaF(0.15F);
     painter.setBrush(accent);
-    painter.drawRect(dragged_box(*pane));
+    painter.drawRect(dragged_box(*pane, pressed_at_, pointer_));
   }
-  for (const Place& place : places_) {
-    if (!place.pane->zoomed()) continue;
+  for (const Pane* pane : panes_.zoomable()) {
+    if (!pane->zoomed()) continue;
     const QString hint = tr("Double-click to fit");
     QRectF chip(QPointF(), fontMetrics().size(0, hint) + QSize(12, 4));
-    chip.moveBottomLeft(place.pane->zoom_area().bottomLeft() + QPointF(4, -4));
+    chip.moveBottomLeft(pane->zoom_area().bottomLeft() + QPointF(4, -4));
     painter.setPen(palette().mid().color());
     painter.setBrush(palette().base());
     painter.drawRoundedRect(chip, 4, 4);
@@ -287,13 +208,13 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF last = std::exchange(pointer_, event->position());
   if (!(event->buttons() & Qt::LeftButton)) {
     read_out(hit(pointer_));
-    const Pane* pane = zoomable_at(pointer_);
+    const Pane* pane = panes().zoomable_at(pointer_);
     setCursor(pane && pane->zoomed()                   ? Qt::OpenHandCursor
               : under_pointer_ && under_pointer_->item ? Qt::PointingHandCursor
                                                        : Qt::ArrowCursor);
     return;
   }
-  Pane* pane = zoomable_at(pressed_at_);
+  Pane* pane = panes().zoomable_at(pressed_at_);
   if (!pane) return;
   const QPointF moved = drag_ == Drag::none ? pointer_ - pressed_at_ : pointer_ - last;
   if (drag_ == Drag::none) {
@@ -305,22 +226,15 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
     read_out(std::nullopt);
   }
   if (drag_ == Drag::box) return update();
-  const Qt::Orientations directions = directions_at(*pane, pressed_at_);
-  pane->look_at(pane->zoom_area().translated(directions & Qt::Horizontal ? -moved.x() : 0,
-                                             directions & Qt::Vertical ? -moved.y() : 0));
+  pan(*pane, pressed_at_, moved);
   redraw();
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
   pointer_ = event->position();
-  Pane* pane = zoomable_at(pressed_at_);
+  Pane* pane = panes().zoomable_at(pressed_at_);
   if (std::exchange(drag_, Drag::none) == Drag::box && pane) {
-    const QRectF box = dragged_box(*pane);
-    QRectF part = box;
-    if (!pane->stretches())
-      part.setSize(pane->zoom_area().size().scaled(box.size(), Qt::KeepAspectRatioByExpanding));
-    part.moveCenter(box.center());
-    if (std::min(box.width(), box.height()) >= kSmallestBox) pane->look_at(part);
+    zoom_to_box(*pane, dragged_box(*pane, pressed_at_, pointer_));
     redraw();
   }
   unsetCursor();
@@ -331,7 +245,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event) {
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton) return;
-  Pane* pane = zoomable_at(event->position());
+  Pane* pane = panes().zoomable_at(event->position());
   if (pane && pane->click(event->position())) return redraw();
   if (pane && pane->zoomed()) {
     pane->zoom_to_fit();
@@ -351,9 +265,11 @@ bool FigureView::yields_wheel(const QWheelEvent& event) const {
 }
 
 void FigureView::wheelEvent(QWheelEvent* event) {
-  Pane* pane = zoomable_at(event->position());
+  Pane* pane = panes().zoomable_at(event->position());
   if (!pane || yields_wheel(*event)) return event->ignore();
-  zoom(*pane, event->position(), std::pow(kZoomPerNotch, event->angleDelta().y() / kWheelNotch));
+  zoom_about(*pane, event->position(),
+             std::pow(kZoomPerNotch, event->angleDelta().y() / kWheelNotch));
+  redraw();
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
@@ -389,7 +305,7 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
   menu->addAction("Save &Numbers…", this, [this] {
     if (figure_) export_table(*this, figure_->table(), export_name_);
   });
-  if (zoomable_at(event->pos())) {
+  if (panes().zoomable_at(event->pos())) {
     menu->addSeparator();
     menu->addAction("Zoom &In\t+", this, [this] { zoom_all(kZoomPerKey); });
     menu->addAction("Zoom &Out\t−", this, [this] { zoom_all(1 / kZoomPerKey); });

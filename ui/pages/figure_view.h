@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QPixmap>
 #include <QPointer>
 #include <QWidget>
 
-#include "ui/figures/pane.h"
+#include "ui/figures/pane_set.h"
 
 class QLabel;
 
@@ -64,21 +63,14 @@ class FigureView : public QWidget {
   void contextMenuEvent(QContextMenuEvent* event) override;
 
  private:
-  struct Place {
-    QRectF rect;
-    std::unique_ptr<Pane> pane;
-  };
   enum class Drag { none, pan, box };
 
-  /// The panes, brought up to date with the figure, the size and the theme.
-  const std::vector<Place>& places() const;
-  /// The one under `point`, if it can zoom.
-  Pane* zoomable_at(const QPointF& point) const;
-  void zoom(Pane& pane, const QPointF& anchor, double factor);
+  /// The figure, or the placeholder.
+  FigurePtr shown() const;
+  /// Brought up to date with the figure, the size and the theme.
+  PaneSet& panes() const;
   void zoom_all(double factor);
   void redraw();
-  /// The box that a drag has marked, in the shape that the pane would show.
-  QRectF dragged_box(const Pane& pane) const;
   bool yields_wheel(const QWheelEvent& event) const;
   void step_selection(int steps);
   void read_out(std::optional<Hit> hit);
@@ -89,9 +81,7 @@ class FigureView : public QWidget {
   QString export_name_ = "figure";
   std::vector<Item> highlighted_;
 
-  mutable std::vector<Place> places_;
-  mutable std::optional<Frame> arranged_for_;
-  mutable QPixmap picture_;  ///< Kept, so that the pointer's marks cost no drawing of the figure.
+  mutable PaneSet panes_;
 
   QPointF pointer_;
   QPointF pressed_at_;
