@@ -85,17 +85,25 @@ class FileImage {
   }
 
  private:
-  static void* resize(void* bytes, std::size_t size, H5FD_file_image_op_t /*why*/, void* self) {
-    void* resized = std::realloc(bytes, size);
-    if (resized) {
-      static_cast<FileImage*>(self)->bytes_ = resized;
-      static_cast<FileImage*>(self)->size_ = size;
+  /// A small buffer that grows in small steps can creep through the heap, and leave several times
+  /// its size in use behind it. Room that is never written to takes no memory.
+  static void* resize(void* /*bytes*/, std::size_t size, H5FD_file_image_op_t /*why*/, void* self) {
+    constexpr std::size_t kLeastRoom = 64 << 20;
+    FileImage& image = *static_cast<FileImage*>(self);
+    if (size > image.room_) {
+      const std::size_t room = std::max(kLeastRoom, size + size / 2);
+      void* larger = std::realloc(image.bytes_, room);
+      if (!larger) return nullptr;
+      image.bytes_ = larger;
+      image.room_ = room;
     }
-    return resized;
+    image.size_ = size;
+    return image.bytes_;
   }
 
   void* bytes_ = nullptr;
   std::size_t size_ = 0;
+  std::size_t room_ = 0;
 };
 
 }  // namespace
@@ -111,7 +119,7 @@ Bytes GroupWriter::build_file(const std::function<void(const GroupWriter&)>& fil
     const Hdf5Lock lock;
     const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS), "a new file");
     H5FD_file_image_callbacks_t callbacks = image.callbacks();
-    // Growing a byte at a time leaves the buffer at just the file's size.
+    // With an increment of one byte, the last size asked for is the file's.
     require_written(H5Pset_fapl_core(access, 1, false));
     require_written(H5Pset_file_image_callbacks(access, &callbacks));
     // The oldest format with checksums, which every reader since 2008 knows. Only a user's
