@@ -103,16 +103,17 @@ class McrbmArchitecture final : public Architecture {
   }
 
   std::vector<ArrayRule> rules() const override {
-    // Adam's rates are tuned for each of the two energies.
+    // Adam's rates are tuned for each of the two energies. With a learned contrast, faster biases
+    // chase the chains and leave too few oriented samples, and a faster P makes copies of pools.
     const auto rate = [this](float learned, float gaussian) {
       return contrast_ ? learned : gaussian;
     };
     return {{"C", "c", 0.04F, 0.15F, Coordinates::filters, /*late=*/false, /*decays=*/true},
-            {"P", "p", rate(0.008F, 0.002F), 0.0015F, Coordinates::pools, true, true},
+            {"P", "p", rate(0.001F, 0.002F), 0.0015F, Coordinates::pools, true, true},
             {"W", "w", rate(0.006F, 0.003F), 0.015F, Coordinates::plain, false, true},
-            {"bc", "biases", 0.1F, 0.0015F},
-            {"bm", "biases", rate(0.04F, 0.01F), 0.0075F},
-            {"bv", "biases", 0.003F, 0.0015F},
+            {"bc", "biases", rate(0.01F, 0.1F), 0.0015F},
+            {"bm", "biases", rate(0.004F, 0.01F), 0.0075F},
+            {"bv", "biases", rate(0.0003F, 0.003F), 0.0015F},
             {"sigma", "sigma", rate(0, 0.003F), 0.0015F, Coordinates::positive}};
   }
 

@@ -17,10 +17,16 @@ namespace patchscope {
 namespace {
 
 constexpr int kFastDefaultSteps = 12'000;
-constexpr double kFastHeldFraction = 0.1;  ///< Of the budget, before the late arrays learn.
+/// The late arrays start to learn at this fraction of the budget or this step, whichever is first.
+constexpr double kFastHeldFraction = 0.1;
+constexpr int kFastHeldSteps = 600;
+/// The full rates find the filters, but they also swing the model between modes of orientation. So
+/// after these steps they fall as 1 / step, to a floor that still follows a live change.
+constexpr double kFastFullRateSteps = 2500;
+constexpr double kFastMostSlowing = 3;
 constexpr float kAdamMomentum = 0.9F;
 constexpr double kAveragedFraction = 0.1;  ///< Of the steps so far.
-constexpr double kMostAveragedSteps = 200;
+constexpr double kMostAveragedSteps = 400;
 
 constexpr int kPaperDefaultSteps = 60'000;
 constexpr double kPaperHeldFraction = 0.3;
@@ -182,8 +188,16 @@ class UndirectedLearner final : public Learner {
     return static_cast<double>(step.iteration) * options_.tiles * kLanes / strata_.data().rows();
   }
   bool filters_settled(const Step& step) const {
-    if (!options_.paper) return step.progress >= kFastHeldFraction;
+    if (!options_.paper) {
+      return step.progress >= kFastHeldFraction || step.iteration >= kFastHeldSteps;
+    }
     return epochs(step) >= kPaperHeldEpochs || step.progress >= kPaperHeldFraction;
+  }
+
+  /// What the rates are divided by, before cooling.
+  double slowing(const Step& step) const {
+    if (options_.paper) return std::max(1.0, epochs(step) / kPaperFullRateEpochs);
+    return std::clamp(step.iteration / kFastFullRateSteps, 1.0, kFastMostSlowing);
   }
 
   /// Sets the rates before cooling, and sizes the gradients: a frozen array gets none.
@@ -193,8 +207,7 @@ class UndirectedLearner final : public Learner {
       const ArrayRule& rule = rules_[a];
       float rate = 0;
       if (!parameters_[a].empty() && (!rule.late || filters_settled(step))) {
-        const double slowing = std::max(1.0, epochs(step) / kPaperFullRateEpochs);
-        rate = options_.paper ? rule.paper_rate / slowing : rule.adam_rate;
+        rate = (options_.paper ? rule.paper_rate : rule.adam_rate) / slowing(step);
         rate *= options_.rate * part_rate(settings_, rule.part);
       }
       rates_.push_back(rate);
