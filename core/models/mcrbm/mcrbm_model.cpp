@@ -121,6 +121,11 @@ std::optional<double> McrbmModel::outer_radius() const {
   return sigma() * (shift / 2 + std::sqrt(shift * shift / 4 + dimension()) + kTailDeviations);
 }
 
+std::optional<float> McrbmModel::gaussian_width() const {
+  if (contrast()) return std::nullopt;
+  return sigma();
+}
+
 Matrix McrbmModel::mode_directions() const {
   // The model's mean with one mean unit on, or with all of them. The log of the mass there is
   // about the units' biases plus σ²‖mean drive‖²/2.

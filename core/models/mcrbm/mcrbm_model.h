@@ -59,6 +59,7 @@ class McrbmModel final : public UndirectedModel, public Groups, public Reconstru
   float sigma() const { return array(Mcrbm::kSigma)(0, 0); }
 
   std::optional<double> outer_radius() const override;
+  std::optional<float> gaussian_width() const override;
   Matrix mode_directions() const override;
 
   // With ‖v‖ in y fixed at the patch's, v given the hidden units is N(Σ · drive, Σ).

@@ -135,6 +135,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
   const double steps = annealing.effort * kStepsPerEffort * refinement;
   const int intervals = std::max(kLeastSteps, static_cast<int>(steps));
   SphereMeans means(kRuns, std::vector<double>(intervals));
+  std::vector energies(kAnnealingTiles, std::vector<EnergyRange>(intervals));
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
     const Random random(annealing.seed, starts ? "inward" : "outward", 0, tile);
@@ -158,6 +159,8 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       walk.anneal_to(path.radius(middle(interval, intervals)));
       for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][interval] = walk.log_ratio(i);
       walk.mix(kAnnealingLeapfrogs);
+      for (const float energy : walk.free_energies())
+        energies[tile][interval].include({energy, energy});
     }
     // Both directions are normalised at the origin, where the mean is exp(−F(0)).
     if (starts) walk.anneal_to(0);
@@ -166,7 +169,13 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       for (double& mean : runs[i]) mean -= offset;
     }
   });
-  return integrate_spheres(means, path, dimension, starts ? -1 : 1, target.radii);
+  RadialEstimate estimate =
+      integrate_spheres(means, path, dimension, starts ? -1 : 1, target.radii);
+  estimate.energies.resize(intervals);
+  for (const std::vector<EnergyRange>& tile : energies) {
+    for (int i = 0; i < intervals; ++i) estimate.energies[i].include(tile[i]);
+  }
+  return estimate;
 }
 
 /// The point of the path below which lies `fraction` of the mass.
@@ -198,6 +207,18 @@ SphereMean RadialEstimate::sphere_mean(double radius) const {
   const double slope = first + t * (2 * square + 3 * t * cubic);
   return {log_means[i] + t * (first + t * (square + t * cubic)) + (place - i - t) * slope,
           slope * intervals / path.span * radius / std::hypot(radius, path.knee)};
+}
+
+bool RadialEstimate::has_visited(double radius, float energy) const {
+  const int intervals = static_cast<int>(energies.size());
+  const auto at = static_cast<int>(std::min(intervals - 1.0, path.along(radius) * intervals));
+  EnergyRange range;
+  for (int i = std::max(0, at - 1); i <= std::min(intervals - 1, at + 1); ++i) {
+    range.include(energies[i]);
+  }
+  // So few chains do not reach the tails of their own mode.
+  const float margin = 1 + (range.high - range.low) / 4;
+  return energy >= range.low - margin && energy <= range.high + margin;
 }
 
 double log_sphere_area(int dimension, double radius) {

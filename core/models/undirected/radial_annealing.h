@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -41,6 +43,16 @@ struct SphereMean {
   double slope = 0;  ///< Of log_mean, against log r.
 };
 
+struct EnergyRange {
+  float low = INFINITY;
+  float high = -INFINITY;
+
+  void include(const EnergyRange& other) {
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+  }
+};
+
 struct RadialEstimate {
   double log_normaliser = 0;
   double error = 0;  ///< The standard error of log_normaliser, with any mass left past the path.
@@ -51,9 +63,13 @@ struct RadialEstimate {
   std::vector<double> probabilities;
   /// The log of the mean of exp(−F) over the sphere in the middle of each interval.
   std::vector<double> log_means;
+  /// The values of F that the chains had in each interval.
+  std::vector<EnergyRange> energies;
 
   /// Interpolated, with a continuous slope.
   SphereMean sphere_mean(double radius) const;
+  /// Whether the chains came near this value of F at about this radius.
+  bool has_visited(double radius, float energy) const;
 };
 
 double log_sphere_area(int dimension, double radius);

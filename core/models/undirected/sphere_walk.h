@@ -33,6 +33,8 @@ class SphereWalk {
   double log_ratio(int island) const;
   /// The chains' positions x. It costs an evaluation.
   const Tile& points();
+  /// F at those positions.
+  Lanes free_energies() const;
   /// F at the origin.
   double central_energy() const { return central_energy_; }
 

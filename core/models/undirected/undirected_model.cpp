@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/models/undirected/gaussian_annealing.h"
 #include "core/models/undirected/tile_math.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
@@ -83,8 +84,13 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
   if (const std::optional<double> exact = exact_log_normaliser()) {
     return scored(data, *exact, progress);
   }
-  return annealed(data, anneal_outward(target_for(data), annealing, progress), Bias::overstates,
-                  "outward in radius", progress);
+  const RadialTarget target = target_for(data);
+  RadialEstimate outward = anneal_outward(target, annealing, progress);
+  // A quick look must stay quick.
+  if (const std::optional<float> sigma = gaussian_width(); sigma && annealing.effort > 1) {
+    add_missed_mass(outward, target, *sigma, annealing, progress);
+  }
+  return annealed(data, outward, Bias::overstates, "outward in radius", progress);
 }
 
 std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const Annealing& annealing,

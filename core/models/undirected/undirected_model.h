@@ -39,6 +39,8 @@ class UndirectedModel : public Scorer, public Encoder {
   virtual std::optional<double> exact_log_normaliser() const { return std::nullopt; }
   /// As in RadialTarget.
   virtual std::optional<double> outer_radius() const { return std::nullopt; }
+  /// σ, if F is ‖v‖²/2σ² wherever the units are off.
+  virtual std::optional<float> gaussian_width() const { return std::nullopt; }
   /// As in anneal_inward().
   virtual Matrix mode_directions() const { return {}; }
 

@@ -86,6 +86,15 @@ class RadialAnnealingTest : public QObject {
     QVERIFY(plain.standard_error < 0.05);  // And with no warning.
   }
 
+  void a_broad_mode_counts_where_an_outward_run_stays_in_a_narrow_one() {
+    const McrbmModel model(kMcrbm, test::two_phase_mcrbm());
+    const double exact = test::two_phase_log_normaliser();
+    QVERIFY(anneal_outward(model.radial_target(), {4}).log_normaliser < exact - 0.3);
+    const Matrix origin(1, model.dimension());
+    const double score = model.log_likelihood(origin, {4}, {}).per_item[0];
+    COMPARE_NEAR(-model.free_energies(origin)[0] - score, exact, 0.15);
+  }
+
   void samples_share_out_between_the_modes() {
     constexpr float kBias = 6.8F;
     const McrbmModel model(kMcrbm, test::radial_mcrbm(kBias));

@@ -12,6 +12,11 @@
 namespace patchscope::test {
 namespace {
 
+constexpr int kHalfInputs = 50;
+constexpr int kPhaseUnits = 10;
+constexpr float kPhaseGain = 60;
+constexpr float kPhaseBias = 6.1F;
+
 constexpr int kRadialInputs = 100;
 constexpr int kRadialUnits = 20;
 constexpr double kRadialGain = 40;
@@ -75,6 +80,35 @@ double radial_log_mass(float bias, double from, double to) {
                     kRadialUnits * std::log1p(std::exp(bias - pooled / 2)));
   }
   return log_sum_exp(terms) + std::log(2 * kSpacing) + kHalf * std::log(M_PI) - std::lgamma(kHalf);
+}
+
+Parameters two_phase_mcrbm() {
+  Matrix filters = Matrix::identity(kHalfInputs, 2 * kHalfInputs);
+  scale(filters.values(), std::sqrt(kPhaseGain));
+  return {filters,
+          Matrix(kPhaseUnits, kHalfInputs, 1.F / kHalfInputs),
+          Matrix(1, 2 * kHalfInputs),
+          Matrix(1, kPhaseUnits, kPhaseBias),
+          Matrix(1, 1, -30),
+          Matrix(1, 2 * kHalfInputs),
+          Matrix(1, 1, 1)};
+}
+
+double two_phase_log_normaliser() {
+  constexpr double kSpacing = 0.05;
+  constexpr int kNodes = 300;
+  std::vector<double> terms;
+  for (int i = 0; i < kNodes * kNodes; ++i) {
+    const auto [row, column] = std::div(i, kNodes);
+    const double pooled_norm = (row + 0.5) * kSpacing;
+    const double other_norm = (column + 0.5) * kSpacing;
+    const double square = pooled_norm * pooled_norm + other_norm * other_norm;
+    const double pooled = kPhaseGain * pooled_norm * pooled_norm / (square / 2 + kHalfInputs / 2.0);
+    terms.push_back(log_sphere_area(kHalfInputs, pooled_norm) +
+                    log_sphere_area(kHalfInputs, other_norm) - square / 2 +
+                    kPhaseUnits * std::log1p(std::exp(kPhaseBias - pooled / 2)));
+  }
+  return log_sum_exp(terms) + 2 * std::log(kSpacing);
 }
 
 double planar_log_normaliser(const UndirectedModel& model) {

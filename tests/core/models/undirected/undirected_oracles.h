@@ -19,6 +19,12 @@ Parameters radial_mcrbm(float bias);
 /// log ∫ exp(−F) over the radii in [from, to], by quadrature.
 double radial_log_mass(float bias, double from, double to);
 
+/// 100 inputs, and ten units that each pool the first 50. A narrow mode with all the units on and a
+/// broad one with all of them off have similar masses, and meet on the same spheres.
+Parameters two_phase_mcrbm();
+/// Its log Z, by quadrature over the norms of the two halves.
+double two_phase_log_normaliser();
+
 /// log Z of a model in two dimensions, by quadrature.
 double planar_log_normaliser(const UndirectedModel& model);
 /// The log Z that the default evaluate() implies. NaN unless that has settled.
