@@ -109,7 +109,7 @@ class McrbmArchitecture final : public Architecture {
       return contrast_ ? learned : gaussian;
     };
     return {{"C", "c", 0.04F, 0.15F, Coordinates::filters, /*late=*/false, /*decays=*/true},
-            {"P", "p", rate(0.001F, 0.002F), 0.0015F, Coordinates::pools, true, true},
+            {"P", "p", rate(0.003F, 0.002F), 0.0015F, Coordinates::pools, true, true},
             {"W", "w", rate(0.006F, 0.003F), 0.015F, Coordinates::plain, false, true},
             {"bc", "biases", rate(0.01F, 0.1F), 0.0015F},
             {"bm", "biases", rate(0.004F, 0.01F), 0.0075F},
