@@ -262,8 +262,9 @@ std::vector<float> sample_radii(const RadialTarget& target, int count, std::uint
 
 Matrix sample_directions(const RadialTarget& target, std::span<const float> radii,
                          std::uint64_t seed, const Progress& progress) {
+  // Half as many steps leave too few chains in narrow modes, such as stripes.
   constexpr int kAnnealingSteps = 40;
-  constexpr int kMixingSteps = 20;
+  constexpr int kMixingSteps = 100;
   constexpr int kLeapfrogs = 8;
   const auto count = static_cast<int>(radii.size());
   Matrix samples(count, target.energy()->dimension());
