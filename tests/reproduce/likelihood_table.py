@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common import Benchmark, evaluate, gain_from_longer_annealing, headings, patchscope, row
+from common import Array, Benchmark, evaluate, headings, patchscope, row
 
 
 class Row(NamedTuple):
@@ -19,35 +19,46 @@ class Row(NamedTuple):
     settings: dict[str, object]
     seconds: int
     published_gain: float
-    annealing: tuple[object, ...] = ()
-    confirming_patches: int = 256
+    scoring: tuple[object, ...] = ()
 
 
 ROWS = (
-    Row("linear-100", {"model.kind": "linear"}, 60, 0),
-    Row("laplace-100", {"model.prior": "laplace"}, 90, 5.5),
-    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 600, 23.3,
-        ("--effort", 4), 128),
-    Row("lognormal-100", {"model.prior": "lognormal"}, 180, 23.9),
-    Row("student-400", {"model.kind": "student", "model.size": 400}, 180, 25.2),
-    Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 180, 25.2),
-    Row("correlated-100", {}, 300, 28.2),
+    Row("linear-100", {"model.kind": "linear"}, 30, 0),
+    Row("laplace-100", {"model.prior": "laplace"}, 60, 5.5),
+    Row("laplace-400", {"model.prior": "laplace", "model.size": 400}, 420, 23.3,
+        ("--count", 128, "--max-effort", 32)),
+    Row("lognormal-100", {"model.prior": "lognormal"}, 60, 23.9),
+    Row("student-400", {"model.kind": "student", "model.size": 400}, 90, 25.2),
+    Row("mcrbm-400", {"model.kind": "mcrbm", "model.size": 400}, 120, 25.2),
+    Row("correlated-100", {}, 60, 28.2),
 )
+
+
+def gain(scores: Array, linear: Array, bilinear: Array) -> str:
+    """Over the linear model, whose scores and a bilinear model's are known for all the patches.
+
+    Two bilinear models differ far less from patch to patch than either does from the linear one.
+    So a model that is scored on few patches is paired with the bilinear one.
+    """
+    if len(scores) == len(linear):
+        steps = [scores - linear]
+    else:
+        steps = [scores - bilinear[:len(scores)], bilinear - linear]
+    error = sum(step.var(ddof=1) / len(step) for step in steps) ** 0.5
+    return f"{sum(step.mean() for step in steps):.1f} ± {error:.1f}"
 
 
 def main(data: str, out: str) -> None:
     split = Benchmark(data, out)
     runs = [split.train(entry.name, entry.seconds, entry.settings) for entry in ROWS]
-    headings("Model", "Seconds", "Nats per patch", "Ten times the annealing", "Paired gain",
+    headings("Model", "Seconds", "Patches", "Nats per patch", "Settled", "Paired gain",
              "The paper's gain")
-    reference = evaluate(runs[0])["per_item"]
+    linear, bilinear = (np.array(evaluate(run)["per_item"]) for run in runs[:2])
     for run, entry in zip(runs, ROWS):
-        result = evaluate(run, *entry.annealing)
-        gains = np.subtract(result["per_item"], reference)
-        row(entry.name, entry.seconds, f"{result['log_likelihood']:.2f}",
-            gain_from_longer_annealing(run, result, entry.confirming_patches),
-            f"{gains.mean():.1f} ± {gains.std(ddof=1) / len(gains) ** 0.5:.1f}",
-            entry.published_gain)
+        result = evaluate(run, *entry.scoring)
+        scores = np.array(result["per_item"])
+        row(entry.name, entry.seconds, len(scores), f"{result['log_likelihood']:.2f}",
+            result["settled"], gain(scores, linear, bilinear), entry.published_gain)
     patchscope("figure", runs[0], "culpepper-5", "--with", *runs[1:],
                "--out", split.out / "samples.png")
 
