@@ -82,10 +82,10 @@ class EstimatorPropertyTest : public QObject {
     Parameters noisy = test::made_parameters({10, 16, 16, 3}, "learned-contrast");
     noisy.sigma = 2;
     const Matrix patches = make_bilinear_model(noisy)->sample(4, 0);
-    const Estimate collapsed = annealed_likelihood(noisy, patches, {.effort = 2}, {});
+    const Estimate collapsed = annealed_likelihood(noisy, patches, {.effort = 8}, {});
     QVERIFY(collapsed.method.find("d alone from a fitted Gaussian") != std::string::npos);
     const Estimate direct =
-        annealed_likelihood(noisy, patches, {.effort = 2}, {}, Coordinates::direct);
+        annealed_likelihood(noisy, patches, {.effort = 8}, {}, Coordinates::direct);
     for (int i = 0; i < 4; ++i) COMPARE_NEAR(collapsed.per_item[i], direct.per_item[i], 0.2);
   }
 
