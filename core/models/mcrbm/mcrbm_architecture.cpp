@@ -111,7 +111,10 @@ class McrbmArchitecture final : public Architecture {
     return {{"C", "c", 0.04F, 0.15F, Coordinates::filters, /*late=*/false, /*decays=*/true},
             {"P", "p", rate(0.003F, 0.002F), 0.0015F, Coordinates::pools, true, true},
             {"W", "w", rate(0.006F, 0.003F), 0.015F, Coordinates::plain, false, true},
-            {"bc", "biases", rate(0.01F, 0.1F), 0.0015F},
+            // At first these biases must be fast, or the filters grow to do their work, and
+            // leave modes so narrow that the chains stick.
+            {"bc", "biases", rate(0.01F, 0.1F), 0.0015F, Coordinates::plain, false, false,
+             /*early_gain=*/rate(10, 1)},
             {"bm", "biases", rate(0.004F, 0.01F), 0.0075F},
             {"bv", "biases", rate(0.0003F, 0.003F), 0.0015F},
             {"sigma", "sigma", rate(0, 0.003F), 0.0015F, Coordinates::positive}};

@@ -17,8 +17,9 @@ struct ArrayRule {
   float adam_rate = 0;                           ///< For the fast learner.
   float paper_rate = 0;                          ///< For plain gradient descent.
   Coordinates coordinates = Coordinates::plain;  ///< Of the fast learner's steps.
-  bool late = false;    ///< Fixed early in training, while the filters form.
-  bool decays = false;  ///< Subject to the paper's L1 decay.
+  bool late = false;     ///< Fixed early in training, while the filters form.
+  bool decays = false;   ///< Subject to the paper's L1 decay.
+  float early_gain = 1;  ///< Multiplies Adam's rate while the chains burn in.
 };
 
 /// All that the learner of undirected models needs to know about one family, with its settings.

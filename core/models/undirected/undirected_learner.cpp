@@ -24,6 +24,7 @@ constexpr int kFastHeldSteps = 600;
 /// after these steps they fall as 1 / step, to a floor that still follows a live change.
 constexpr double kFastFullRateSteps = 2500;
 constexpr double kFastMostSlowing = 3;
+constexpr int kFastBurnInSteps = 300;
 constexpr float kAdamMomentum = 0.9F;
 constexpr double kAveragedFraction = 0.1;  ///< Of the steps so far.
 constexpr double kMostAveragedSteps = 400;
@@ -208,6 +209,7 @@ class UndirectedLearner final : public Learner {
       float rate = 0;
       if (!parameters_[a].empty() && (!rule.late || filters_settled(step))) {
         rate = (options_.paper ? rule.paper_rate : rule.adam_rate) / slowing(step);
+        if (!options_.paper && step.iteration < kFastBurnInSteps) rate *= rule.early_gain;
         rate *= options_.rate * part_rate(settings_, rule.part);
       }
       rates_.push_back(rate);

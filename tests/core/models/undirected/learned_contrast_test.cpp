@@ -113,6 +113,18 @@ class LearnedContrastTest : public QObject {
     }
   }
 
+  // With slow biases from the start, the chains sink about 70 nats below the data.
+  void the_first_steps_dig_no_deep_mode() {
+    const auto data = std::make_shared<Matrix>(Random(0, "white").normal_matrix(3000, 100));
+    const auto learner =
+        family("mcrbm").start({test::settings_of("mcrbm", {{{"train.batch_size", 128}}}), data});
+    for (int step = 0; step < 100; ++step) {
+      test::run_steps(*learner, step, step + 1, 300);
+      const std::vector<Measure> energies = learner->measures();
+      COMPARE_NEAR(energies[1].value, energies[0].value, 40);
+    }
+  }
+
   void features_and_reconstructions_keep_the_colour() {
     const auto data = coloured(2);
     const ModelPtr model = trained(data);
