@@ -29,7 +29,7 @@ HEADLINES = [
     Headline("mogsm-32", 120, -88.8, {"model.kind": "mogsm", "model.size": 32}),
     Headline("bilinear", 30, -91.4, {}),
     Headline("bilinear-mixture", 30, -87.3, {}, "vanhateren-best"),
-    Headline("mcrbm", 120, -85.5, {"model.kind": "mcrbm"}),
+    Headline("mcrbm", 120, -84.9, {"model.kind": "mcrbm"}),
 ]
 
 
