@@ -46,8 +46,8 @@ def best(split: Benchmark) -> None:
 
 
 def race(split: Benchmark) -> None:
-    goal = report("paper, 30 min", split.train("paper", 1800, {"train.learner": "paper"}))
-    for seconds in (1, 2, 3, 5, 8, 12, 20, 30):
+    goal = report("paper, 4 min", split.train("paper", 240, {"train.learner": "paper"}))
+    for seconds in (1, 2, 3, 5, 8, 12, 20):
         if report(f"fast, {seconds} s", split.train(f"{seconds}s", seconds)) >= goal:
             break
 

@@ -101,7 +101,7 @@ std::vector<Setting> learner_settings() {
        .initial = "fast",
        .choices = {"fast", "paper"},
        .help = "fast: mini-batches in adapted coordinates. paper: EM as published, which needs "
-               "over a hundred times as long. With fewer c than features, paper is always used.",
+               "at least 80 times as long. With fewer c than features, paper is always used.",
        .section = Section::learning,
        .advanced = true},
       freeze("psi", "Ψ"),
