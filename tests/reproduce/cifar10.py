@@ -6,6 +6,8 @@ The models learn from CIFAR-10's training images without their labels, in place 
 
 import argparse
 import pathlib
+from collections.abc import Callable
+from functools import partial
 
 from common import experiment, headings, patchscope, percent, row, settings, train_once, trained
 
@@ -24,6 +26,8 @@ MODELS: dict[str, tuple[dict[str, object], str]] = {
     ),
     "mcrbm": ({}, "68.2%"),
 }
+# For a layer of each size, so that each takes a few minutes.
+EPOCHS = {8192: 1, 4096: 1, 1024: 5, 384: 30}
 
 
 def model(options: argparse.Namespace, name: str, values: dict[str, object]) -> pathlib.Path:
@@ -49,29 +53,38 @@ def pooled(options: argparse.Namespace) -> None:
     report(options, "cifar10-patches", "", run)
 
 
-def stacks(options: argparse.Namespace) -> None:
-    def stack(below: pathlib.Path, sizes: list[int], paper: str) -> pathlib.Path:
-        sizes = [max(1, size // options.shrink) for size in sizes]
-        name = "-".join(map(str, sizes))
-        run = options.out / f"cifar10-stack-{name}.h5"
-        if not run.exists():
-            layers = [*sizes, "--stride", 4] if len(sizes) == 1 else [*sizes[1:], "--keep", 1]
-            patchscope("stack", below, "--data", options.data, "--images", options.images,
-                       "--layers", *layers, "--epochs", options.epochs, "--out", run)
-        report(options, f"mcrbm under {name}", paper, run, "--layer", len(sizes))
-        return run
+def stack(options: argparse.Namespace, sizes: tuple[int, ...]) -> pathlib.Path:
+    """The mcRBM under these layers. The lower ones are shared with other stacks."""
+    run = options.out / f"cifar10-stack-{'-'.join(map(str, sizes))}.h5"
+    if not run.exists():
+        below: list[object]
+        if len(sizes) == 1:
+            below = [model(options, "mcrbm", MODELS["mcrbm"][0]), "--stride", 4]
+        else:
+            below = [stack(options, sizes[:-1]), "--keep", len(sizes) - 1]
+        patchscope("stack", *below, "--data", options.data, "--images", options.images,
+                   "--layers", max(1, sizes[-1] // options.shrink),
+                   "--epochs", options.longer * EPOCHS[sizes[-1]], "--out", run)
+    return run
 
-    first = stack(model(options, "mcrbm", MODELS["mcrbm"][0]), [8192], "70.7%")
-    stack(first, [8192, 8192], "71.0%")
-    stack(first, [8192, 4096, 1024, 384], "59.8%")
+
+def stacked(sizes: tuple[int, ...], paper: str, options: argparse.Namespace) -> None:
+    name = f"mcrbm under {'-'.join(map(str, sizes))}"
+    report(options, name, paper, stack(options, sizes), "--layer", len(sizes))
 
 
 def main() -> None:
-    parts = {"models": models, "pooled": pooled, "stacks": stacks}
-    parser = experiment(__doc__, seconds=300)
+    parts: dict[str, Callable[[argparse.Namespace], None]] = {
+        "models": models,
+        "pooled": pooled,
+        "one-layer": partial(stacked, (8192,), "70.7%"),
+        "two-layers": partial(stacked, (8192, 8192), "71.0%"),
+        "four-layers": partial(stacked, (8192, 4096, 1024, 384), "59.8%"),
+    }
+    parser = experiment(__doc__, seconds=90)
     parser.add_argument("--only", choices=parts, help="one of the experiments")
     parser.add_argument("--images", type=int, default=50000, help="fewer make a quick trial")
-    parser.add_argument("--epochs", type=int, default=10, help="for each layer of a stack")
+    parser.add_argument("--longer", type=int, default=1, help="multiplies the stacks' epochs")
     parser.add_argument("--shrink", type=int, default=1, help="divides the stacks' sizes")
     options = parser.parse_args()
     headings("Model", "Features", "Validation", "Test", "The paper")
