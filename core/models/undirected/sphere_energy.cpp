@@ -33,6 +33,12 @@ void SphereEnergy::evaluate(const Tile& position, Tile& gradient, Lanes* energy)
   if (energy) add_scaled(*energy, lane_dots(position, position), 0.5F);
 }
 
+Lanes free_energies_on_spheres(const Chains& chains) {
+  Lanes energies = chains.energy;
+  add_scaled(energies, lane_dots(chains.position, chains.position), -0.5F);
+  return energies;
+}
+
 void aim_at(const Tile& patches, Tile& position) {
   const Lanes lengths = lane_dots(position, position);
   const Lanes squares = lane_dots(patches, patches);

@@ -39,4 +39,7 @@ void aim_at(const Tile& patches, Tile& position);
 Lanes jittered_transition(Hmc& hmc, Energy& target, Chains& chains, const Lanes& step, int steps,
                           Random& random);
 
+/// F for chains that are fresh under a SphereEnergy, whose own energy also has ½‖z‖².
+Lanes free_energies_on_spheres(const Chains& chains);
+
 }  // namespace patchscope

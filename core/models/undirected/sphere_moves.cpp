@@ -15,8 +15,7 @@ void sample_spheres(BatchTile& tile, const Lanes& steps, const LearningOptions& 
   }
   tile.chains.refresh(tile.sphere);
   tile.samples.position = tile.sphere.points();
-  tile.samples.energy = tile.chains.energy;
-  add_scaled(tile.samples.energy, lane_dots(tile.chains.position, tile.chains.position), -0.5F);
+  tile.samples.energy = free_energies_on_spheres(tile.chains);
 }
 
 void adapt_sphere_steps(std::span<float> steps, const BatchTile& tile,

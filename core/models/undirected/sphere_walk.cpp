@@ -4,9 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/numeric/lane_math.h"
-#include "core/numeric/vector_math.h"
-
 namespace patchscope {
 
 SphereWalk::SphereWalk(std::unique_ptr<Energy> free_energy, const Matrix& excluded,
@@ -90,12 +87,6 @@ void SphereWalk::mix(int leapfrog_steps) {
 double SphereWalk::log_ratio(int island) const {
   return log_sum_exp(std::span(log_weights_).subspan(island * kIslandSize, kIslandSize)) -
          std::log(kIslandSize);
-}
-
-Lanes SphereWalk::free_energies() const {
-  Lanes energies = chains_.energy;
-  add_scaled(energies, lane_dots(chains_.position, chains_.position), -0.5F);
-  return energies;
 }
 
 const Tile& SphereWalk::points() {

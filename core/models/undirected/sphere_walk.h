@@ -34,7 +34,7 @@ class SphereWalk {
   /// The chains' positions x. It costs an evaluation.
   const Tile& points();
   /// F at those positions.
-  Lanes free_energies() const;
+  Lanes free_energies() const { return free_energies_on_spheres(chains_); }
   /// F at the origin.
   double central_energy() const { return central_energy_; }
 
