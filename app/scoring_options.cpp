@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/data/dataset.h"
 #include "core/data/full_scale.h"
+#include "core/numeric/mean_and_error.h"
 #include "core/run/contender.h"
 
 namespace patchscope {

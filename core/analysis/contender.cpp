@@ -1,4 +1,5 @@
 #include "core/analysis/contender.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <cmath>
 #include <map>

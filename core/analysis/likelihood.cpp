@@ -1,4 +1,5 @@
 #include "core/analysis/likelihood.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <fmt/format.h>
 
@@ -132,16 +133,6 @@ Evaluation evaluate(const Model& model, const Matrix& data, const EvaluationOpti
   result.verdict = verdict_on(result, options.effort > 0);
   progress.report(1);
   return result;
-}
-
-MeanAndError mean_and_error(std::span<const double> values) {
-  if (values.empty()) return {};
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  if (values.size() == 1) return {mean, 0};
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, std::sqrt(squares / (count - 1) / count)};
 }
 
 double in_unit(double nats, LikelihoodUnit unit, int dimension) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,12 +59,6 @@ struct Evaluation {
 /// `data` is (N, L), whitened. Throws InputError if it is empty or of another dimension.
 Evaluation evaluate(const Model& model, const Matrix& data, const EvaluationOptions& options = {},
                     const Progress& progress = {});
-
-struct MeanAndError {
-  double mean = 0;
-  double standard_error = 0;  ///< 0 for fewer than two values.
-};
-MeanAndError mean_and_error(std::span<const double> values);
 
 enum class LikelihoodUnit { nats_per_patch, bits_per_dimension };
 

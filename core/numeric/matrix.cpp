@@ -62,4 +62,11 @@ Matrix Matrix::evenly_spaced(int most) const {
   return select_rows(indices);
 }
 
+Matrix stack_rows(const Matrix& upper, const Matrix& lower) {
+  Matrix both(upper.rows() + lower.rows(), upper.cols());
+  both.set_block(0, 0, upper);
+  both.set_block(upper.rows(), 0, lower);
+  return both;
+}
+
 }  // namespace patchscope

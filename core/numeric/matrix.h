@@ -64,4 +64,7 @@ class Matrix {
   std::vector<float, AlignedAllocator<float>> values_;
 };
 
+/// The rows of one, and then those of the other.
+Matrix stack_rows(const Matrix& upper, const Matrix& lower);
+
 }  // namespace patchscope

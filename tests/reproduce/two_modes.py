@@ -17,6 +17,7 @@ from scipy.special import gammaln, logsumexp
 from common import Array, headings, patchscope, row
 
 INPUTS = 100
+SEEDS = 3
 LOG_GAUSSIAN_MASS = INPUTS / 2 * np.log(2 * np.pi)
 
 
@@ -61,15 +62,16 @@ def main(folder: pathlib.Path) -> None:
     data = np.random.default_rng(0).normal(size=(64, INPUTS))
     np.save(folder / "data.npy", data)
     log_normaliser = LOG_GAUSSIAN_MASS - np.log(0.4)
-    headings("Pooled inputs", "Units", "Squared length", "Error", "The cross-check's", "Settled")
+    headings("Pooled inputs", "Units", "Squared length", "Errors", "Settled")
     for model in MODELS:
         bias = brentq(lambda b: model.log_normaliser(b) - log_normaliser, -10, 400)
         model.write(bias, folder / "model.h5")
         norms = (np.linalg.norm(part, axis=1) for part in np.hsplit(data, [model.pooled]))
         exact = -model.free_energy(bias, *norms).mean() - log_normaliser
-        result = patchscope("evaluate", folder / "model.h5", "--data", folder / "data.npy")
-        row(*model, f"{result['log_likelihood'] - exact:+.2f}",
-            f"{result['cross_check']['log_likelihood'] - exact:+.2f}", result["settled"])
+        results = [patchscope("evaluate", folder / "model.h5", "--data", folder / "data.npy",
+                              "--seed", seed) for seed in range(SEEDS)]
+        row(*model, " ".join(f"{result['log_likelihood'] - exact:+.2f}" for result in results),
+            f"{sum(result['settled'] for result in results)} of {SEEDS}")
 
 
 if __name__ == "__main__":

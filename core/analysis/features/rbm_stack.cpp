@@ -30,13 +30,6 @@ void subtract_from_rows(Matrix& m, std::span<const float> values) {
   for (int r = 0; r < m.rows(); ++r) add_scaled(m.row(r), values, -1);
 }
 
-Matrix stacked(const Matrix& upper, const Matrix& lower) {
-  Matrix both(upper.rows() + lower.rows(), upper.cols());
-  both.set_block(0, 0, upper);
-  both.set_block(upper.rows(), 0, lower);
-  return both;
-}
-
 void squash(Matrix& features, const RbmStack& stack) {
   if (stack.centre.empty()) return;
   subtract_from_rows(features, stack.centre);
@@ -71,7 +64,8 @@ class RbmTrainer {
     // One product for both phases, since a pass over a large layer is bound by memory.
     Matrix against = dream;
     scale(against.values(), -1);
-    multiply(transpose(stacked(data, against)), stacked(driven, dreamt), velocity_, step, momentum);
+    multiply(transpose(stack_rows(data, against)), stack_rows(driven, dreamt), velocity_, step,
+             momentum);
     add_scaled(rbm_.weights.values(), velocity_.values(), 1, 1 - rate * kWeightDecay);
     add_scaled(data.values(), dream.values(), -1);
     add_scaled(driven.values(), dreamt.values(), -1);

@@ -1,4 +1,5 @@
 #include "core/experiment/pooling/scores.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <fmt/format.h>
 

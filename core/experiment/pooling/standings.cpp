@@ -1,4 +1,5 @@
 #include "core/experiment/pooling/standings.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <algorithm>
 #include <cmath>

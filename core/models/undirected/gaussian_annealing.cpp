@@ -2,8 +2,12 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
+#include "core/models/undirected/sphere_walk.h"
+#include "core/numeric/categorical.h"
 #include "core/numeric/lane_math.h"
+#include "core/numeric/mean_and_error.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/annealing.h"
@@ -32,51 +36,148 @@ class GaussianBridge final : public Bridge {
   float sigma_;
 };
 
-/// For each chain, its estimate of the mass that `outward` missed, over the mass that it found.
-LogWeights missed_ratios(const RadialEstimate& outward, const RadialTarget& target, float sigma,
-                         Random& random, const Progress& progress) {
-  GaussianBridge bridge(target.energy(), sigma);
-  const int dimension = bridge.dimension();
-  AnnealingPath path{.temperatures = static_cast<int>(outward.probabilities.size() / 4),
-                     .leapfrog_steps = 4,
-                     .power = 2};
-  Chains chains(dimension);
-  chains.position = random.normal_matrix(dimension, kLanes, sigma);
-  tune_steps(bridge, chains, path, random, progress);
-  chains.position = random.normal_matrix(dimension, kLanes, sigma);
-  LogWeights ratios = anneal(bridge, chains, path, Direction::forward, random, progress);
+constexpr int kGaussianTiles = 2;
+constexpr int kGaussianChains = kGaussianTiles * kLanes;
+/// Enough for a chain to reach the bottom of its mode, and to forget its start.
+constexpr int kRelaxingSteps = 60;
+constexpr int kRelaxingLeapfrogs = 8;
 
+}  // namespace
+
+GaussianRun::GaussianRun(RadialTarget target, float sigma, const RadialEstimate& radial,
+                         std::uint64_t seed, const Progress& progress)
+    : target_(std::move(target)),
+      sigma_(sigma),
+      points_(kGaussianChains, target_.energy()->dimension()),
+      energies_(kGaussianChains),
+      log_weights_(kGaussianChains) {
+  const int dimension = points_.cols();
   const double log_start = dimension * std::log(2 * std::numbers::pi * sigma * sigma) / 2;
-  const Lanes squares = lane_dots(chains.position, chains.position);
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const bool counted = outward.has_visited(std::sqrt(squares[lane]), chains.energy[lane]);
-    ratios[lane] = counted ? 0 : std::exp(ratios[lane] + log_start - outward.log_normaliser);
+  parallel_for(kGaussianTiles, [&](int tile, int /*worker*/) {
+    Random random(seed, "from the Gaussian", 0, tile);
+    GaussianBridge bridge(target_.energy(), sigma);
+    AnnealingPath path{.temperatures = static_cast<int>(radial.probabilities.size() / 4),
+                       .leapfrog_steps = 4,
+                       .power = 2};
+    Chains chains(dimension);
+    chains.position = random.normal_matrix(dimension, kLanes, sigma);
+    tune_steps(bridge, chains, path, random, progress);
+    chains.position = random.normal_matrix(dimension, kLanes, sigma);
+    const LogWeights weights = anneal(bridge, chains, path, Direction::forward, random, progress);
+    store_tile(chains.position, tile * kLanes, points_);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      energies_[tile * kLanes + lane] = chains.energy[lane];
+      log_weights_[tile * kLanes + lane] = weights[lane] + log_start;
+    }
+  });
+  radii_ = row_norms(points_);
+}
+
+bool GaussianRun::lies_apart_from(const RadialEstimate& radial) const {
+  int visited = 0;
+  for (int i = 0; i < kGaussianChains; ++i) visited += radial.has_visited(radii_[i], energies_[i]);
+  return 2 * visited < kGaussianChains;
+}
+
+std::vector<double> GaussianRun::missed_ratios(const RadialEstimate& radial) const {
+  std::vector<double> ratios(kGaussianChains);
+  for (int i = 0; i < kGaussianChains; ++i) {
+    if (radial.has_visited(radii_[i], energies_[i])) continue;
+    ratios[i] = std::exp(log_weights_[i] - radial.log_normaliser);
   }
   return ratios;
 }
 
-}  // namespace
+void GaussianRun::add_missed_mass(RadialEstimate& radial) const {
+  const MeanAndError missed = mean_and_error(missed_ratios(radial));
+  radial.log_normaliser += std::log1p(missed.mean);
+  radial.error = std::hypot(radial.error, missed.standard_error) / (1 + missed.mean);
+}
 
-void add_missed_mass(RadialEstimate& outward, const RadialTarget& target, float sigma,
-                     const Annealing& annealing, const Progress& progress) {
-  constexpr int kTiles = 2;
-  constexpr int kChains = kTiles * kLanes;
-  std::array<LogWeights, kTiles> ratios{};
-  parallel_for(kTiles, [&](int tile, int /*worker*/) {
-    Random random(annealing.seed, "from the Gaussian", 0, tile);
-    ratios[tile] = missed_ratios(outward, target, sigma, random, progress);
-  });
-  double mean = 0;
-  double mean_square = 0;
-  for (const LogWeights& tile : ratios) {
-    for (const double ratio : tile) {
-      mean += ratio / kChains;
-      mean_square += ratio * ratio / kChains;
+void GaussianRun::add_missed_samples(const RadialEstimate& outward, Matrix& samples,
+                                     std::uint64_t seed, const Progress& progress) const {
+  if (!lies_apart_from(outward)) return;
+  const std::vector<double> ratios = missed_ratios(outward);
+  const double kept = 1 / (1 + mean_and_error(ratios).mean);
+  parallel_for(tile_count(samples.rows()), [&](int tile, int /*worker*/) {
+    Random random(seed, "sample the broad mode", 0, tile);
+    std::vector<int> parents(kLanes);
+    for (int& parent : parents) {
+      parent = draw_index(
+          kGaussianChains, [&](int i) { return ratios[i]; }, random);
     }
+    const std::unique_ptr<Energy> energy = target_.energy();
+    Chains chains(samples.cols());
+    load_tile(points_.select_rows(parents), 0, chains.position);
+    chains.refresh(*energy);
+    Hmc hmc(samples.cols());
+    Lanes step(sigma_ / 4);
+    for (int i = 0; i < kRelaxingSteps; ++i) {
+      progress.check();
+      const Lanes acceptance =
+          jittered_transition(hmc, *energy, chains, step, kRelaxingLeapfrogs, random);
+      if (2 * i < kRelaxingSteps) adapt_steps(step, acceptance, 0.75F, 0.5F);
+    }
+    const Matrix drawn = chains.position.transposed();
+    for (int lane = 0; lane < std::min(kLanes, samples.rows() - tile * kLanes); ++lane) {
+      if (random.uniform() < kept) continue;
+      samples.set_block(tile * kLanes + lane, 0, drawn.row_range(lane, 1));
+    }
+  });
+}
+
+float GaussianRun::excess(float radius, float energy) const {
+  return energy - radius * radius / (2 * sigma_ * sigma_);
+}
+
+int GaussianRun::lowest_energy(const Matrix& points) const {
+  Chains chains(points.cols());
+  load_tile(points, 0, chains.position);
+  chains.refresh(*target_.energy());
+  for (int i = 0; i < kLanes; ++i) chains.energy[i] = excess(radii_[i], chains.energy[i]);
+  return static_cast<int>(std::ranges::min_element(chains.energy) - chains.energy.begin());
+}
+
+int GaussianRun::count_strays(const RadialEstimate& outward, const Tile& starts,
+                              const Random& random, const Progress& progress) const {
+  SphereWalk walk(target_.energy(), target_.excluded, random);
+  Lanes radii;
+  std::copy_n(radii_.begin(), kLanes, radii.begin());
+  walk.aim(starts);
+  walk.move_to(radii);
+  for (int i = 0; i < kRelaxingSteps; ++i) {
+    progress.check();
+    walk.mix(kRelaxingLeapfrogs);
   }
-  const double variance = std::max(0.0, mean_square - mean * mean) / (kChains - 1);
-  outward.log_normaliser += std::log1p(mean);
-  outward.error = std::hypot(outward.error, std::sqrt(variance)) / (1 + mean);
+  EnergyRange broad;
+  for (int i = 0; i < kGaussianChains; ++i) broad.include(excess(radii_[i], energies_[i]));
+  const Lanes energies = walk.free_energies();
+  int strays = 0;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    strays += !outward.has_visited(radii[lane], energies[lane]) &&
+              !broad.is_near(excess(radii[lane], energies[lane]));
+  }
+  return strays;
+}
+
+std::optional<Matrix> GaussianRun::narrow_start(const RadialEstimate& outward,
+                                                const Matrix& patches, std::uint64_t seed,
+                                                const Progress& progress) const {
+  // A chain may be in a mode's far tail.
+  constexpr int kMostStrays = 1;
+  const Matrix narrow = sample_directions(target_, std::span(radii_).first(kLanes), seed, progress);
+  Matrix between = narrow;
+  for (int i = 0; i < kLanes; ++i) {
+    const float share = (i + 0.5F) / kLanes;
+    add_scaled(between.row(i), points_.row(i), share, 1 - share);
+  }
+  Tile starts = make_tile(points_.cols());
+  for (const Matrix* rows : {&std::as_const(between), &patches}) {
+    load_tile(rows->evenly_spaced(kLanes), 0, starts);
+    const Random random(seed, "look for a third mode");
+    if (count_strays(outward, starts, random, progress) > kMostStrays) return std::nullopt;
+  }
+  return narrow.row_range(lowest_energy(narrow), 1);
 }
 
 }  // namespace patchscope

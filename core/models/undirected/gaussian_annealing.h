@@ -4,11 +4,44 @@
 
 namespace patchscope {
 
-/// One sphere can hold two modes that HMC cannot cross between: a narrow one where the covariance
-/// units are on, and a broad one where they are off. An outward run stays in the first, and plain
-/// annealing from N(0, σ²I) in the second. This runs the latter, and adds to `outward` the mass
-/// that it finds at energies which the outward run never had at that radius.
-void add_missed_mass(RadialEstimate& outward, const RadialTarget& target, float sigma,
-                     const Annealing& annealing, const Progress& progress = {});
+/// Plain annealing from N(0, σ²I). One sphere can hold two modes that HMC cannot cross between: a
+/// narrow one where the covariance units are on, and a broad one where they are off. An outward run
+/// stays in the first, and this in the second.
+class GaussianRun {
+ public:
+  /// Its length follows that of `radial`.
+  GaussianRun(RadialTarget target, float sigma, const RadialEstimate& radial, std::uint64_t seed,
+              const Progress& progress = {});
+
+  /// Adds the mass that this run found at energies which `radial` never had at that radius.
+  void add_missed_mass(RadialEstimate& radial) const;
+  /// If this run is in a mode of its own, moves that mode's share of the (N, L) samples there.
+  void add_missed_samples(const RadialEstimate& outward, Matrix& samples, std::uint64_t seed,
+                          const Progress& progress = {}) const;
+  /// A row in the outward run's deepest mode, unless there is a sign of a mode that both runs
+  /// missed: chains that start between theirs, or at `patches`, come to rest where neither went.
+  std::optional<Matrix> narrow_start(const RadialEstimate& outward, const Matrix& patches,
+                                     std::uint64_t seed, const Progress& progress = {}) const;
+
+ private:
+  bool lies_apart_from(const RadialEstimate& radial) const;
+  /// For each chain, its estimate of the mass that `radial` missed, over the mass that it found.
+  std::vector<double> missed_ratios(const RadialEstimate& radial) const;
+  /// How many chains from these directions stay outside both modes, on this run's spheres.
+  int count_strays(const RadialEstimate& outward, const Tile& starts, const Random& random,
+                   const Progress& progress) const;
+  /// The row with the least excess(), of a tile's worth that lie on this run's spheres.
+  int lowest_energy(const Matrix& points) const;
+  /// F, less the Gaussian's own energy.
+  float excess(float radius, float energy) const;
+
+  RadialTarget target_;
+  float sigma_;
+  // Where each chain ended.
+  Matrix points_;
+  std::vector<float> radii_;
+  std::vector<float> energies_;
+  std::vector<double> log_weights_;  ///< Each estimates the log mass of the mode.
+};
 
 }  // namespace patchscope

@@ -159,8 +159,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       walk.anneal_to(path.radius(middle(interval, intervals)));
       for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][interval] = walk.log_ratio(i);
       walk.mix(kAnnealingLeapfrogs);
-      for (const float energy : walk.free_energies())
-        energies[tile][interval].include({energy, energy});
+      for (const float energy : walk.free_energies()) energies[tile][interval].include(energy);
     }
     // Both directions are normalised at the origin, where the mean is exp(−F(0)).
     if (starts) walk.anneal_to(0);
@@ -216,9 +215,7 @@ bool RadialEstimate::has_visited(double radius, float energy) const {
   for (int i = std::max(0, at - 1); i <= std::min(intervals - 1, at + 1); ++i) {
     range.include(energies[i]);
   }
-  // So few chains do not reach the tails of their own mode.
-  const float margin = 1 + (range.high - range.low) / 4;
-  return energy >= range.low - margin && energy <= range.high + margin;
+  return range.is_near(energy);
 }
 
 double log_sphere_area(int dimension, double radius) {
@@ -246,16 +243,11 @@ RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
   return anneal_radially(target, &starts, annealing, progress);
 }
 
-std::vector<float> sample_radii(const RadialTarget& target, int count, std::uint64_t seed,
-                                const Progress& progress) {
-  // More samples reveal smaller errors in the distribution of radii, so they get more effort.
-  constexpr double kSamplesPerEffort = 256;
-  const Annealing annealing{std::clamp(count / kSamplesPerEffort, 0.5, 8.0), seed};
-  const RadialEstimate profile = anneal_outward(target, annealing, progress);
+std::vector<float> sample_radii(const RadialEstimate& outward, int count, std::uint64_t seed) {
   std::vector<float> radii(count);
   Random random(seed, "sample radius");
   for (float& radius : radii) {
-    radius = profile.path.radius(radial_quantile(profile.probabilities, random.uniform()));
+    radius = outward.path.radius(radial_quantile(outward.probabilities, random.uniform()));
   }
   return radii;
 }

@@ -51,6 +51,12 @@ struct EnergyRange {
     low = std::min(low, other.low);
     high = std::max(high, other.high);
   }
+  void include(float energy) { include({energy, energy}); }
+  /// With a margin, since a few chains do not reach the tails of their own mode.
+  bool is_near(float energy) const {
+    const float margin = 1 + (high - low) / 4;
+    return energy >= low - margin && energy <= high + margin;
+  }
 };
 
 struct RadialEstimate {
@@ -86,8 +92,7 @@ RadialEstimate anneal_inward(const RadialTarget& target, const Matrix& patches,
                              const Progress& progress = {});
 
 /// Draws from the distribution of radii that an outward run estimates.
-std::vector<float> sample_radii(const RadialTarget& target, int count, std::uint64_t seed,
-                                const Progress& progress = {});
+std::vector<float> sample_radii(const RadialEstimate& outward, int count, std::uint64_t seed);
 
 /// (radii, L). Each sample's own chain anneals out to its sphere.
 Matrix sample_directions(const RadialTarget& target, std::span<const float> radii,

@@ -52,8 +52,17 @@ std::unique_ptr<Energy> UndirectedModel::joint_energy() const {
 Matrix UndirectedModel::sample(int count, std::uint64_t seed, const Progress& progress) const {
   const RadialTarget target = radial_target();
   if (contrast_) return contrast_->sample(target, count, seed, progress);
-  const std::vector<float> radii = sample_radii(target, count, seed, progress.part(0, 0.5));
-  return sample_directions(target, radii, seed, progress.part(0.5, 1));
+  // More samples reveal smaller errors in the distribution of radii, so they get more effort.
+  constexpr double kSamplesPerEffort = 256;
+  const Annealing annealing{std::clamp(count / kSamplesPerEffort, 0.5, 8.0), seed};
+  const RadialEstimate outward = anneal_outward(target, annealing, progress.part(0, 0.5));
+  Matrix samples =
+      sample_directions(target, sample_radii(outward, count, seed), seed, progress.part(0.5, 1));
+  if (const std::optional<float> sigma = gaussian_width()) {
+    GaussianRun(target, *sigma, outward, seed, progress)
+        .add_missed_samples(outward, samples, seed, progress);
+  }
+  return samples;
 }
 
 Estimate UndirectedModel::scored(const Matrix& data, double log_normaliser,
@@ -88,7 +97,7 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
   RadialEstimate outward = anneal_outward(target, annealing, progress);
   // A quick look must stay quick.
   if (const std::optional<float> sigma = gaussian_width(); sigma && annealing.effort > 1) {
-    add_missed_mass(outward, target, *sigma, annealing, progress);
+    GaussianRun(target, *sigma, outward, annealing.seed, progress).add_missed_mass(outward);
   }
   return annealed(data, outward, Bias::overstates, "outward in radius", progress);
 }
@@ -98,9 +107,26 @@ std::optional<Estimate> UndirectedModel::cross_check(const Matrix& data, const A
   const auto pattern_of = [this](const Matrix& rows) {
     return contrast_ && !rows.empty() ? contrast_->patterns(rows) : rows;
   };
-  const RadialEstimate inward = anneal_inward(target_for(data), pattern_of(data),
-                                              pattern_of(mode_directions()), annealing, progress);
-  return annealed(data, inward, Bias::understates, "inward from the held-out patches", progress);
+  constexpr std::string_view kRoute = "inward from the held-out patches";
+  const RadialTarget target = target_for(data);
+  const auto inward_from = [&](const Matrix& modes) {
+    return anneal_inward(target, pattern_of(data), modes, annealing, progress);
+  };
+  if (const std::optional<float> sigma = gaussian_width()) {
+    // An inward run cannot pass from a broad mode to a narrow one, so each is measured again by
+    // itself. If there may be more modes, the plain run's disagreement is the right verdict.
+    const Progress unreported{progress.stop};
+    const std::uint64_t seed = ~annealing.seed;
+    const RadialEstimate outward = anneal_outward(target, {1, seed}, unreported);
+    const GaussianRun broad(target, *sigma, outward, seed, unreported);
+    if (const auto narrow = broad.narrow_start(outward, data, seed, unreported)) {
+      RadialEstimate inward = inward_from(stack_rows(*narrow, mode_directions()));
+      GaussianRun(target, *sigma, inward, seed, unreported).add_missed_mass(inward);
+      return annealed(data, inward, Bias::understates, kRoute, progress);
+    }
+  }
+  const RadialEstimate inward = inward_from(pattern_of(mode_directions()));
+  return annealed(data, inward, Bias::understates, kRoute, progress);
 }
 
 std::vector<float> UndirectedModel::unit_responses(const Matrix& patches) const {

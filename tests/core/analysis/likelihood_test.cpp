@@ -1,4 +1,5 @@
 #include "core/analysis/likelihood.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <cmath>
 

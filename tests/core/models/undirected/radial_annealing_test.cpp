@@ -1,4 +1,5 @@
 #include "core/models/undirected/radial_annealing.h"
+#include "core/numeric/mean_and_error.h"
 
 #include <cmath>
 
@@ -90,9 +91,30 @@ class RadialAnnealingTest : public QObject {
     const McrbmModel model(kMcrbm, test::two_phase_mcrbm());
     const double exact = test::two_phase_log_normaliser();
     QVERIFY(anneal_outward(model.radial_target(), {4}).log_normaliser < exact - 0.3);
-    const Matrix origin(1, model.dimension());
-    const double score = model.log_likelihood(origin, {4}, {}).per_item[0];
-    COMPARE_NEAR(-model.free_energies(origin)[0] - score, exact, 0.15);
+    // The patch lies in the broad mode, from which an inward run would never reach the other.
+    const Matrix patch = Random(0, "test").normal_matrix(1, model.dimension());
+    const Evaluation result = evaluate(model, patch);
+    QVERIFY(result.settled);
+    const double expected = -model.free_energies(patch)[0] - exact;
+    COMPARE_NEAR(result.log_likelihood, expected, 0.15);
+    COMPARE_NEAR(result.cross_check.value().log_likelihood, expected, 0.3);
+  }
+
+  void an_estimate_that_counts_two_modes_of_four_is_not_settled() {
+    const McrbmModel model(kMcrbm, test::four_phase_mcrbm());
+    const Matrix patch = Random(0, "test").normal_matrix(1, model.dimension());
+    const Evaluation result = evaluate(model, patch, {.max_effort = 4});
+    QVERIFY(!result.cross_check.value().agrees);
+  }
+
+  void samples_share_out_between_a_narrow_mode_and_a_broad_one() {
+    const McrbmModel model(kMcrbm, test::two_phase_mcrbm());
+    // With the units off, the mass is that of the Gaussian.
+    const double expected = std::exp(50 * std::log(2 * M_PI) - test::two_phase_log_normaliser());
+    const Matrix samples = model.sample(640, 1, {});
+    const std::vector<float> pooled = row_norms(samples.block(0, 0, 640, 50));
+    COMPARE_NEAR(std::ranges::count_if(pooled, [](float r) { return r > 4; }) / 640.0, expected,
+                 0.07);
   }
 
   void samples_share_out_between_the_modes() {

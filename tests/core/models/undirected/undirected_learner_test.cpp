@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/models/mcrbm/topography.h"
 #include "core/models/undirected/coordinates.h"
+#include "core/numeric/mean_and_error.h"
 #include "core/numeric/random.h"
 #include "core/numeric/vector_math.h"
 #include "tests/core/models/undirected/undirected_oracles.h"

@@ -94,6 +94,22 @@ Parameters two_phase_mcrbm() {
           Matrix(1, 1, 1)};
 }
 
+Parameters four_phase_mcrbm() {
+  Matrix filters = Matrix::identity(2 * kHalfInputs, 4 * kHalfInputs);
+  scale(filters.values(), std::sqrt(kPhaseGain));
+  Matrix pooling(2 * kPhaseUnits, 2 * kHalfInputs);
+  for (const int set : {0, 1}) {
+    pooling.set_block(set * kPhaseUnits, set * kHalfInputs, two_phase_mcrbm()[Mcrbm::kP]);
+  }
+  return {filters,
+          pooling,
+          Matrix(1, 4 * kHalfInputs),
+          Matrix(1, 2 * kPhaseUnits, kPhaseBias),
+          Matrix(1, 1, -30),
+          Matrix(1, 4 * kHalfInputs),
+          Matrix(1, 1, 1)};
+}
+
 double two_phase_log_normaliser() {
   constexpr double kSpacing = 0.05;
   constexpr int kNodes = 300;

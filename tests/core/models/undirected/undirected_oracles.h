@@ -24,6 +24,8 @@ double radial_log_mass(float bias, double from, double to);
 Parameters two_phase_mcrbm();
 /// Its log Z, by quadrature over the norms of the two halves.
 double two_phase_log_normaliser();
+/// Two such sets of units on separate inputs. Either can be on alone, which gives four modes.
+Parameters four_phase_mcrbm();
 
 /// log Z of a model in two dimensions, by quadrature.
 double planar_log_normaliser(const UndirectedModel& model);
