@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """The density benchmark on BSDS300, in nats per patch of the pixels.
 
-    tests/reproduce/bsds300.py FOLDER_WITH_TRAIN_AND_TEST OUT [--steps N]
+    tests/reproduce/bsds300.py FOLDER_WITH_TRAIN_AND_TEST OUT [--steps N] [--large]
 
 Exact models score a million test patches. An annealed one scores fewer, and its paired gain over
 the Gaussian scale mixture is added to that model's figure.
@@ -19,6 +19,7 @@ EXACT_PATCHES = 1_000_000
 ANNEALED_PATCHES = 10_000
 BILINEAR = {"model.kind": "bilinear"}
 MIXTURE_PRIOR = {"model.prior": "mixture-lognormal", "model.sigma": 0.02, "train.particles": 20_000}
+LARGE = {"model.size": 256, "model.d_size": 64, "data.patches": 6_000_000}
 
 
 def main(options: argparse.Namespace) -> None:
@@ -36,6 +37,8 @@ def main(options: argparse.Namespace) -> None:
     headings("Model", "Nats per patch", "Estimate")
     exact_row(trained("gaussian", 1, {"model.kind": "gaussian"}))
     exact_row(trained("bilinear-mixture", options.steps, {}))
+    if options.large:
+        exact_row(trained("large-mixture", 6_000, {**LARGE}))
     gsm = trained("gsm", 60, {"model.kind": "gsm"})
     nats, error = exact_row(gsm)
     reference = evaluate(gsm, "--count", ANNEALED_PATCHES)["per_item_pixels"]
@@ -52,4 +55,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=pathlib.Path)
     parser.add_argument("out", type=pathlib.Path, help="a folder for runs; those in it are reused")
     parser.add_argument("--steps", type=int, default=3_000, help="of the preset's own model")
+    parser.add_argument("--large", action="store_true", help="add a mixture that takes far longer")
     main(parser.parse_args())
