@@ -26,16 +26,22 @@ void FeatureArguments::declare(Options& declared, Use use) {
   Option mean = declared.add("--mean", &mean_,
                              "Take posterior means: the default, unless the run's settings differ");
   Option mode = declared.add("--mode", &mode_, "Take posterior modes").excludes(mean);
+  Option variational =
+      declared.add("--variational", &variational_, "Take a variational estimate of a and d");
+  variational.excludes(mean).excludes(mode);
   const Option pool =
       declared.add("--pool", &pool_, "Pool each image's grid to this many cells a side, or 0")
           .range(0, 64);
   const std::array shaping = {
       mean,
       mode,
+      variational,
       pool,
       declared.add("--rectified", &rectified_, "Take the filters' responses above a threshold")
           .excludes(mean)
-          .excludes(mode),
+          .excludes(mode)
+          .excludes(variational),
+      declared.add("--sigma", &sigma_, "The noise that the variational code assumes").range(0, 10),
       declared.add("--threshold", &threshold_, "For rectified responses").range(0, 10),
       declared.add("--stride", &stride_, "Pixels between patches").range(1, 4096),
       declared.add("--pooling", &pooling_, "What a cell keeps")
@@ -59,7 +65,12 @@ FeatureMap FeatureArguments::map(const Run& run) const {
   FeatureOptions options(run.settings());
   if (mean_) options.encoding = "mean";
   if (mode_) options.encoding = "mode";
+  if (variational_) options.encoding = "variational";
   if (rectified_) options.encoding = "rectified";
+  if (sigma_ >= 0) {
+    if (options.encoding != "variational") throw InputError("--sigma needs --variational.");
+    options.sigma = sigma_;
+  }
   if (threshold_ >= 0) {
     if (options.encoding != "rectified") throw InputError("--threshold needs --rectified.");
     options.threshold = threshold_;

@@ -20,8 +20,10 @@ class FeatureArguments {
  private:
   bool mean_ = false;
   bool mode_ = false;
+  bool variational_ = false;
   bool rectified_ = false;
   // A negative number or an empty text was not given.
+  double sigma_ = -1;
   double threshold_ = -1;
   int stride_ = -1;
   int pool_ = -1;

@@ -45,6 +45,17 @@ class Encoder : public virtual Model {
   virtual Matrix sample_codes(int count, std::uint64_t seed) const;
 };
 
+/// For a model whose patch is a noisy sum of features.
+class VariationalEncoder : public virtual Model {
+ public:
+  static constexpr std::string_view kOffers = "variational features";
+
+  /// The positive parts of the coefficients, their negative parts, and then their scales. They are
+  /// inferred as if the noise had the deviation `sigma`, or the model's own if that is 0.
+  virtual Matrix variational_codes(const Matrix& data, float sigma,
+                                   const Progress& progress = {}) const = 0;
+};
+
 /// `grouping` is an index into Model::groupings(). The defaults suit any model.
 class Groups : public virtual Model {
  public:

@@ -83,7 +83,7 @@ class [[gnu::visibility("default")]] TrainedModel {
   /// From (N, D) pixels, as shares of full scale, to (N, L) whitened patches.
   Array whiten(const Array& pixels) const;
   /// From whitened patches to their (N, F) codes, neither pooled nor scaled. `encoding` is "mean",
-  /// "mode" or "rectified"; by default, the run's `features.encoding`.
+  /// "mode", "variational" or "rectified"; by default, the run's `features.encoding`.
   Array features(const Array& whitened, const std::string& encoding = {}) const;
   /// Whitened patches drawn from the model.
   Array sample(int count, std::uint64_t seed = 0) const;

@@ -67,7 +67,7 @@ class ApplyTest(ProgramTest):
         for model in (["model.prior=exponential", "model.size=24"], ["model.size=12"],
                       ["model.kind=linear", "model.size=24"]):
             self.train("data.patch_size=28", "data.components=16", *model, iterations=10)
-            for flags in ([], ["--mode"], ["--rectified"]):
+            for flags in ([], ["--mode"], ["--variational"], ["--rectified"]):
                 with self.subTest(model=model, flags=flags):
                     whole = self.features("all.npy", *flags)
                     for name, rows in (("some.npy", chosen), ("one.npy", [149])):
@@ -83,9 +83,21 @@ class ApplyTest(ProgramTest):
         unit = default / np.linalg.norm(default, axis=1, keepdims=True)
         np.testing.assert_allclose(self.features("images.npy", "--scaling", "unit"), unit,
                                    atol=1e-6)
-        for flags in (["--mean", "--mode"], ["--threshold", 1]):
+        for flags in (["--mean", "--mode"], ["--threshold", 1], ["--sigma", 1]):
             self.assert_refused(flags[0], "features", "run.h5", "--data", "images.npy", *flags,
                                 "--out", "out.npy")
+
+    def test_a_larger_assumed_noise_shrinks_the_variational_coefficients(self):
+        self.train("data.patch_size=28", "data.components=8", "features.encoding=variational",
+                   "features.sigma=2", iterations=10)
+        np.save(self.folder / "images.npy", idx(CLOTHES, 16).reshape(-1, 28, 28)[:20])
+        shrunk, own = self.features("images.npy"), self.features("images.npy", "--sigma", 0)
+        self.assertEqual(shrunk.shape, (20, 3 * 8))
+        np.testing.assert_equal(own[:, :8] * own[:, 8:16], 0)
+        self.assertLess(shrunk[:, :16].sum(), 0.7 * own[:, :16].sum())
+        self.train("data.patch_size=28", "data.components=8", "model.kind=ica", iterations=1)
+        self.assert_refused("variational", "features", "run.h5", "--data", "images.npy",
+                            "--variational", "--out", "out.npy")
 
     def test_a_run_brings_its_own_rectified_and_pooled_features(self):
         self.train("data.patch_size=7", "data.components=12", "model.kind=linear", "model.size=18",

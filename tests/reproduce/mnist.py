@@ -62,7 +62,7 @@ def patches(options: argparse.Namespace) -> None:
 
 
 def whole_digits(options: argparse.Namespace) -> pathlib.Path:
-    return model(options, "mnist", 1000, "--preset", "mnist")
+    return model(options, "mnist", 1500, "--preset", "mnist")
 
 
 def kernel(name: str, paper: str, options: argparse.Namespace) -> None:
@@ -91,17 +91,18 @@ def strokes(options: argparse.Namespace) -> None:
 
 def few_labels(options: argparse.Namespace) -> None:
     models: tuple[tuple[str, list[str], int, str, float], ...] = (
-        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], 500, "81.9%", -161.5),
-        ("full-144", ["--set", "model.size=144"], 700, "92.5%", -107.2),
-        ("full-256", [], 1000, "94.0%", -92.2),
+        ("factorial-144", ["--set", "model.size=144", *FACTORIAL], 1000, "81.9%", -161.5),
+        ("full-144", ["--set", "model.size=144"], 6000, "92.5%", -107.2),
+        ("full-256", [], 8000, "94.0%", -92.2),
     )
-    headings("Model", "Accuracy", "The paper", "Log-likelihood", "Settled", "The paper")
+    headings("Model", "Accuracy", "The paper", "Log-likelihood", "The paper")
     for name, choices, steps, papers_accuracy, papers_nats in models:
         run = model(options, f"mnist-pca-{name}", steps, "--preset", "mnist-pca", *choices)
-        score = evaluate(run, "--effort", options.effort, "--no-cross-check")
+        # The factorial model's posterior has one mode, and needs far less annealing.
+        effort = options.effort / (8 if name.startswith("factorial") else 1)
+        score = evaluate(run, "--effort", effort, "--no-cross-check")
         row(name, percent(accuracy(options, run, "linear", FEW_LABELS)), papers_accuracy,
-            f"{score['log_likelihood']:.1f} ± {score['standard_error']:.1f}", score["settled"],
-            papers_nats)
+            f"{score['log_likelihood']:.1f} ± {score['standard_error']:.1f}", papers_nats)
     print(f"\nThe last in scikit-learn: {percent(accuracy_in_scikit_learn(options, run))}")
 
 
@@ -119,7 +120,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, help="one of the experiments")
     parser.add_argument("--images", type=int, default=60000, help="fewer make a quick trial")
     parser.add_argument("--longer", type=float, default=1, help="multiplies the training steps")
-    parser.add_argument("--effort", type=float, default=2, help="of the annealing")
+    parser.add_argument("--effort", type=float, default=64, help="of the annealing")
     options = parser.parse_args()
     for name, part in parts.items():
         if options.only in (None, name):

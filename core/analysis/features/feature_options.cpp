@@ -7,6 +7,9 @@ constexpr std::string_view kFeaturePrefix = "features.";
 
 }  // namespace
 
+bool is_variational(const Settings& values) {
+  return values.text("features.encoding") == "variational";
+}
 bool is_rectified(const Settings& values) {
   return values.text("features.encoding") == "rectified";
 }
@@ -17,9 +20,17 @@ std::vector<Setting> feature_settings() {
       {.key = "features.encoding",
        .label = "Code of a patch",
        .initial = "mean",
-       .choices = {"mean", "mode", "rectified"},
-       .help = "The posterior mean or mode of the latents, or the filters' responses above a "
-               "threshold, with each sign apart. Those are far quicker, and suit a dense grid."},
+       .choices = {"mean", "mode", "variational", "rectified"},
+       .help = "The posterior mean or mode of the latents; a variational estimate of a bilinear "
+               "or linear model's coefficients and scales; or the filters' responses above a "
+               "threshold, which are far quicker and suit a dense grid."},
+      {.key = "features.sigma",
+       .label = "Assumed noise",
+       .initial = 0.0,
+       .high = 10,
+       .help = "The σ under which the variational code is inferred. A larger one gives codes that "
+               "vary more smoothly, and 0 takes the model's own.",
+       .applies = is_variational},
       {.key = "features.threshold",
        .label = "Threshold",
        .initial = 1.0,
@@ -63,6 +74,7 @@ FeatureOptions::FeatureOptions(const Settings& settings) {
     values.set(setting.key, given ? checked(setting, settings.at(setting.key)) : setting.initial);
   }
   encoding = values.text("features.encoding");
+  sigma = values.number("features.sigma");
   threshold = values.number("features.threshold");
   stride = values.integer("features.stride");
   pool = values.integer("features.pool");
@@ -73,6 +85,7 @@ FeatureOptions::FeatureOptions(const Settings& settings) {
 Settings FeatureOptions::attributes() const {
   return Settings()
       .set("encoding", encoding)
+      .set("sigma", sigma)
       .set("threshold", threshold)
       .set("stride", stride)
       .set("pool", pool)

@@ -11,7 +11,8 @@ namespace patchscope {
 /// The `features.*` keys of a run, which say what features it gives unless others are asked for.
 std::vector<Setting> feature_settings();
 bool is_feature_key(std::string_view key);
-/// Whether `features.threshold` and `features.pooling` have any effect.
+/// Whether `features.sigma`, `features.threshold` and `features.pooling` have any effect.
+bool is_variational(const Settings& values);
 bool is_rectified(const Settings& values);
 bool is_pooled(const Settings& values);
 
@@ -27,6 +28,7 @@ struct FeatureOptions {
   static FeatureOptions from_attributes(const Settings& attributes);
 
   std::string encoding;
+  float sigma = 0;
   float threshold = 0;
   int stride = 0;
   int pool = 0;

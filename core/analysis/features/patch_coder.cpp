@@ -8,7 +8,7 @@
 namespace patchscope {
 
 PatchCoder::PatchCoder(const FeatureMap& map)
-    : model_(map.model), preprocess_(map.preprocess), modes_(map.options.encoding == "mode") {
+    : model_(map.model), preprocess_(map.preprocess), options_(map.options) {
   if (map.options.encoding == "rectified") rectifier_.emplace(*model_, map.options.threshold);
 }
 
@@ -18,7 +18,11 @@ Matrix PatchCoder::operator()(Matrix raw, const Progress& progress) const {
 
 Matrix PatchCoder::encode(Matrix whitened, const Progress& progress) const {
   if (rectifier_) return (*rectifier_)(std::move(whitened));
-  return model_->as<Encoder>().encode(whitened, modes_ ? Encoding::mode : Encoding::mean, progress);
+  if (options_.encoding == "variational") {
+    return model_->as<VariationalEncoder>().variational_codes(whitened, options_.sigma, progress);
+  }
+  const Encoding encoding = options_.encoding == "mode" ? Encoding::mode : Encoding::mean;
+  return model_->as<Encoder>().encode(whitened, encoding, progress);
 }
 
 /// In tiles, whose lanes all round alike. A general product rounds a row according to its place,

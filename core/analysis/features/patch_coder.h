@@ -26,7 +26,7 @@ class PatchCoder {
 
   ModelPtr model_;
   std::shared_ptr<const Preprocess> preprocess_;
-  bool modes_;
+  FeatureOptions options_;
   std::optional<Rectifier> rectifier_;
 };
 

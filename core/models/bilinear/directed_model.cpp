@@ -53,4 +53,11 @@ std::unique_ptr<Energy> DirectedModel::joint_energy() const {
   return make_joint_energy(parameters_);
 }
 
+Matrix DirectedModel::variational_codes(const Matrix& data, float sigma,
+                                        const Progress& progress) const {
+  Parameters assumed = parameters_;
+  if (sigma > 0) assumed.sigma = sigma;
+  return mean_field_codes(assumed, data, progress);
+}
+
 }  // namespace patchscope::bilinear

@@ -6,7 +6,7 @@
 namespace patchscope::bilinear {
 
 /// What the bilinear and the linear model share: both are drawn and scored through Parameters.
-class DirectedModel : public Scorer, public Encoder {
+class DirectedModel : public Scorer, public Encoder, public VariationalEncoder {
  public:
   explicit DirectedModel(Parameters parameters) : parameters_(std::move(parameters)) {}
 
@@ -24,6 +24,8 @@ class DirectedModel : public Scorer, public Encoder {
   std::optional<Bounds> bounds(int count, const Annealing& annealing,
                                const Progress& progress) const override;
   std::unique_ptr<Energy> joint_energy() const override;
+  Matrix variational_codes(const Matrix& data, float sigma,
+                           const Progress& progress) const override;
 
  private:
   Parameters parameters_;

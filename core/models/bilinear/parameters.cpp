@@ -22,6 +22,12 @@ std::vector<float> reciprocals(std::vector<float>& norms) {
   return result;
 }
 
+double geometric_mean(const std::vector<float>& values) {
+  double sum = 0;
+  for (const float value : values) sum += std::log(value);
+  return std::exp(sum / std::ssize(values));
+}
+
 }  // namespace
 
 Record to_record(const Parameters& parameters) {
@@ -64,10 +70,8 @@ void renormalise(Parameters& parameters, bool phi, bool psi) {
 void equalise_groups(Matrix& psi) {
   std::vector<float> norms = column_norms(psi);
   const std::vector<float> factors = reciprocals(norms);
-  double log_mean = 0;
-  for (const float norm : norms) log_mean += std::log(norm) / psi.cols();
   scale_columns(psi, factors);
-  scale(psi.values(), std::exp(log_mean));
+  scale(psi.values(), geometric_mean(norms));
 }
 
 void raise_weak_features(Parameters& parameters) {
@@ -77,6 +81,8 @@ void raise_weak_features(Parameters& parameters) {
   const float least =
       kLeastAmplitude * std::reduce(amplitudes.begin(), amplitudes.end()) / parameters.features();
   for (float& value : amplitudes) value = value > 0 ? std::max(1.F, least / value) : 1;
+  // Learning lowers the weak features again, so raising them alone would add gain at every step.
+  scale(amplitudes, 1 / geometric_mean(amplitudes));
   scale_rows(parameters.theta, amplitudes);
 }
 
@@ -116,12 +122,7 @@ Latents draw_latents(const Parameters& parameters, int count, std::uint64_t seed
           parameters.prior->draw(parameters.d_size(), count, for_d)};
 }
 
-Matrix stacked(const Latents& latents) {
-  Matrix both(latents.c.rows() + latents.d.rows(), latents.c.cols());
-  both.set_block(0, 0, latents.c);
-  both.set_block(latents.c.rows(), 0, latents.d);
-  return both;
-}
+Matrix stacked(const Latents& latents) { return stack_rows(latents.c, latents.d); }
 
 Matrix coefficients(const Parameters& parameters, const Latents& latents) {
   Matrix a = product(parameters.theta, latents.c);

@@ -38,8 +38,8 @@ void renormalise(Parameters& parameters, bool phi, bool psi);
 /// Gives all of Ψ's columns the geometric mean of their norms. This does change the density.
 void equalise_groups(Matrix& psi);
 
-/// Raises the amplitude of each feature to a fixed fraction of the mean, for Φ with unit columns.
-/// An overcomplete model would otherwise let some features fade into noise.
+/// Raises the amplitude of each feature to a fixed fraction of the mean, for Φ with unit columns,
+/// and keeps their geometric mean. An overcomplete model would otherwise let some fade into noise.
 void raise_weak_features(Parameters& parameters);
 
 /// |Ψ| with rows that sum to 1: the fraction of each feature's amplitude that each group controls.

@@ -10,6 +10,9 @@ namespace {
 /// A layer of the stack takes the features that it was trained on, so the other choices then hide.
 bool from_the_model(const Settings& values) { return values.integer("features.layer") == 0; }
 bool pools(const Settings& values) { return from_the_model(values) && is_pooled(values); }
+bool takes_sigma(const Settings& values) {
+  return from_the_model(values) && is_variational(values);
+}
 bool takes_threshold(const Settings& values) {
   return from_the_model(values) && is_rectified(values);
 }
@@ -19,9 +22,10 @@ bool takes_threshold(const Settings& values) {
 std::vector<Setting> feature_controls() {
   std::vector<Setting> controls = feature_settings();
   for (Setting& control : controls) {
-    control.applies = control.key == "features.threshold" ? takes_threshold
-                      : control.key == "features.pooling" ? pools
-                                                          : from_the_model;
+    control.applies = control.key == "features.sigma"       ? takes_sigma
+                      : control.key == "features.threshold" ? takes_threshold
+                      : control.key == "features.pooling"   ? pools
+                                                            : from_the_model;
   }
   controls.push_back(
       {.key = "features.layer",

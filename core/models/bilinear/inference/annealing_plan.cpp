@@ -55,8 +55,8 @@ std::optional<GivenScales::Arithmetic> choose_collapse(const Parameters& paramet
   const double work = collapsed_work(parameters);
   if (work <= kSlightExactWork && (overcomplete || stiffness > kBenignConditioning)) return exact;
   if (stiffness > kSevereConditioning && work <= kMostExactWork) return exact;
-  // From a correlated prior, so short a path would not cross the range of contrast.
-  const bool in_reach = has_positive_amplitudes(parameters) || !parameters.prior->omega();
+  // Under a signed Ψ, the posterior has so many modes that a long, cheap path does better.
+  const bool in_reach = has_positive_amplitudes(parameters) || parameters.prior->traits().is_signed;
   const bool affordable = stiffness <= kSevereConditioning && work <= kMostTunedWork;
   if (overcomplete && in_reach && affordable) return tuned;
   return std::nullopt;

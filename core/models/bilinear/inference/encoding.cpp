@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/base/error.h"
 #include "core/models/bilinear/inference/direct_posterior.h"
 #include "core/models/bilinear/inference/inference.h"
 #include "core/numeric/lane_math.h"
@@ -141,6 +142,28 @@ Matrix mean_coefficients(const Parameters& parameters, const Matrix& data,
                          const Progress& progress) {
   const auto of_sample = [&](const Latents& latents) { return coefficients(parameters, latents); };
   return posterior_average(parameters, data, parameters.features(), of_sample, progress);
+}
+
+Matrix mean_field_codes(const Parameters& parameters, const Matrix& data,
+                        const Progress& progress) {
+  const PosteriorSource source(parameters);
+  if (!source.adapted()) {
+    throw InputError("Variational features need Φ and ΘΘᵀ of full rank. Take means or modes.");
+  }
+  const int code_size = 2 * parameters.features() + parameters.d_size();
+  const auto encoder = [&](const Tile& /*patches*/, Posterior& posterior, Chains& chains) {
+    // The Jacobian of the adapted coordinates is the entropy of a factorial Gaussian over Θc, so
+    // their energy is the bound.
+    descend(posterior, chains, 60, 0.02F);
+    const Latents latents = posterior.latents(chains.position);
+    const Tile a = coefficients(parameters, latents);
+    Tile negated = a;
+    scale(negated.values(), -1);
+    Tile parts = stack_rows(a, negated);
+    for (float& value : parts.values()) value = std::max(0.F, value);
+    return stack_rows(parts, latents.d);
+  };
+  return encode_tiles(source, data, code_size, progress, encoder);
 }
 
 }  // namespace patchscope::bilinear

@@ -50,6 +50,9 @@ Matrix posterior_means(const Parameters& parameters, const Matrix& data, const P
 /// (N, M): the posterior mean of a.
 Matrix mean_coefficients(const Parameters& parameters, const Matrix& data,
                          const Progress& progress);
+/// (N, 2M + K): max(a, 0), max(−a, 0) and d, where log d maximises a mean-field bound on its
+/// posterior and a is the mean given that d. Throws InputError unless Φ and ΘΘᵀ have full rank.
+Matrix mean_field_codes(const Parameters& parameters, const Matrix& data, const Progress& progress);
 
 /// As Scorer::joint_energy().
 std::unique_ptr<Energy> make_joint_energy(const Parameters& parameters);

@@ -64,22 +64,45 @@ void update_theta(const Matrix& change, const AdaptedFrame& frame, Matrix& theta
   add_scaled(theta.values(), added.values());
 }
 
-void update_psi(Batch batch, const AdaptedFrame& frame, std::span<const float> scale_errors,
-                float rate, Adam& adam, Matrix& psi) {
+void update_log_psi(Batch batch, const AdaptedFrame& frame, float rate, Adam& adam, Matrix& psi) {
   // An entry at 0 could never grow again.
   constexpr float kFloor = 3e-4F;
   Matrix factors = log_psi_gradient(batch, frame);
   adam.to_step(factors.values(), rate);
   const std::vector<float> norms = row_norms(psi);
   for (int m = 0; m < psi.rows(); ++m) {
-    // Ψ's columns take over the errors, except where anchor_gains() does so group by group.
-    if (!frame.prior->traits().is_signed) add_scaled(factors.row(m), scale_errors, rate / 2);
     exponentiate(factors.row(m));
     for (int k = 0; k < psi.cols(); ++k) {
       const float size = std::max(std::abs(psi(m, k)) * factors(m, k), kFloor * norms[m]);
       psi(m, k) = std::copysign(size, psi(m, k));
     }
   }
+}
+
+/// A large entry moves in proportion to itself, as in update_log_psi(). A small one can cross 0.
+void update_signed_psi(Batch batch, float rate, Adam& adam, Matrix& psi) {
+  constexpr float kSmall = 0.1F;  // Of the row's norm.
+  Matrix steps = mean_outer(batch.by_g, batch.d);
+  adam.to_step(steps.values(), rate);
+  const std::vector<float> norms = row_norms(psi);
+  for (int m = 0; m < psi.rows(); ++m) {
+    const float small = kSmall * norms[m];
+    for (int k = 0; k < psi.cols(); ++k) {
+      psi(m, k) -= steps(m, k) * std::sqrt(psi(m, k) * psi(m, k) + small * small);
+    }
+  }
+}
+
+void update_psi(Batch batch, const AdaptedFrame& frame, std::vector<float> scale_errors,
+                const Rates& rates, Adam& adam, Matrix& psi) {
+  // Ψ's columns take over the errors, except where anchor_gains() does so group by group.
+  if (!frame.prior->traits().is_signed) {
+    scale(scale_errors, rates.psi / 2);
+    exponentiate(scale_errors);
+    scale_columns(psi, scale_errors);
+  }
+  if (rates.signed_psi) return update_signed_psi(batch, rates.psi, adam, psi);
+  update_log_psi(batch, frame, rates.psi, adam, psi);
 }
 
 /// The logarithm of each feature's amplitude at d = 1.
@@ -161,7 +184,7 @@ void BatchUpdate::apply(Batch batch, const AdaptedFrame& frame, const Rates& rat
     if (part == 0 && rates.prior > 0) parameters.prior = frame.prior->updated(batch.d, rates.prior);
     if (part == 1) scale_errors = frame.prior->log_scale_errors(batch.d);
     if (part == 1 && rates.psi > 0) {
-      update_psi(batch, frame, scale_errors, rates.psi, psi_, parameters.psi);
+      update_psi(batch, frame, scale_errors, rates, psi_, parameters.psi);
     }
     if (part == 2 && rates.phi > 0) change.phi = relative_phi_gradient(batch);
     if (part == 3 && rates.theta > 0) change.theta = relative_theta_gradient(batch);

@@ -14,10 +14,11 @@ struct Rates {
   float theta = 0;
   float prior = 0;
   float sigma = 0;
+  bool signed_psi = false;  ///< Whether an entry of Ψ may change sign.
 };
 
-/// The fast learner's M-step. Every move is multiplicative, so the rates hold at any scale of the
-/// data, and none can make a matrix singular or change the sign of an entry of Ψ.
+/// The fast learner's M-step. Every move is relative, so the rates hold at any scale of the data,
+/// and none can make a matrix singular.
 class BatchUpdate {
  public:
   /// `batch` was drawn under `frame`, which was made from `parameters`. Throws Diverged.

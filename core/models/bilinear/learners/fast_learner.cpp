@@ -25,9 +25,12 @@ constexpr float kBurnInAdaptation = 0.8F;
 constexpr float kAdaptation = 0.2F;
 /// The transitions at a particle's first visit, and after a change of prior.
 constexpr int kBurnIn = 6;
+/// The transitions when a particle moves on to another patch. Its bias would not fade as that of a
+/// first visit does, and with kBurnIn it carries ΘΘᵀ toward a singular matrix in a long run.
+constexpr int kBurnInAfterMove = 24;
 /// How long a particle stays with one patch if others are waiting. A shorter stay spends more on
 /// burn-in.
-constexpr int kVisitsPerPatch = 24;
+constexpr int kVisitsPerPatch = 96;
 
 /// What a tile of particles needs at its next visit. The state stores these as numbers.
 enum class Need { nothing, burn_in, start };
@@ -233,7 +236,8 @@ class FastLearner final : public Learner {
     const bool settled = need == static_cast<float>(Need::nothing);
     // A step that follows its particle's past biases the samples a little, so it cools too.
     const float adaptation = kAdaptation * std::min(1.F, 0.2F + step.cooling);
-    for (int i = 0; i < (settled ? 1 : kBurnIn); ++i) {
+    const int burn_in = fresh ? kBurnInAfterMove : kBurnIn;
+    for (int i = 0; i < (settled ? 1 : burn_in); ++i) {
       visit.acceptance = hmc.transition(posterior, chains, jittered(visit.step, random),
                                         options_.leapfrog_steps, random);
       adapt_steps(visit.step, visit.acceptance, kAcceptance,
@@ -282,7 +286,8 @@ class FastLearner final : public Learner {
             .psi = rate(!frozen.psi && !held, options_.psi_rate),
             .theta = rate(!frozen.theta && !held, options_.theta_rate),
             .prior = rate(true, parameters_.prior->learning_rate()),
-            .sigma = rate(options_.learn_sigma && !held, options_.phi_rate)};
+            .sigma = rate(options_.learn_sigma && !held, options_.phi_rate),
+            .signed_psi = options_.signed_groups};
   }
 
   LearnerState state_;

@@ -91,6 +91,14 @@ std::vector<Setting> prior_settings() {
        .live = true,
        .advanced = true,
        .applies = by_fast});
+  all.push_back({.key = "model.signed_groups",
+                 .label = "Signed groups",
+                 .initial = false,
+                 .help = "Lets the entries of Ψ change sign, so that a group can also lower a "
+                         "feature's amplitude. It fits digits better, and is slower to evaluate.",
+                 .section = Section::prior,
+                 .advanced = true,
+                 .applies = by_fast});
   return all;
 }
 
@@ -191,6 +199,7 @@ Options::Options(const Settings& settings)
   d_size = settings.integer("model.d_size");
   const std::string& strengths = settings.text("model.group_strengths");
   if (strengths != "auto") equal_groups = strengths == "equal";
+  signed_groups = settings.flag("model.signed_groups");
   paper = settings.text("train.learner") == "paper";
   psi_rate = settings.number("train.psi_rate");
   theta_rate = settings.number("train.theta_rate");

@@ -31,6 +31,7 @@ struct Options {
   float sigma = 0;
   bool learn_sigma = false;
   std::optional<bool> equal_groups;  ///< Empty to leave it to the prior.
+  bool signed_groups = false;
   Frozen frozen;
   bool paper = false;
 

@@ -166,6 +166,38 @@ class BilinearInferenceTest : public QObject {
     COMPARE_NEAR(codes(0, 2), -0.75, 0.01);
   }
 
+  void variational_codes_are_exact_for_independent_features() {
+    Parameters model = made_parameters({2, 2, 2, 2}, "exponential");
+    model.phi = model.theta = model.psi = Matrix::identity(2, 2);
+    const Matrix patch(1, 2, std::array{3.F, -1.F});
+    for (const float sigma : {0.F, 1.5F}) {
+      const Matrix code =
+          make_bilinear_model(model)->as<VariationalEncoder>().variational_codes(patch, sigma);
+      const double noise = std::pow(sigma > 0 ? sigma : model.sigma, 2);
+      for (const int m : {0, 1}) {
+        const double x = patch(0, m);
+        const auto log_posterior = [&](double d) {
+          return std::log(d) - d - (std::log(d * d + noise) + x * x / (d * d + noise)) / 2;
+        };
+        double d = 0.01;
+        while (log_posterior(d + 0.001) > log_posterior(d)) d += 0.001;
+        const double a = x * d * d / (d * d + noise);
+        COMPARE_NEAR(code(0, m), std::max(a, 0.0), 0.02);
+        COMPARE_NEAR(code(0, 2 + m), std::max(-a, 0.0), 0.02);
+        COMPARE_NEAR(code(0, 4 + m), d, 0.03);
+      }
+    }
+  }
+
+  void raising_weak_features_adds_no_gain() {
+    Parameters model = made_parameters({2, 3, 3, 3}, "exponential");
+    model.theta = model.psi = Matrix::identity(3, 3);
+    model.theta(0, 0) = 0.1F;
+    raise_weak_features(model);
+    COMPARE_NEAR(model.theta(0, 0) / model.theta(1, 1), 0.49, 1e-5);
+    COMPARE_NEAR(model.theta(0, 0) * model.theta(1, 1) * model.theta(2, 2), 0.1, 1e-5);
+  }
+
   void renormalising_keeps_the_density() {
     Parameters model = made_parameters({3, 4, 4, 2}, "lognormal");
     const Matrix patch = drawn(model, 1);

@@ -209,6 +209,33 @@ class BilinearLearningTest : public QObject {
     for (const RecoveredMatrix& matrix : matrices) COMPARE_NEAR(matrix.error, 0, 0.15);
   }
 
+  void signed_groups_learn_to_lower_an_amplitude() {
+    // Half of the features are silent wherever the two d are equal.
+    Parameters truth = test::made_parameters({8, 8, 8, 2}, "exponential");
+    truth.phi = truth.theta = Matrix::identity(8, 8);
+    truth.sigma = 0.1F;
+    for (int m = 0; m < 8; ++m) {
+      truth.psi(m, 0) = m < 2 ? 0 : 1;
+      truth.psi(m, 1) = m < 2 ? 1 : m < 4 ? 0 : -1;
+    }
+    source_ = make_bilinear_model(truth);
+    data_ = std::make_shared<Matrix>(source_->sample(4000, 1));
+    const auto learned = [&](bool signed_groups) {
+      const auto learner = started({{"model.prior", "exponential"},
+                                    {"model.sigma", 0.1},
+                                    {"model.d_size", 2},
+                                    {"model.group_strengths", "free"},
+                                    {"model.signed_groups", signed_groups}});
+      train(*learner, 2000);
+      return learner->model();
+    };
+    const ModelPtr positive = learned(false);
+    const ModelPtr with_signs = learned(true);
+    QVERIFY(std::ranges::min(positive->record().matrix("Psi").values()) > 0);
+    QVERIFY(std::ranges::min(with_signs->record().matrix("Psi").values()) < -0.1F);
+    QVERIFY(held_out_score(*with_signs) > held_out_score(*positive) + 0.2);
+  }
+
   void a_malformed_model_is_refused() {
     const auto load_with = [&](const std::function<void(Record&)>& damage) {
       Record record = source_->record();
