@@ -7,7 +7,6 @@
 #include "core/models/undirected/sphere_walk.h"
 #include "core/numeric/categorical.h"
 #include "core/numeric/lane_math.h"
-#include "core/numeric/mean_and_error.h"
 #include "core/numeric/parallel.h"
 #include "core/numeric/vector_math.h"
 #include "core/sampling/annealing.h"
@@ -71,34 +70,48 @@ GaussianRun::GaussianRun(RadialTarget target, float sigma, const RadialEstimate&
     }
   });
   radii_ = row_norms(points_);
+
+  // A few chains may have fallen into another mode.
+  constexpr int kLeftOut = kGaussianChains / 10;
+  std::vector<float> excesses(kGaussianChains);
+  for (int i = 0; i < kGaussianChains; ++i) excesses[i] = excess(radii_[i], energies_[i]);
+  std::ranges::sort(excesses);
+  mode_ = {excesses[kLeftOut], excesses[kGaussianChains - 1 - kLeftOut]};
 }
 
-bool GaussianRun::lies_apart_from(const RadialEstimate& radial) const {
-  int visited = 0;
-  for (int i = 0; i < kGaussianChains; ++i) visited += radial.has_visited(radii_[i], energies_[i]);
-  return 2 * visited < kGaussianChains;
-}
-
-std::vector<double> GaussianRun::missed_ratios(const RadialEstimate& radial) const {
+std::vector<double> GaussianRun::mass_ratios(const RadialEstimate& radial) const {
   std::vector<double> ratios(kGaussianChains);
   for (int i = 0; i < kGaussianChains; ++i) {
-    if (radial.has_visited(radii_[i], energies_[i])) continue;
+    if (!mode_.is_near(excess(radii_[i], energies_[i]))) continue;
     ratios[i] = std::exp(log_weights_[i] - radial.log_normaliser);
   }
   return ratios;
 }
 
+MeanAndError GaussianRun::missed_mass(const RadialEstimate& radial) const {
+  const double counted = radial.share_of(
+      [&](float radius, float energy) { return mode_.is_near(excess(radius, energy)); });
+  // The radial run measures its own main mode more precisely. A few of its chains may have
+  // strayed into this one, and they count for far less than the mode holds.
+  if (counted > 0.5) return {};
+  const MeanAndError found = mean_and_error(mass_ratios(radial));
+  if (!(found.mean > counted)) return {};
+  return {found.mean - counted, found.standard_error};
+}
+
 void GaussianRun::add_missed_mass(RadialEstimate& radial) const {
-  const MeanAndError missed = mean_and_error(missed_ratios(radial));
+  const MeanAndError missed = missed_mass(radial);
   radial.log_normaliser += std::log1p(missed.mean);
-  radial.error = std::hypot(radial.error, missed.standard_error) / (1 + missed.mean);
+  // The radial run's error counts in full. If it was too short, it understates its own share too.
+  radial.error = std::hypot(radial.error, missed.standard_error / (1 + missed.mean));
 }
 
 void GaussianRun::add_missed_samples(const RadialEstimate& outward, Matrix& samples,
                                      std::uint64_t seed, const Progress& progress) const {
-  if (!lies_apart_from(outward)) return;
-  const std::vector<double> ratios = missed_ratios(outward);
-  const double kept = 1 / (1 + mean_and_error(ratios).mean);
+  const double missed = missed_mass(outward).mean;
+  if (missed == 0) return;
+  const double kept = 1 / (1 + missed);
+  const std::vector<double> ratios = mass_ratios(outward);
   parallel_for(tile_count(samples.rows()), [&](int tile, int /*worker*/) {
     Random random(seed, "sample the broad mode", 0, tile);
     std::vector<int> parents(kLanes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/models/undirected/radial_annealing.h"
+#include "core/numeric/mean_and_error.h"
 
 namespace patchscope {
 
@@ -13,9 +14,10 @@ class GaussianRun {
   GaussianRun(RadialTarget target, float sigma, const RadialEstimate& radial, std::uint64_t seed,
               const Progress& progress = {});
 
-  /// Adds the mass that this run found at energies which `radial` never had at that radius.
+  /// The mass of this run's mode that `radial` missed, over all that it found.
+  MeanAndError missed_mass(const RadialEstimate& radial) const;
   void add_missed_mass(RadialEstimate& radial) const;
-  /// If this run is in a mode of its own, moves that mode's share of the (N, L) samples there.
+  /// Moves as large a share of the (N, L) samples to that mode.
   void add_missed_samples(const RadialEstimate& outward, Matrix& samples, std::uint64_t seed,
                           const Progress& progress = {}) const;
   /// A row in the outward run's deepest mode, unless there is a sign of a mode that both runs
@@ -24,9 +26,8 @@ class GaussianRun {
                                      std::uint64_t seed, const Progress& progress = {}) const;
 
  private:
-  bool lies_apart_from(const RadialEstimate& radial) const;
-  /// For each chain, its estimate of the mass that `radial` missed, over the mass that it found.
-  std::vector<double> missed_ratios(const RadialEstimate& radial) const;
+  /// For each chain, its estimate of the mass of this run's mode, over all that `radial` found.
+  std::vector<double> mass_ratios(const RadialEstimate& radial) const;
   /// How many chains from these directions stay outside both modes, on this run's spheres.
   int count_strays(const RadialEstimate& outward, const Tile& starts, const Random& random,
                    const Progress& progress) const;
@@ -42,6 +43,7 @@ class GaussianRun {
   std::vector<float> radii_;
   std::vector<float> energies_;
   std::vector<double> log_weights_;  ///< Each estimates the log mass of the mode.
+  EnergyRange mode_;                 ///< The excess() of most of the chains.
 };
 
 }  // namespace patchscope

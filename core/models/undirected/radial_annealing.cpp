@@ -135,7 +135,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
   const double steps = annealing.effort * kStepsPerEffort * refinement;
   const int intervals = std::max(kLeastSteps, static_cast<int>(steps));
   SphereMeans means(kRuns, std::vector<double>(intervals));
-  std::vector energies(kAnnealingTiles, std::vector<EnergyRange>(intervals));
+  Matrix energies(intervals, kAnnealingTiles * kLanes);
   std::atomic<int> done = 0;
   parallel_for(kAnnealingTiles, [&](int tile, int /*worker*/) {
     const Random random(annealing.seed, starts ? "inward" : "outward", 0, tile);
@@ -159,7 +159,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
       walk.anneal_to(path.radius(middle(interval, intervals)));
       for (int i = 0; i < SphereWalk::kIslands; ++i) runs[i][interval] = walk.log_ratio(i);
       walk.mix(kAnnealingLeapfrogs);
-      for (const float energy : walk.free_energies()) energies[tile][interval].include(energy);
+      std::ranges::copy(walk.free_energies(), &energies(interval, tile * kLanes));
     }
     // Both directions are normalised at the origin, where the mean is exp(−F(0)).
     if (starts) walk.anneal_to(0);
@@ -170,10 +170,7 @@ RadialEstimate anneal_radially(const RadialTarget& target, const Matrix* starts,
   });
   RadialEstimate estimate =
       integrate_spheres(means, path, dimension, starts ? -1 : 1, target.radii);
-  estimate.energies.resize(intervals);
-  for (const std::vector<EnergyRange>& tile : energies) {
-    for (int i = 0; i < intervals; ++i) estimate.energies[i].include(tile[i]);
-  }
+  estimate.energies = std::move(energies);
   return estimate;
 }
 
@@ -209,13 +206,23 @@ SphereMean RadialEstimate::sphere_mean(double radius) const {
 }
 
 bool RadialEstimate::has_visited(double radius, float energy) const {
-  const int intervals = static_cast<int>(energies.size());
+  const int intervals = energies.rows();
   const auto at = static_cast<int>(std::min(intervals - 1.0, path.along(radius) * intervals));
   EnergyRange range;
   for (int i = std::max(0, at - 1); i <= std::min(intervals - 1, at + 1); ++i) {
-    range.include(energies[i]);
+    for (const float value : energies.row(i)) range.include(value);
   }
   return range.is_near(energy);
+}
+
+double RadialEstimate::share_of(const std::function<bool(float, float)>& contains) const {
+  double share = 0;
+  for (int i = 0; i < energies.rows(); ++i) {
+    const auto radius = static_cast<float>(path.radius(middle(i, energies.rows())));
+    const auto inside = [&](float energy) { return contains(radius, energy); };
+    share += probabilities[i] * std::ranges::count_if(energies.row(i), inside) / energies.cols();
+  }
+  return share;
 }
 
 double log_sphere_area(int dimension, double radius) {

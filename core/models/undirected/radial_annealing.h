@@ -47,11 +47,10 @@ struct EnergyRange {
   float low = INFINITY;
   float high = -INFINITY;
 
-  void include(const EnergyRange& other) {
-    low = std::min(low, other.low);
-    high = std::max(high, other.high);
+  void include(float energy) {
+    low = std::min(low, energy);
+    high = std::max(high, energy);
   }
-  void include(float energy) { include({energy, energy}); }
   /// With a margin, since a few chains do not reach the tails of their own mode.
   bool is_near(float energy) const {
     const float margin = 1 + (high - low) / 4;
@@ -69,13 +68,14 @@ struct RadialEstimate {
   std::vector<double> probabilities;
   /// The log of the mean of exp(−F) over the sphere in the middle of each interval.
   std::vector<double> log_means;
-  /// The values of F that the chains had in each interval.
-  std::vector<EnergyRange> energies;
+  Matrix energies;  ///< (intervals, chains): F.
 
   /// Interpolated, with a continuous slope.
   SphereMean sphere_mean(double radius) const;
   /// Whether the chains came near this value of F at about this radius.
   bool has_visited(double radius, float energy) const;
+  /// The probability of a region, by the share of the chains whose radius and F lay in it.
+  double share_of(const std::function<bool(float radius, float energy)>& contains) const;
 };
 
 double log_sphere_area(int dimension, double radius);

@@ -97,7 +97,15 @@ Estimate UndirectedModel::log_likelihood(const Matrix& data, const Annealing& an
   RadialEstimate outward = anneal_outward(target, annealing, progress);
   // A quick look must stay quick.
   if (const std::optional<float> sigma = gaussian_width(); sigma && annealing.effort > 1) {
-    GaussianRun(target, *sigma, outward, annealing.seed, progress).add_missed_mass(outward);
+    const GaussianRun broad(target, *sigma, outward, annealing.seed, progress);
+    // Beside a heavy broad mode, an outward run that is far too short still gives a steady sum.
+    constexpr double kHeavy = 0.2;
+    constexpr double kLengthening = 4;
+    if (broad.missed_mass(outward).mean > kHeavy) {
+      const Annealing longer{kLengthening * annealing.effort, annealing.seed};
+      outward = anneal_outward(target, longer, {progress.stop});
+    }
+    broad.add_missed_mass(outward);
   }
   return annealed(data, outward, Bias::overstates, "outward in radius", progress);
 }

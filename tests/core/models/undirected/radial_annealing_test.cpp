@@ -94,7 +94,7 @@ class RadialAnnealingTest : public QObject {
     // The patch lies in the broad mode, from which an inward run would never reach the other.
     const Matrix patch = Random(0, "test").normal_matrix(1, model.dimension());
     const Evaluation result = evaluate(model, patch);
-    QVERIFY(result.settled);
+    QVERIFY2(result.settled, result.verdict.c_str());
     const double expected = -model.free_energies(patch)[0] - exact;
     COMPARE_NEAR(result.log_likelihood, expected, 0.15);
     COMPARE_NEAR(result.cross_check.value().log_likelihood, expected, 0.3);
