@@ -141,6 +141,13 @@ class ApplyTest(ProgramTest):
             stored.update(posterior_mean=False, per_patch=False)
         np.testing.assert_equal(self.features("images.npy", "--layer", 1), expected)
 
+    def test_a_stack_does_not_take_scaled_rows_for_probabilities(self):
+        self.train("data.patch_size=28", "data.components=32", "features.encoding=variational",
+                   "features.scaling=unit", iterations=10)
+        np.save(self.folder / "images.npy", idx(CLOTHES, 16).reshape(-1, 28, 28)[:1000])
+        self.report("stack", "run.h5", "--data", "images.npy", "--layers", 16)
+        self.assertGreater(self.features("images.npy", "--layer", 1).std(axis=0).mean(), 0.1)
+
     def test_a_bare_model_takes_vectors_as_they_are(self):
         weights = np.random.default_rng(0).normal(size=(9, 4))
         with h5py.File(self.folder / "run.h5", "w") as file:

@@ -28,6 +28,8 @@ MODELS: dict[str, tuple[dict[str, object], str]] = {
 }
 # For a layer of each size, so that each takes a few minutes.
 EPOCHS = {8192: 1, 4096: 1, 1024: 5, 384: 30}
+# The narrow layers keep more of the classes at a rate above the default.
+RATES = {8192: 0.05, 4096: 0.05, 1024: 0.2, 384: 0.2}
 
 
 def model(options: argparse.Namespace, name: str, values: dict[str, object]) -> pathlib.Path:
@@ -47,10 +49,11 @@ def models(options: argparse.Namespace) -> None:
         report(options, name, paper, model(options, name, values), "--stride", 4)
 
 
-def pooled(options: argparse.Namespace) -> None:
-    run = train_once(options.out / "cifar10-patches.h5", "--data", options.data,
-                     "--preset", "cifar10-patches", "--iterations", 200)
-    report(options, "cifar10-patches", "", run)
+def pooled(size: int, options: argparse.Namespace) -> None:
+    run = train_once(options.out / f"cifar10-patches-{size}.h5", "--data", options.data,
+                     "--preset", "cifar10-patches", "--set", f"model.size={size}",
+                     "--iterations", 200)
+    report(options, run.stem, "", run)
 
 
 def stack(options: argparse.Namespace, sizes: tuple[int, ...]) -> pathlib.Path:
@@ -64,7 +67,8 @@ def stack(options: argparse.Namespace, sizes: tuple[int, ...]) -> pathlib.Path:
             below = [stack(options, sizes[:-1]), "--keep", len(sizes) - 1]
         patchscope("stack", *below, "--data", options.data, "--images", options.images,
                    "--layers", max(1, sizes[-1] // options.shrink),
-                   "--epochs", options.longer * EPOCHS[sizes[-1]], "--out", run)
+                   "--epochs", options.longer * EPOCHS[sizes[-1]], "--rate", RATES[sizes[-1]],
+                   "--out", run)
     return run
 
 
@@ -76,7 +80,8 @@ def stacked(sizes: tuple[int, ...], paper: str, options: argparse.Namespace) -> 
 def main() -> None:
     parts: dict[str, Callable[[argparse.Namespace], None]] = {
         "models": models,
-        "pooled": pooled,
+        "pooled": partial(pooled, 800),
+        "pooled-large": partial(pooled, 1600),
         "one-layer": partial(stacked, (8192,), "70.7%"),
         "two-layers": partial(stacked, (8192, 8192), "71.0%"),
         "four-layers": partial(stacked, (8192, 4096, 1024, 384), "59.8%"),

@@ -70,7 +70,9 @@ TrainedStack train_stack_on(const FeatureMap& map, const Paths& paths, int most_
   const std::int64_t count = std::ssize(list.labels);
   std::vector<int> chosen(most_images > 0 ? std::min<std::int64_t>(most_images, count) : count);
   for (int i = 0; i < std::ssize(chosen); ++i) chosen[i] = i * count / std::ssize(chosen);
-  RbmStack stack = train_stack(features_of(map, list, chosen, progress.part(0.02, 0.2)), training,
+  StackTraining plan = training;
+  plan.scaled_rows = map.depth == 0 && map.options.scaling != "none";
+  RbmStack stack = train_stack(features_of(map, list, chosen, progress.part(0.02, 0.2)), plan,
                                progress.part(0.2, 1));
   if (map.depth > 0) stack = map.stack->under(std::move(stack), map.depth);
   return {std::move(stack), static_cast<int>(chosen.size()), list.notes};

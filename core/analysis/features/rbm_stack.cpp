@@ -182,7 +182,8 @@ void check_stack_training(const StackTraining& training, int kept) {
 RbmStack train_stack(Matrix features, const StackTraining& training, const Progress& progress) {
   check_stack_training(training);
   RbmStack stack{.errors = Matrix(training.sizes.size(), training.epochs)};
-  if (std::ranges::any_of(features.values(), [](float v) { return v < 0 || v > 1.001F; })) {
+  if (training.scaled_rows ||
+      std::ranges::any_of(features.values(), [](float v) { return v < 0 || v > 1.001F; })) {
     const ColumnMoments moments = column_moments(features);
     stack.centre = moments.mean;
     stack.gain = moments.gains(2);

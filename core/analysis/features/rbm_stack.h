@@ -25,6 +25,7 @@ struct StackTraining {
   int epochs = 10;
   float rate = 0.05F;
   std::uint64_t seed = 0;
+  bool scaled_rows = false;  ///< The features are no probabilities, even if they lie in [0, 1].
 };
 
 /// RBMs on top of a model's features, each on the hidden probabilities of the one below: a deep

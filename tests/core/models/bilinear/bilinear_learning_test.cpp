@@ -209,31 +209,30 @@ class BilinearLearningTest : public QObject {
     for (const RecoveredMatrix& matrix : matrices) COMPARE_NEAR(matrix.error, 0, 0.15);
   }
 
-  void signed_groups_learn_to_lower_an_amplitude() {
-    // Half of the features are silent wherever the two d are equal.
-    Parameters truth = test::made_parameters({8, 8, 8, 2}, "exponential");
-    truth.phi = truth.theta = Matrix::identity(8, 8);
-    truth.sigma = 0.1F;
-    for (int m = 0; m < 8; ++m) {
-      truth.psi(m, 0) = m < 2 ? 0 : 1;
-      truth.psi(m, 1) = m < 2 ? 1 : m < 4 ? 0 : -1;
-    }
-    source_ = make_bilinear_model(truth);
-    data_ = std::make_shared<Matrix>(source_->sample(4000, 1));
+  void only_signed_groups_learn_to_lower_an_amplitude() {
+    // The second d drives six features, which reveal it, and lowers the last. The d vary little,
+    // since amplitudes that often cross 0 would give the likelihood other maxima.
+    Parameters model = test::made_parameters({12, 12, 12, 2}, "exponential", 8);
+    model.phi = model.theta = Matrix::identity(12, 12);
+    model.psi.fill(0.01F);
+    for (int m = 0; m < 12; ++m) model.psi(m, m < 6 ? 1 : 0) = 1;
+    const ModelPtr start = make_bilinear_model(model);
+    model.psi(11, 1) = -0.3F;
+    const auto data = std::make_shared<Matrix>(make_bilinear_model(model)->sample(16000, 1));
     const auto learned = [&](bool signed_groups) {
-      const auto learner = started({{"model.prior", "exponential"},
-                                    {"model.sigma", 0.1},
-                                    {"model.d_size", 2},
-                                    {"model.group_strengths", "free"},
-                                    {"model.signed_groups", signed_groups}});
-      train(*learner, 2000);
-      return learner->model();
+      const Settings settings = settings_with({{"model.prior", "exponential"},
+                                               {"model.group_strengths", "free"},
+                                               {"model.gamma_shape", 8.0},
+                                               {"model.signed_groups", signed_groups},
+                                               {"train.freeze_phi", true},
+                                               {"train.freeze_theta", true}});
+      const auto learner =
+          family("bilinear").start({.settings = settings, .data = data, .model = start});
+      train(*learner, 4000);
+      return learner->model()->record().matrix("Psi")(11, 1);
     };
-    const ModelPtr positive = learned(false);
-    const ModelPtr with_signs = learned(true);
-    QVERIFY(std::ranges::min(positive->record().matrix("Psi").values()) > 0);
-    QVERIFY(std::ranges::min(with_signs->record().matrix("Psi").values()) < -0.1F);
-    QVERIFY(held_out_score(*with_signs) > held_out_score(*positive) + 0.2);
+    QVERIFY(learned(false) > 0);
+    COMPARE_NEAR(learned(true), -0.3, 0.07);
   }
 
   void a_malformed_model_is_refused() {
