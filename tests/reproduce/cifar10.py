@@ -49,11 +49,10 @@ def models(options: argparse.Namespace) -> None:
         report(options, name, paper, model(options, name, values), "--stride", 4)
 
 
-def pooled(size: int, options: argparse.Namespace) -> None:
-    run = train_once(options.out / f"cifar10-patches-{size}.h5", "--data", options.data,
-                     "--preset", "cifar10-patches", "--set", f"model.size={size}",
-                     "--iterations", 200)
-    report(options, run.stem, "", run)
+def pooled(options: argparse.Namespace) -> None:
+    run = train_once(options.out / "cifar10-patches.h5", "--data", options.data,
+                     "--preset", "cifar10-patches", "--iterations", 200)
+    report(options, "cifar10-patches", "", run)
 
 
 def stack(options: argparse.Namespace, sizes: tuple[int, ...]) -> pathlib.Path:
@@ -80,8 +79,7 @@ def stacked(sizes: tuple[int, ...], paper: str, options: argparse.Namespace) -> 
 def main() -> None:
     parts: dict[str, Callable[[argparse.Namespace], None]] = {
         "models": models,
-        "pooled": partial(pooled, 800),
-        "pooled-large": partial(pooled, 1600),
+        "pooled": pooled,
         "one-layer": partial(stacked, (8192,), "70.7%"),
         "two-layers": partial(stacked, (8192, 8192), "71.0%"),
         "four-layers": partial(stacked, (8192, 4096, 1024, 384), "59.8%"),

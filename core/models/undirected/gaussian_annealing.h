@@ -2,6 +2,7 @@
 
 #include "core/models/undirected/radial_annealing.h"
 #include "core/numeric/mean_and_error.h"
+#include "core/numeric/random.h"
 
 namespace patchscope {
 
