@@ -34,7 +34,9 @@ class BilinearModel final : public DirectedModel, public Groups, public Diagramm
         {.id = "psi",
          .symbol = "Ψ",
          .title = "Groups that switch on together",
-         .meaning = "One d raises the amplitude of all these features.",
+         .meaning = std::ranges::min(model.psi.values()) < 0
+                        ? "One d raises or lowers the amplitudes of all these features."
+                        : "One d raises the amplitude of all these features.",
          .weights = model.psi.transposed()},
         {.id = "theta",
          .symbol = "ΘΘᵀ",
