@@ -145,7 +145,7 @@ class ApplyTest(ProgramTest):
         self.train("data.patch_size=28", "data.components=32", "features.encoding=variational",
                    "features.scaling=unit", iterations=10)
         np.save(self.folder / "images.npy", idx(CLOTHES, 16).reshape(-1, 28, 28)[:1000])
-        self.report("stack", "run.h5", "--data", "images.npy", "--layers", 16)
+        self.report("stack", "run.h5", "--data", "images.npy", "--layers", 16, "--epochs", 100)
         self.assertGreater(self.features("images.npy", "--layer", 1).std(axis=0).mean(), 0.1)
 
     def test_a_bare_model_takes_vectors_as_they_are(self):
