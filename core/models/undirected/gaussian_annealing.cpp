@@ -48,10 +48,10 @@ GaussianRun::GaussianRun(RadialTarget target, float sigma, const RadialEstimate&
     : target_(std::move(target)),
       sigma_(sigma),
       points_(kGaussianChains, target_.energy()->dimension()),
-      energies_(kGaussianChains),
       log_weights_(kGaussianChains) {
   const int dimension = points_.cols();
   const double log_start = dimension * std::log(2 * std::numbers::pi * sigma * sigma) / 2;
+  std::vector<float> energies(kGaussianChains);
   parallel_for(kGaussianTiles, [&](int tile, int /*worker*/) {
     Random random(seed, "from the Gaussian", 0, tile);
     GaussianBridge bridge(target_.energy(), sigma);
@@ -65,24 +65,24 @@ GaussianRun::GaussianRun(RadialTarget target, float sigma, const RadialEstimate&
     const LogWeights weights = anneal(bridge, chains, path, Direction::forward, random, progress);
     store_tile(chains.position, tile * kLanes, points_);
     for (int lane = 0; lane < kLanes; ++lane) {
-      energies_[tile * kLanes + lane] = chains.energy[lane];
+      energies[tile * kLanes + lane] = chains.energy[lane];
       log_weights_[tile * kLanes + lane] = weights[lane] + log_start;
     }
   });
   radii_ = row_norms(points_);
+  for (int i = 0; i < kGaussianChains; ++i) excesses_.push_back(excess(radii_[i], energies[i]));
 
   // A few chains may have fallen into another mode.
   constexpr int kLeftOut = kGaussianChains / 10;
-  std::vector<float> excesses(kGaussianChains);
-  for (int i = 0; i < kGaussianChains; ++i) excesses[i] = excess(radii_[i], energies_[i]);
-  std::ranges::sort(excesses);
-  mode_ = {excesses[kLeftOut], excesses[kGaussianChains - 1 - kLeftOut]};
+  std::vector<float> sorted = excesses_;
+  std::ranges::sort(sorted);
+  mode_ = {sorted[kLeftOut], sorted[kGaussianChains - 1 - kLeftOut]};
 }
 
 std::vector<double> GaussianRun::mass_ratios(const RadialEstimate& radial) const {
   std::vector<double> ratios(kGaussianChains);
   for (int i = 0; i < kGaussianChains; ++i) {
-    if (!mode_.is_near(excess(radii_[i], energies_[i]))) continue;
+    if (!mode_.is_near(excesses_[i])) continue;
     ratios[i] = std::exp(log_weights_[i] - radial.log_normaliser);
   }
   return ratios;
@@ -163,7 +163,7 @@ int GaussianRun::count_strays(const RadialEstimate& outward, const Tile& starts,
     walk.mix(kRelaxingLeapfrogs);
   }
   EnergyRange broad;
-  for (int i = 0; i < kGaussianChains; ++i) broad.include(excess(radii_[i], energies_[i]));
+  for (const float value : excesses_) broad.include(value);
   const Lanes energies = walk.free_energies();
   int strays = 0;
   for (int lane = 0; lane < kLanes; ++lane) {

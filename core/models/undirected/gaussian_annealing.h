@@ -42,7 +42,7 @@ class GaussianRun {
   // Where each chain ended.
   Matrix points_;
   std::vector<float> radii_;
-  std::vector<float> energies_;
+  std::vector<float> excesses_;
   std::vector<double> log_weights_;  ///< Each estimates the log mass of the mode.
   EnergyRange mode_;                 ///< The excess() of most of the chains.
 };
